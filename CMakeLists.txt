@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/weft/version.h weft_version_lines REGEX "define WEFT_VERSION_[A-Z]+ [0-9]+")
+string(REGEX MATCHALL "[0-9]+" weft_version_parts "${weft_version_lines}")
+list(JOIN weft_version_parts "." weft_version)
+project(Weft VERSION ${weft_version} DESCRIPTION "A performance-portable BLAS subset" LANGUAGES C)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(WeftOptions)
+include(WeftHostKernels)
+
+# All of libweft but the choice of instruction set, which a test replaces.
+add_library(weft_objects OBJECT
+  core/allocate.c core/deep_copy.c core/dtype.c core/heap.c core/machine_quota.c core/overlap.c
+  core/scalar.c core/settings.c core/space.c core/status.c core/view_fault.c
+  core/view_transform.c core/view_wrap.c
+  blas/gemm.c blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
+  blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
+  backends/backends.c backends/serial/serial.c
+  backends/host/copy.c backends/host/gemm_blocked.c backends/host/gemm_choose.c
+  backends/host/gemm_grouped.c backends/host/gemm_paths.c backends/host/gemm_strided.c
+  backends/host/host.c backends/host/isa.c backends/host/workspace.c)
+weft_internal(weft_objects)
+target_compile_definitions(weft_objects PRIVATE
+  WEFT_VERSION_TEXT="${PROJECT_VERSION}" WEFT_HAS_OPENMP=$<BOOL:${WEFT_HAS_OPENMP}>)
+
+set(weft_dependencies Threads::Threads m)
+if(WEFT_HAS_OPENMP)
+  target_sources(weft_objects PRIVATE backends/openmp/openmp.c)
+  list(APPEND weft_dependencies OpenMP::OpenMP_C)
+endif()
+if(WEFT_HAS_HWLOC)
+  target_sources(weft_objects PRIVATE core/machine_hwloc.c)
+  list(APPEND weft_dependencies Hwloc::hwloc)
+else()
+  target_sources(weft_objects PRIVATE core/machine_libc.c)
+endif()
+target_link_libraries(weft_objects PRIVATE ${weft_dependencies})
+
+weft_add_host_kernels(generic)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  weft_add_host_kernels(avx2 OPTIONS -mavx2 -mfma)
+  weft_add_host_kernels(avx512 OPTIONS -mavx512f NARROWER avx2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  weft_add_host_kernels(neon)
+endif()
+
+add_library(weft $<TARGET_OBJECTS:weft_objects> ${weft_generic_objects} ${weft_avx2_objects}
+  ${weft_avx512_objects} ${weft_neon_objects})
+weft_product(weft weft)
+target_link_libraries(weft PRIVATE ${weft_dependencies})
+
+# It reads the environment by the same table, but goes on past a bad value.
+add_library(weft_cblas blas/cblas/gemm.c blas/cblas/names.c blas/cblas/space.c blas/cblas/xerbla.c
+  core/settings.c)
+weft_internal(weft_cblas)
+weft_product(weft_cblas cblas)
+target_link_libraries(weft_cblas PUBLIC weft PRIVATE Threads::Threads)
+
+include(WeftInstall)
+
+if(WEFT_ENABLE_TESTS)
+  enable_testing()
+  add_subdirectory(unit_test)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(perf_test)
+endif()
+
+weft_print_summary()

@@ -1,0 +1,13 @@
+/* The spaces that this build has. */
+#include "core/space.h"
+
+extern const weft_backend weft_serial_backend;
+extern const weft_backend weft_openmp_backend;
+
+const weft_backend *const weft_backends[] = {
+    &weft_serial_backend,
+#if WEFT_HAS_OPENMP
+    &weft_openmp_backend,
+#endif
+    NULL,
+};

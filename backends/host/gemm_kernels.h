@@ -1,0 +1,115 @@
+/* The contract of the GEMM kernels. kernels/kernels.c is compiled once for each instruction set and
+   type, and each time defines one weft_gemm_kernels. All addresses and steps are in bytes.
+
+   Every kernel computes an element of C in the same way, which is why the bits do not depend on
+   the path: s is a chain of FMAs over ascending k that starts from zero, and C becomes
+   fma(beta, C, alpha * s). A complex s is four such chains, added at the end. */
+#ifndef WEFT_BACKENDS_HOST_GEMM_KERNELS_H
+#define WEFT_BACKENDS_HOST_GEMM_KERNELS_H
+
+#include "blas/gemm_backend.h"
+
+enum {
+  /* The longest chain. Longer products are cut into blocks of this depth, each added to C in turn.
+     It is part of the documented arithmetic, not a tuning choice. */
+  WEFT_GEMM_DEPTH = 256,
+  WEFT_TILE_VECTORS = 4,
+  WEFT_TILE_COLUMNS = 8,
+  WEFT_REGISTER_DEPTH = 5,
+  WEFT_REGISTER_WORDS = 32
+};
+
+/* A scalar with no imaginary part is applied as a real one, so 1 changes nothing, not even an
+   infinity. */
+typedef enum {
+  WEFT_FACTOR_ZERO,
+  WEFT_FACTOR_ONE,
+  WEFT_FACTOR_REAL,
+  WEFT_FACTOR_COMPLEX
+} weft_factor_kind;
+
+typedef struct {
+  union {
+    float f32[2];
+    double f64[2];
+  } value; /* real and imaginary, in the operands' precision */
+  weft_factor_kind kind;
+} weft_factor;
+
+/* What one thread needs for one run, beside the operands. */
+typedef struct {
+  weft_factor alpha, beta;
+  bool conjugate_a, conjugate_b;
+  char *workspace;
+} weft_gemm_pass;
+
+/* Memory to ask for while computing: each step along k prefetches at `at`, and moves it on. */
+typedef struct {
+  weft_gemm_place at;
+  weft_gemm_offsets step;
+} weft_gemm_prefetch;
+
+/* A row of `panels` tiles side by side, in each of `count` matrices. */
+typedef struct {
+  int64_t depth; /* 1 to WEFT_GEMM_DEPTH */
+  int64_t rows;  /* elements in a tile's column; for a tile of lanes, matrices in its vector */
+  int64_t panels;
+  int64_t a_depth, b_depth; /* steps along k */
+  int64_t b_column, c_column;
+  int64_t a_row, c_row;   /* tiles of lanes only: the others have rows one element apart */
+  weft_gemm_offsets step; /* to the next matrix */
+  weft_gemm_prefetch *prefetch; /* may be NULL */
+} weft_tile_job;
+
+/* `count` and `panels` are at least 1. */
+typedef void (*weft_tile)(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a,
+                          const char *b, char *c, int64_t count);
+
+/* Dense matrices so small that one or two registers hold whole ones. For k = 0, word w of the C
+   registers needs word a_words[w] of the A registers and b_words[w] of B's; a word is 4 bytes. */
+typedef struct {
+  uint8_t a_words[WEFT_REGISTER_WORDS], b_words[WEFT_REGISTER_WORDS];
+  int a_depth, b_depth;   /* words along k */
+  weft_gemm_offsets step; /* to the next registerful */
+} weft_register_job;
+
+/* Reads whole registers at each of `count` steps, so the operands must go on that far. */
+typedef void (*weft_register_kernel)(const weft_register_job *job, const weft_gemm_pass *pass,
+                                     const char *a, const char *b, char *c, int64_t count);
+
+/* Copies `count` blocks of any strides to column-major ones. It may write anything to the rest of
+   each destination column's last vector. */
+typedef struct {
+  int64_t rows, columns, count;
+  int64_t src_row, src_column, src_step;
+  int64_t dst_column, dst_step;
+} weft_pack_job;
+
+typedef struct weft_gemm_kernels {
+  int size_shift;  /* log2 of the bytes in an element */
+  int lanes_shift; /* log2 of the elements in a vector */
+
+  /* tiles[v][n - 1] is v vectors by n columns, for v up to `most_vectors` and n up to
+     most_columns[v]. The job's rows reach into the last vector. tiles[0] is for less than one. */
+  int most_vectors;
+  int most_columns[WEFT_TILE_VECTORS + 1];
+  weft_tile tiles[WEFT_TILE_VECTORS + 1][WEFT_TILE_COLUMNS];
+
+  /* lane_tiles[m][n - 1] is m rows by n columns of a vector's worth of interleaved matrices.
+     lane_tiles[0][0] is one element of fewer matrices than that. */
+  int lane_rows, lane_columns;
+  weft_tile lane_tiles[WEFT_TILE_VECTORS][WEFT_TILE_COLUMNS / 2];
+
+  /* in_registers[r - 1][k - 1] has r registers to an operand; NULL where there is none. */
+  weft_register_kernel in_registers[2][WEFT_REGISTER_DEPTH];
+
+  void (*pack)(const weft_pack_job *job, char *dst, const char *src);
+
+  /* C = beta C along one line of `count` elements. */
+  void (*scale)(const weft_factor *beta, char *c, int64_t step, int64_t count);
+
+  /* Kernels with the same arithmetic on vectors of half the length, or NULL. */
+  const struct weft_gemm_kernels *narrower;
+} weft_gemm_kernels;
+
+#endif

@@ -1,0 +1,189 @@
+/* The loops around the kernels, for matrices that need no blocking. */
+#include <string.h>
+
+#include "backends/host/copy.h"
+#include "backends/host/gemm_method.h"
+
+void weft_gemm_one_tile(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+                        const char *b, char *c, int64_t count) {
+  method->whole(&method->job, pass, a, b, c, count);
+}
+
+/* One strip of rows across all of n, with `tiles` the kernels of that height. */
+WEFT_INLINE void run_strip(const weft_tile *tiles, weft_cut panels, weft_tile_job *job,
+                           const weft_gemm_pass *pass, weft_gemm_place at, int64_t count) {
+  job->panels = panels.count;
+  tiles[panels.size - 1](job, pass, at.a, at.b, at.c, count);
+  if (panels.rest == 0) return;
+  const int64_t done = panels.size * panels.count;
+  job->panels = panels.rest;
+  tiles[panels.size - 2](job, pass, at.a, at.b + done * job->b_column, at.c + done * job->c_column,
+                         count);
+}
+
+/* An operand that is shared, runs backwards or lies thinly spread is left to the hardware. */
+static int64_t prefetch_step(int64_t step, int64_t elements, int size_shift, int64_t k_steps) {
+  const bool dense = step > 0 && step >> size_shift <= 2 * elements;
+  return dense ? min_i64(divide_up(step, k_steps), WEFT_CACHE_LINE) : 0;
+}
+
+/* Paces the prefetches so that the next matrix has been asked for by the end of this one. */
+static weft_gemm_offsets prefetch_steps(const weft_gemm_method *method) {
+  const int64_t m = method->m.extent, n = method->n.extent, k = method->k.extent;
+  int64_t tiles = method->strips.count * (method->panels[0].count + method->panels[0].rest);
+  if (method->strips.rest > 0) {
+    tiles += method->strips.rest * (method->panels[1].count + method->panels[1].rest);
+  }
+  const int shift = method->kernels->size_shift;
+  return (weft_gemm_offsets){prefetch_step(method->step.a, m * k, shift, tiles * k),
+                             prefetch_step(method->step.b, k * n, shift, tiles * k),
+                             prefetch_step(method->step.c, m * n, shift, tiles * k)};
+}
+
+/* Copies the job's rows of A, from each of `count` matrices, and points the job at the copy. */
+static const char *pack_strip(const weft_gemm_method *method, const weft_gemm_pass *pass,
+                              int64_t vectors, const char *a, int64_t count, weft_tile_job *job) {
+  const weft_gemm_kernels *kernels = method->kernels;
+  const bool shared = method->step.a == 0;
+  job->a_depth = vectors << (kernels->lanes_shift + kernels->size_shift);
+  job->step.a = shared ? 0 : job->a_depth * job->depth;
+  kernels->pack(&(weft_pack_job){job->rows, job->depth, shared ? 1 : count, method->m.step.a,
+                                 method->k.step.a, method->step.a, job->a_depth, job->step.a},
+                pass->workspace, a);
+  return pass->workspace;
+}
+
+void weft_gemm_in_strips(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+                         const char *b, char *c, int64_t count) {
+  const weft_gemm_kernels *kernels = method->kernels;
+  const int64_t m = method->m.extent, lanes = (int64_t)1 << kernels->lanes_shift;
+  weft_tile_job job = method->job;
+  weft_gemm_prefetch prefetch;
+  if (method->streaming) prefetch.step = prefetch_steps(method);
+
+  weft_gemm_place start = {a, b, c};
+  while (count > 0) {
+    const int64_t taken = min_i64(method->chunk, count);
+    const weft_gemm_place next = weft_gemm_move(start, method->step, taken);
+    count -= taken;
+    prefetch.at = next;
+    job.prefetch = method->streaming && count > 0 ? &prefetch : NULL;
+    for (int64_t strip = 0, row = 0; row < m; strip++, row += job.rows) {
+      const int thinner = strip >= method->strips.count;
+      const int64_t vectors = method->strips.size - thinner;
+      weft_gemm_place at = weft_gemm_move(start, method->m.step, row);
+      job.rows = min_i64(vectors * lanes, m - row);
+      if (method->path == WEFT_PATH_PACKED) {
+        at.a = pack_strip(method, pass, vectors, at.a, taken, &job);
+      }
+      run_strip(kernels->tiles[job.rows < lanes ? 0 : vectors], method->panels[thinner], &job, pass,
+                at, taken);
+    }
+    start = next;
+  }
+}
+
+void weft_gemm_in_registers(const weft_gemm_method *method, const weft_gemm_pass *pass,
+                            const char *a, const char *b, char *c, int64_t count) {
+  const int64_t fulls = max_i64(count - method->register_tail, 0) / method->registerful;
+  const int64_t done = fulls * method->registerful;
+  if (fulls > 0) method->in_registers(&method->register_job, pass, a, b, c, fulls);
+  if (done == count) return;
+
+  /* Whole registers would reach past the end, so the last few go through copies. */
+  const weft_gemm_offsets step = method->step;
+  for (int64_t i = done; i < count; i += method->registerful) {
+    const int64_t taken = min_i64(method->registerful, count - i);
+    char copies[3][4 * WEFT_REGISTER_WORDS] = {{0}};
+    memcpy(copies[0], a + i * step.a, (size_t)(taken * step.a));
+    memcpy(copies[1], b + i * step.b, (size_t)(taken * step.b));
+    if (pass->beta.kind != WEFT_FACTOR_ZERO) {
+      memcpy(copies[2], c + i * step.c, (size_t)(taken * step.c));
+    }
+    method->in_registers(&method->register_job, pass, copies[0], copies[1], copies[2], 1);
+    memcpy(c + i * step.c, copies[2], (size_t)(taken * step.c));
+  }
+}
+
+void weft_gemm_in_lanes(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+                        const char *b, char *c, int64_t count) {
+  const weft_gemm_kernels *kernels = method->kernels;
+  const int64_t m = method->m.extent, vector = method->step.c << kernels->lanes_shift;
+  weft_tile_job job = method->job;
+  job.step = (weft_gemm_offsets){vector, vector, vector};
+
+  weft_gemm_place start = {a, b, c};
+  while (count >> kernels->lanes_shift > 0) {
+    const int64_t vectors = min_i64(method->chunk, count) >> kernels->lanes_shift;
+    for (int64_t strip = 0, row = 0; row < m; strip++) {
+      const int64_t rows = method->strips.size - (strip >= method->strips.count);
+      run_strip(kernels->lane_tiles[rows], method->panels[0], &job, pass,
+                weft_gemm_move(start, method->m.step, row), vectors);
+      row += rows;
+    }
+    start = weft_gemm_move(start, job.step, vectors);
+    count -= vectors << kernels->lanes_shift;
+  }
+  if (count == 0) return;
+  job.rows = count;
+  job.panels = method->n.extent;
+  job.step = method->m.step;
+  kernels->lane_tiles[0][0](&job, pass, start.a, start.b, start.c, m);
+}
+
+void weft_gemm_staged(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+                      const char *b, char *c, int64_t count) {
+  const int64_t size = (int64_t)1 << method->kernels->size_shift;
+  const int64_t m = method->m.extent, n = method->n.extent;
+  const int64_t most_rows = min_i64(m, WEFT_STAGE_ROWS);
+  const int64_t most_columns = min_i64(n, WEFT_STAGE_BYTES / (most_rows * size));
+  const int64_t block_bytes = most_rows * most_columns * size;
+  const int64_t chunk = max_i64(WEFT_STAGE_BYTES / 32 / block_bytes, 1);
+
+  char *stage = pass->workspace;
+  weft_gemm_pass inner_pass = *pass;
+  inner_pass.workspace += WEFT_STAGE_BYTES;
+  weft_gemm_method inner = *method;
+  inner.staged = false;
+  inner.m.step.c = size;
+  inner.n.step.c = most_rows * size;
+  inner.step.c = block_bytes;
+
+  for (int64_t column = 0; column < n; column += most_columns) {
+    for (int64_t row = 0; row < m; row += most_rows) {
+      const int64_t rows = min_i64(most_rows, m - row), columns = min_i64(most_columns, n - column);
+      weft_gemm_resize(&inner, rows, columns);
+      weft_gemm_place at = weft_gemm_move((weft_gemm_place){a, b, c}, method->m.step, row);
+      at = weft_gemm_move(at, method->n.step, column);
+      for (int64_t left = count; left > 0; left -= chunk) {
+        const int64_t taken = min_i64(chunk, left);
+        const weft_copy_axis in[3] = {{rows, size, method->m.step.c},
+                                      {columns, inner.n.step.c, method->n.step.c},
+                                      {taken, block_bytes, method->step.c}};
+        weft_copy_axis out[3];
+        for (int d = 0; d < 3; d++) out[d] = (weft_copy_axis){in[d].extent, in[d].src, in[d].dst};
+        if (pass->beta.kind != WEFT_FACTOR_ZERO) weft_copy_block(stage, at.c, size, in);
+        inner.loop(&inner, &inner_pass, at.a, at.b, stage, taken);
+        weft_copy_block(at.c, stage, size, out);
+        at = weft_gemm_move(at, method->step, taken);
+      }
+    }
+  }
+}
+
+void weft_gemm_scale(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+                     const char *b, char *c, int64_t count) {
+  (void)a, (void)b;
+  if (pass->beta.kind == WEFT_FACTOR_ONE) return;
+  weft_gemm_axis inner = method->m, outer = {count, method->step};
+  if (count > 1 && outer.step.c < inner.step.c) {
+    inner = outer;
+    outer = method->m;
+  }
+  for (int64_t i = 0; i < outer.extent; i++) {
+    for (int64_t j = 0; j < method->n.extent; j++) {
+      method->kernels->scale(&pass->beta, c + i * outer.step.c + j * method->n.step.c, inner.step.c,
+                             inner.extent);
+    }
+  }
+}

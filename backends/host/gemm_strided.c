@@ -1,0 +1,176 @@
+/* Running a strided batch: on how many threads, and which part on each. Threads share out elements
+   of C and never k, so the bits do not depend on their number. */
+#include <stdlib.h>
+
+#include "backends/host/gemm_method.h"
+#include "core/heap.h"
+
+enum {
+  EVEN_BATCH = 16, /* matrices a thread from which one more or less does not matter */
+  LEAST_SIDE = 8   /* of the parts that a matrix is cut into */
+};
+
+typedef struct {
+  weft_gemm_method method;
+  weft_host *host;
+  const weft_gemm_shape *shape;
+  const weft_gemm_batch *batch;
+  int threads;
+  int row_parts, column_parts; /* of each matrix */
+  int64_t workspace_bytes;     /* for each thread, in whole cache lines */
+} schedule;
+
+/* Cuts each matrix of a short batch so that all threads get the same, in parts as square as can be,
+   which is the least packing. */
+static void cut_matrices(schedule *plan) {
+  const int64_t count = plan->batch->count;
+  const int64_t m = plan->shape->m.extent, n = plan->shape->n.extent;
+  const int64_t most_row_parts = divide_up(m, 2 * (int64_t)LEAST_SIDE);
+  const int64_t most_column_parts = divide_up(n, LEAST_SIDE);
+  const bool whole_only = plan->method.path == WEFT_PATH_REGISTERS;
+  if (count >= (int64_t)EVEN_BATCH * plan->threads) return;
+  for (int parts = plan->threads / (int)gcd_i64(count, plan->threads); parts > 1 && !whole_only; parts--) {
+    int64_t least = INT64_MAX;
+    for (int rows = 1; rows <= parts && rows <= most_row_parts; rows++) {
+      const int columns = parts / rows;
+      if (rows * columns == parts && columns <= most_column_parts && m / rows + n / columns < least) {
+        least = m / rows + n / columns;
+        plan->row_parts = rows;
+        plan->column_parts = columns;
+      }
+    }
+    if (least < INT64_MAX) break;
+  }
+  plan->threads = (int)min_i64(plan->threads, count * plan->row_parts * plan->column_parts);
+}
+
+WEFT_INLINE void make_schedule(weft_space *space, const weft_gemm_shape *shape,
+                               const weft_gemm_batch *batch, schedule *plan) {
+  plan->host = space->state;
+  plan->shape = shape;
+  plan->batch = batch;
+  plan->row_parts = plan->column_parts = 1;
+  plan->threads = weft_host_threads_for(plan->host, (double)batch->count * weft_gemm_cycles(shape));
+  const double footprint =
+      batch->count > 1 ? (double)batch->count * weft_gemm_bytes(shape) / plan->threads : 0;
+  weft_gemm_choose(plan->host, shape, &batch->axes[0], footprint, &plan->method);
+  if (plan->threads > 1) cut_matrices(plan);
+  plan->workspace_bytes = round_up(plan->method.workspace_bytes, WEFT_CACHE_LINE);
+}
+
+/* Matrices `begin` to `end - 1`, as runs along the innermost batch axis. */
+static void run_matrices(const weft_gemm_method *method, const weft_gemm_pass *pass,
+                         const weft_gemm_batch *batch, weft_gemm_place start, int64_t begin,
+                         int64_t end) {
+  const int64_t run = batch->axes[0].extent;
+  while (begin < end) {
+    weft_gemm_place at = start;
+    int64_t rest = begin;
+    for (int d = 0; d < batch->rank; d++) {
+      at = weft_gemm_move(at, batch->axes[d].step, rest % batch->axes[d].extent);
+      rest /= batch->axes[d].extent;
+    }
+    const int64_t count = min_i64(run - begin % run, end - begin);
+    weft_gemm_apply(method, pass, at, count);
+    begin += count;
+  }
+}
+
+typedef struct {
+  const schedule *plan;
+  const weft_gemm_pass *pass;
+  weft_gemm_place start;
+} team_job;
+
+/* Rows are cut at whole cache lines, so that threads seldom write to the same one. */
+static int64_t first_row(const schedule *plan, int64_t part) {
+  const int64_t m = plan->shape->m.extent, line = WEFT_CACHE_LINE / dtype_size(plan->shape->dtype);
+  return min_i64(share_begin(divide_up(m, line), part, plan->row_parts) * line, m);
+}
+
+static void run_share(void *context, int thread) {
+  const team_job *job = context;
+  const schedule *plan = job->plan;
+  weft_gemm_pass pass = *job->pass;
+  if (pass.workspace) pass.workspace += thread * plan->workspace_bytes;
+  const int64_t parts = (int64_t)plan->row_parts * plan->column_parts;
+  const int64_t begin = share_begin(plan->batch->count * parts, thread, plan->threads);
+  const int64_t end = share_begin(plan->batch->count * parts, thread + 1, plan->threads);
+  if (parts == 1) {
+    run_matrices(&plan->method, &pass, plan->batch, job->start, begin, end);
+    return;
+  }
+  for (int64_t task = begin; task < end; task++) {
+    const int64_t matrix = task / parts, n = plan->shape->n.extent;
+    const int64_t down = task % plan->row_parts, across = task % parts / plan->row_parts;
+    const int64_t row = first_row(plan, down), column = share_begin(n, across, plan->column_parts);
+    weft_gemm_method method = plan->method;
+    weft_gemm_resize(&method, first_row(plan, down + 1) - row,
+                     share_begin(n, across + 1, plan->column_parts) - column);
+    const weft_gemm_place at =
+        weft_gemm_move(weft_gemm_move(job->start, method.m.step, row), method.n.step, column);
+    run_matrices(&method, &pass, plan->batch, at, matrix, matrix + 1);
+  }
+}
+
+static weft_status run_with_team(const char *operation, const schedule *plan, weft_gemm_pass *pass,
+                                 weft_gemm_place start) {
+  weft_workspace workspace;
+  WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool,
+                                 plan->threads * plan->workspace_bytes, &workspace));
+  pass->workspace = workspace.memory;
+  weft_host_parallel(plan->host, plan->threads, run_share, &(team_job){plan, pass, start});
+  weft_workspace_return(workspace);
+  return WEFT_OK;
+}
+
+WEFT_INLINE weft_status run_schedule(const char *operation, const schedule *plan,
+                                     const weft_gemm_operands *operands) {
+  weft_gemm_pass pass = weft_make_pass(plan->shape, operands->alpha, operands->beta);
+  const weft_gemm_place start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
+  if (WEFT_UNLIKELY(plan->threads > 1 || plan->workspace_bytes > 0 || plan->batch->rank > 1)) {
+    return run_with_team(operation, plan, &pass, start);
+  }
+  weft_gemm_apply(&plan->method, &pass, start, plan->batch->count);
+  return WEFT_OK;
+}
+
+static weft_status run(const char *operation, weft_space *space, const weft_gemm_shape *shape,
+                       const weft_gemm_batch *batch, const weft_gemm_operands *operands) {
+  schedule plan;
+  make_schedule(space, shape, batch, &plan);
+  return run_schedule(operation, &plan, operands);
+}
+
+static weft_status make_plan(const char *operation, weft_space *space, const weft_gemm_shape *shape,
+                             const weft_gemm_batch *batch, void **state) {
+  schedule *plan = weft_heap_allocate(operation, "a plan", 1, sizeof *plan);
+  if (!plan) return WEFT_ERROR_MEMORY;
+  *state = plan;
+  make_schedule(space, shape, batch, plan);
+  return weft_workspace_reserve(operation, &plan->host->pool,
+                                plan->threads * plan->workspace_bytes);
+}
+
+static weft_status run_plan(const char *operation, const void *state,
+                            const weft_gemm_operands *operands) {
+  return run_schedule(operation, state, operands);
+}
+
+static void describe_plan(const void *state, weft_gemm_info *info) {
+  const schedule *plan = state;
+  weft_gemm_describe_method(&plan->method, info);
+  info->threads = plan->threads;
+  info->workspace_bytes = plan->workspace_bytes;
+}
+
+const weft_gemm_backend weft_host_gemm = {
+    .run = run,
+    .plan = make_plan,
+    .run_plan = run_plan,
+    .describe_plan = describe_plan,
+    .plan_grouped = weft_host_plan_grouped,
+    .run_grouped = weft_host_run_grouped,
+    .describe_grouped = weft_host_describe_grouped,
+    .destroy_plan = free,
+};

@@ -1,0 +1,70 @@
+/* What the serial and OpenMP spaces share: everything but starting threads. */
+#ifndef WEFT_BACKENDS_HOST_HOST_H
+#define WEFT_BACKENDS_HOST_HOST_H
+
+#include "backends/host/workspace.h"
+#include "core/machine.h"
+#include "core/space.h"
+
+typedef struct weft_host weft_host;
+typedef void (*weft_host_task)(void *context, int part);
+
+/* Equal to `for (part = 0; part < parts; part++) task(context, part);` but on threads, part p on
+   thread p where it can be. Tasks never wait for each other. */
+typedef void (*weft_host_team)(const weft_host *host, int parts, weft_host_task task,
+                               void *context);
+
+struct weft_host {
+  const weft_settings *settings;
+  int threads;
+  double grain; /* the least work, in cycles, that is worth waking a thread for */
+  weft_caches caches;
+  const struct weft_gemm_kernels *const *kernels; /* by dtype, from WEFT_F32 */
+  weft_host_team team;                            /* NULL where there is only one thread */
+  weft_binding *binding;                          /* may be NULL */
+  weft_workspace_pool pool;
+};
+
+/* Needs num_threads resolved. */
+weft_status weft_host_open(const char *operation, weft_space *space, weft_host_team team);
+
+/* Resolves WEFT_ISA_AUTO, and finds that instruction set's kernels. */
+weft_status weft_host_select_isa(const char *operation, int *isa,
+                                 const struct weft_gemm_kernels *const **kernels);
+
+/* The threads to use for work of about this many cycles. */
+static inline int weft_host_threads_for(const weft_host *host, double cycles) {
+  if (cycles < 2 * host->grain) return 1;
+  return cycles < host->threads * host->grain ? (int)(cycles / host->grain) : host->threads;
+}
+
+static inline void weft_host_parallel(const weft_host *host, int parts, weft_host_task task,
+                                      void *context) {
+  if (parts == 1) {
+    task(context, 0);
+  } else {
+    host->team(host, parts, task, context);
+  }
+}
+
+/* The rest of weft_backend. */
+void weft_host_close(weft_space *space);
+weft_status weft_host_fence(const char *operation, weft_space *space);
+weft_status weft_host_allocate(const char *operation, weft_space *space, const char *label,
+                               weft_memory memory, int64_t bytes, void **data);
+void weft_host_release(weft_memory memory, void *data);
+weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,
+                           const weft_view *src);
+extern const struct weft_gemm_backend weft_host_gemm;
+
+enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
+
+#define WEFT_HOST_BACKEND(space_kind, open_function)                                      \
+  {                                                                                       \
+    .kind = (space_kind), .memory = WEFT_HOST, .computable = WEFT_HOST_MEMORIES,          \
+    .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,    \
+    .fence = weft_host_fence, .allocate = weft_host_allocate,                             \
+    .release = weft_host_release, .copy = weft_host_copy, .gemm = &weft_host_gemm         \
+  }
+
+#endif

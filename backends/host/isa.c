@@ -1,0 +1,44 @@
+/* Which instruction sets were built, and which this CPU runs. */
+#include "backends/host/gemm_kernels.h"
+#include "backends/host/host.h"
+
+#define DECLARE_KERNELS(isa)                                                               \
+  extern const weft_gemm_kernels weft_kernels_##isa##_f32, weft_kernels_##isa##_f64,       \
+      weft_kernels_##isa##_cf32, weft_kernels_##isa##_cf64;                                \
+  static const weft_gemm_kernels *const isa##_kernels[] = {                                \
+      &weft_kernels_##isa##_f32, &weft_kernels_##isa##_f64, &weft_kernels_##isa##_cf32, \
+      &weft_kernels_##isa##_cf64}
+
+DECLARE_KERNELS(generic);
+#if defined(__x86_64__)
+DECLARE_KERNELS(avx2);
+DECLARE_KERNELS(avx512);
+#elif defined(__aarch64__)
+DECLARE_KERNELS(neon);
+#endif
+
+/* NULL if this CPU, or its operating system, lacks the instruction set. */
+static const weft_gemm_kernels *const *usable_kernels(int isa) {
+#if defined(__x86_64__)
+  __builtin_cpu_init(); /* we may have been called from a constructor that runs before libgcc's */
+  if (isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512f")) return avx512_kernels;
+  if (isa == WEFT_ISA_AVX2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    return avx2_kernels;
+  }
+#elif defined(__aarch64__)
+  if (isa == WEFT_ISA_NEON) return neon_kernels;
+#endif
+  return isa == WEFT_ISA_GENERIC ? generic_kernels : NULL;
+}
+
+weft_status weft_host_select_isa(const char *operation, int *isa,
+                                 const weft_gemm_kernels *const **kernels) {
+  int best = WEFT_ISA_NEON;
+  while (!usable_kernels(best)) best--;
+  if (*isa == WEFT_ISA_AUTO) *isa = best;
+  *kernels = usable_kernels(*isa);
+  if (*kernels) return WEFT_OK;
+  return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
+                   "isa (WEFT_ISA) is \"%s\", which this CPU lacks; its best is \"%s\"",
+                   weft_setting_word(WEFT_KEY_ISA, *isa), weft_setting_word(WEFT_KEY_ISA, best));
+}

@@ -1,0 +1,67 @@
+/* From sums to C: the arithmetic of conjugation, alpha and beta, which every kernel shares. Each
+   function tests a scalar's kind once and then works on `count` vectors. */
+
+enum { MOST_SUMS = 24 };
+
+/* (-im, im) times the swapped pairs of x is i * im * x. */
+WEFT_INLINE vec add_imaginary_product(const weft_factor *factor, vec x, vec sum) {
+  const real im = FACTOR_PARTS(*factor)[1];
+  return vec_fma(vec_swap_pairs(x), vec_set_pairs(-im, im), sum);
+}
+
+WEFT_INLINE void multiply_by(const weft_factor *factor, vec *x, const int count) {
+  const vec re = vec_set(FACTOR_PARTS(*factor)[0]);
+  if (PARTS == 2 && factor->kind == WEFT_FACTOR_COMPLEX) {
+    UNROLLED
+    for (int i = 0; i < count; i++) x[i] = add_imaginary_product(factor, x[i], x[i] * re);
+  } else {
+    UNROLLED
+    for (int i = 0; i < count; i++) x[i] = x[i] * re;
+  }
+}
+
+/* sums[i] holds the sum of A times B's real part and, for complex types, sums[count + i] that of A
+   times its imaginary part. Leaves alpha A B in sums[i]. */
+WEFT_INLINE void finish_product(const weft_gemm_pass *pass, vec *sums, const int count) {
+  if (PARTS == 2) {
+    if (WEFT_UNLIKELY(pass->conjugate_a || pass->conjugate_b)) {
+      const real a = pass->conjugate_a ? -1 : 1, b = pass->conjugate_b ? -1 : 1;
+      UNROLLED
+      for (int i = 0; i < count; i++) {
+        sums[i] = sums[i] * vec_set_pairs(1, a);
+        sums[count + i] = sums[count + i] * vec_set_pairs(b, a * b);
+      }
+    }
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+      sums[i] = vec_subtract_add(sums[i], vec_swap_pairs(sums[count + i]));
+    }
+  }
+  if (WEFT_UNLIKELY(pass->alpha.kind != WEFT_FACTOR_ONE)) multiply_by(&pass->alpha, sums, count);
+}
+
+/* sum + beta * c, where `kind` is beta's, as a constant. */
+WEFT_INLINE vec add_scaled(const weft_factor *beta, const weft_factor_kind kind, vec c, vec sum) {
+  if (kind == WEFT_FACTOR_ONE) return sum + c;
+  sum = vec_fma(vec_set(FACTOR_PARTS(*beta)[0]), c, sum);
+  return kind == WEFT_FACTOR_COMPLEX ? add_imaginary_product(beta, c, sum) : sum;
+}
+
+static void scale(const weft_factor *beta, char *c, int64_t step, int64_t count) {
+  const vec_edge one_element = vec_make_edge(PARTS);
+  for (int64_t i = 0; i < count;) {
+    const bool whole = LANES == 1 || (step == ELEMENT_BYTES && count - i >= LANES);
+    char *at = c + i * step;
+    vec x = vec_set(0);
+    if (beta->kind != WEFT_FACTOR_ZERO) {
+      x = whole ? vec_load(at) : vec_load_part(at, one_element);
+      multiply_by(beta, &x, 1);
+    }
+    if (whole) {
+      vec_store(at, x);
+    } else {
+      vec_store_part(at, x, one_element);
+    }
+    i += whole ? LANES : 1;
+  }
+}

@@ -1,0 +1,69 @@
+/* The GEMM kernels for one instruction set and one type. The build compiles this file many times,
+   defining:
+     SIMD_HEADER    which of simd/ to use
+     REAL_BYTES     4 or 8
+     PARTS          1 for a real type, 2 for a complex one
+     KERNELS_NAME   the name of the table, and NARROWER_NAME that of its `narrower`, if any
+   gemm_kernels.h is the contract. */
+#include <string.h>
+
+#include "backends/host/copy.h"
+#include "backends/host/gemm_kernels.h"
+
+#if REAL_BYTES == 4
+typedef float real;
+#define FACTOR_PARTS(factor) ((factor).value.f32)
+#else
+typedef double real;
+#define FACTOR_PARTS(factor) ((factor).value.f64)
+#endif
+
+WEFT_INLINE real load_real(const char *p) {
+  real x;
+  memcpy(&x, p, sizeof x);
+  return x;
+}
+WEFT_INLINE void store_real(char *p, real x) { memcpy(p, &x, sizeof x); }
+
+#include SIMD_HEADER
+
+enum { ELEMENT_BYTES = REAL_BYTES * PARTS, LANES = VEC_BYTES / ELEMENT_BYTES };
+
+/* A loop whose bounds are constant once its function is inlined. Unrolled, its arrays become
+   registers. Their bounds must be fixed too: gcc keeps a variable-length array in memory. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+/* clang-format off: each uses the ones before */
+#include "backends/host/kernels/epilogue.inc"
+#include "backends/host/kernels/tile.inc"
+#include "backends/host/kernels/registers.inc"
+#include "backends/host/kernels/pack.inc"
+/* clang-format on */
+
+#ifdef NARROWER_NAME
+extern const weft_gemm_kernels NARROWER_NAME;
+#endif
+
+const weft_gemm_kernels KERNELS_NAME = {
+    .size_shift = __builtin_ctz(ELEMENT_BYTES),
+    .lanes_shift = __builtin_ctz(LANES),
+    .most_vectors = MOST_VECTORS,
+    .most_columns = {MOST_COLUMNS(1), MOST_COLUMNS(1), MOST_COLUMNS(2), MOST_COLUMNS(3),
+                     MOST_COLUMNS(4)},
+    .tiles = {EACH_TILE(TILE_ENTRY)},
+    .lane_rows = LANE_ROWS,
+    .lane_columns = LANE_COLUMNS,
+    .lane_tiles = {EACH_LANE_TILE(LANE_TILE_ENTRY)},
+#if VEC_PERMUTE_SOURCES > 0
+    .in_registers = {EACH_REGISTER_KERNEL(REGISTER_KERNEL_ENTRY)},
+#endif
+    .pack = pack,
+    .scale = scale,
+#ifdef NARROWER_NAME
+    .narrower = &NARROWER_NAME,
+#endif
+};

@@ -1,0 +1,72 @@
+/* Packing: copying a block of any strides into columns that a tile can load as vectors. */
+
+enum { PIECE_ELEMENTS = 16 / ELEMENT_BYTES };
+
+/* The source's columns are contiguous, and at least a vector long. */
+static void pack_columns(const weft_pack_job job, char *dst, const char *src) {
+  const int64_t last = job.rows * ELEMENT_BYTES - VEC_BYTES;
+  for (int64_t i = 0; i < job.count; i++) {
+    for (int64_t j = 0; j < job.columns; j++) {
+      char *to = dst + i * job.dst_step + j * job.dst_column;
+      const char *from = src + i * job.src_step + j * job.src_column;
+      for (int64_t at = 0; at < last; at += VEC_BYTES) vec_store(to + at, vec_load(from + at));
+      vec_store(to + last, vec_load(from + last));
+    }
+  }
+}
+
+/* Reads 16 bytes of each of a vector's worth of rows, and writes them as columns. */
+WEFT_INLINE void transpose_pieces(char *to, int64_t dst_column, const char *from,
+                                  const int64_t *rows) {
+  vec x[4];
+  UNROLLED
+  for (int i = 0; i < PIECE_ELEMENTS; i++) x[i] = vec_load_pieces(from, rows + i, PIECE_ELEMENTS);
+#if REAL_BYTES * PARTS == 4
+  const vec low01 = vec_zip4_low(x[0], x[1]), high01 = vec_zip4_high(x[0], x[1]);
+  const vec low23 = vec_zip4_low(x[2], x[3]), high23 = vec_zip4_high(x[2], x[3]);
+  vec_store(to, vec_zip8_low(low01, low23));
+  vec_store(to + dst_column, vec_zip8_high(low01, low23));
+  vec_store(to + 2 * dst_column, vec_zip8_low(high01, high23));
+  vec_store(to + 3 * dst_column, vec_zip8_high(high01, high23));
+#elif REAL_BYTES * PARTS == 8
+  vec_store(to, vec_zip8_low(x[0], x[1]));
+  vec_store(to + dst_column, vec_zip8_high(x[0], x[1]));
+#else
+  (void)dst_column;
+  vec_store(to, x[0]);
+#endif
+}
+
+/* The source's rows are contiguous, and at least 16 bytes long. Rows past the last repeat it, and
+   the last piece of a row is moved back to end with it. */
+static void pack_rows(const weft_pack_job job, char *dst, const char *src) {
+  const int64_t last = job.columns - PIECE_ELEMENTS;
+  for (int64_t first = 0; first < job.rows; first += LANES) {
+    int64_t rows[LANES];
+    UNROLLED
+    for (int r = 0; r < LANES; r++) rows[r] = min_i64(first + r, job.rows - 1) * job.src_row;
+    for (int64_t i = 0; i < job.count; i++) {
+      char *to = dst + i * job.dst_step + first * ELEMENT_BYTES;
+      const char *from = src + i * job.src_step;
+      for (int64_t j = 0; j < last; j += PIECE_ELEMENTS) {
+        transpose_pieces(to + j * job.dst_column, job.dst_column, from + j * job.src_column, rows);
+      }
+      transpose_pieces(to + last * job.dst_column, job.dst_column, from + last * job.src_column,
+                       rows);
+    }
+  }
+}
+
+static void pack(const weft_pack_job *job, char *dst, const char *src) {
+  if (job->src_row == ELEMENT_BYTES && job->rows >= LANES) {
+    pack_columns(*job, dst, src);
+  } else if (PIECE_ELEMENTS == 1 ||
+             (job->src_column == ELEMENT_BYTES && job->columns >= PIECE_ELEMENTS)) {
+    pack_rows(*job, dst, src);
+  } else {
+    weft_copy_block(dst, src, ELEMENT_BYTES,
+                           (weft_copy_axis[]){{job->rows, ELEMENT_BYTES, job->src_row},
+                                              {job->columns, job->dst_column, job->src_column},
+                                              {job->count, job->dst_step, job->src_step}});
+  }
+}

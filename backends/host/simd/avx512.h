@@ -1,0 +1,68 @@
+/* Vector operations for AVX-512; the foundation subset is enough. generic.h says what each means. */
+#ifndef WEFT_BACKENDS_HOST_SIMD_AVX512_H
+#define WEFT_BACKENDS_HOST_SIMD_AVX512_H
+
+#include <immintrin.h>
+
+#define VEC_BYTES 64
+#define VEC_REGISTERS 32
+#define VEC_MASKS 1
+#define VEC_PERMUTE_SOURCES 2
+
+#if REAL_BYTES == 4
+typedef __m512 vec;
+typedef __mmask16 vec_edge;
+#define AVX(name) _mm512_##name##_ps
+WEFT_INLINE vec vec_swap_pairs(vec v) { return _mm512_permute_ps(v, 0xb1); }
+WEFT_INLINE vec vec_even_lanes(vec v) { return _mm512_moveldup_ps(v); }
+WEFT_INLINE vec vec_odd_lanes(vec v) { return _mm512_movehdup_ps(v); }
+WEFT_INLINE vec vec_zip4_low(vec x, vec y) { return _mm512_unpacklo_ps(x, y); }
+WEFT_INLINE vec vec_zip4_high(vec x, vec y) { return _mm512_unpackhi_ps(x, y); }
+#else
+typedef __m512d vec;
+typedef __mmask8 vec_edge;
+#define AVX(name) _mm512_##name##_pd
+WEFT_INLINE vec vec_swap_pairs(vec v) { return _mm512_permute_pd(v, 0x55); }
+WEFT_INLINE vec vec_even_lanes(vec v) { return _mm512_movedup_pd(v); }
+WEFT_INLINE vec vec_odd_lanes(vec v) { return _mm512_permute_pd(v, 0xff); }
+#endif
+
+WEFT_INLINE vec vec_set(real x) { return AVX(set1)(x); }
+WEFT_INLINE vec vec_set_pairs(real x, real y) { return AVX(setr4)(x, y, x, y); }
+WEFT_INLINE vec vec_load(const char *p) { return AVX(loadu)(p); }
+WEFT_INLINE void vec_store(char *p, vec v) { AVX(storeu)(p, v); }
+WEFT_INLINE vec vec_fma(vec x, vec y, vec z) { return AVX(fmadd)(x, y, z); }
+WEFT_INLINE vec vec_subtract_add(vec x, vec y) { return AVX(fmaddsub)(x, vec_set(1), y); }
+
+WEFT_INLINE vec vec_zip8_low(vec x, vec y) {
+  return (vec)_mm512_unpacklo_pd((__m512d)x, (__m512d)y);
+}
+WEFT_INLINE vec vec_zip8_high(vec x, vec y) {
+  return (vec)_mm512_unpackhi_pd((__m512d)x, (__m512d)y);
+}
+
+WEFT_INLINE vec vec_load_pieces(const char *p, const int64_t *offsets, ptrdiff_t spacing) {
+  __m512 v = _mm512_castps128_ps512(_mm_loadu_ps((const float *)(p + offsets[0])));
+  v = _mm512_insertf32x4(v, _mm_loadu_ps((const float *)(p + offsets[spacing])), 1);
+  v = _mm512_insertf32x4(v, _mm_loadu_ps((const float *)(p + offsets[2 * spacing])), 2);
+  return (vec)_mm512_insertf32x4(v, _mm_loadu_ps((const float *)(p + offsets[3 * spacing])), 3);
+}
+
+WEFT_INLINE vec_edge vec_make_edge(int lanes) { return (vec_edge)((1U << lanes) - 1); }
+WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) { return AVX(maskz_loadu)(edge, p); }
+WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) { AVX(mask_storeu)(p, edge, v); }
+
+typedef __m512i vec_index;
+WEFT_INLINE vec_index vec_make_index(const uint8_t *words, int offset) {
+  return _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)words)),
+                          _mm512_set1_epi32(offset));
+}
+WEFT_INLINE vec vec_permute(vec x, vec_index index) {
+  return (vec)_mm512_permutexvar_ps(index, (__m512)x);
+}
+/* The words of y are numbered after those of x. */
+WEFT_INLINE vec vec_permute_two(vec x, vec y, vec_index index) {
+  return (vec)_mm512_permutex2var_ps((__m512)x, index, (__m512)y);
+}
+
+#endif

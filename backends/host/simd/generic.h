@@ -1,0 +1,20 @@
+/* Vector operations for any CPU, in the compiler's own 16-byte vectors. This file and narrow.h
+   are the reference for what each header here provides. The includer has defined `real`
+   (float or double) and REAL_BYTES. A `vec` takes the operators +, - and *. Addresses are bytes,
+   with no alignment. */
+#ifndef WEFT_BACKENDS_HOST_SIMD_GENERIC_H
+#define WEFT_BACKENDS_HOST_SIMD_GENERIC_H
+
+#define VEC_BYTES 16
+#define VEC_REGISTERS 16
+#define VEC_MASKS 0           /* 1 if a partial load or store costs no more than a whole one */
+#define VEC_PERMUTE_SOURCES 0 /* how many registers vec_permute can draw on; 0 if there is none */
+
+typedef real vec __attribute__((vector_size(VEC_BYTES)));
+
+#include "backends/host/simd/narrow.h"
+
+/* x * y + z. Fused where the CPU has that; here it may not, so the product is rounded. */
+WEFT_INLINE vec vec_fma(vec x, vec y, vec z) { return x * y + z; }
+
+#endif

@@ -1,0 +1,71 @@
+/* The OpenMP space: the host back end on a team of threads. */
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "backends/host/host.h"
+#include "backends/openmp/float_modes.h"
+
+/* A child inherits libgomp's record of its threads but not the threads, and would wait for them for
+   ever. The handler is set at load, because the threads may be the program's own. */
+static bool forked;
+static void note_fork(void) { forked = true; }
+__attribute__((constructor)) static void watch_for_fork(void) {
+  pthread_atfork(NULL, NULL, note_fork);
+}
+
+static void run_team(const weft_host *host, int parts, weft_host_task task, void *context) {
+  if (forked || omp_in_parallel()) {
+    for (int part = 0; part < parts; part++) task(context, part);
+    return;
+  }
+  float_modes callers;
+  get_float_modes(&callers);
+#pragma omp parallel num_threads(parts)
+  {
+    /* Thread 0 is the caller, whose affinity and modes stay its own. */
+    const int thread = omp_get_thread_num(), granted = omp_get_num_threads();
+    float_modes own;
+    if (thread > 0) {
+      if (host->binding) weft_binding_apply(host->binding, thread);
+      get_float_modes(&own);
+      set_float_modes(&callers);
+    }
+    for (int part = thread; part < parts; part += granted) task(context, part);
+    if (thread > 0) set_float_modes(&own);
+  }
+}
+
+static bool openmp_binds(void) { return omp_get_proc_bind() != omp_proc_bind_false; }
+
+/* OpenMP cannot be asked whether omp_set_num_threads() was called, but left alone it wants a thread
+   for each CPU that the process started with. */
+static bool thread_count_was_given(void) {
+  const char *variable = getenv("OMP_NUM_THREADS");
+  const int wanted = omp_get_max_threads();
+  return (variable && strtol(variable, NULL, 10) == wanted) || wanted < omp_get_num_procs() ||
+         wanted > sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static int default_thread_count(void) {
+  if (thread_count_was_given()) return omp_get_max_threads();
+  /* When OpenMP binds, it has already narrowed this thread's mask to its first place. */
+  const int places = openmp_binds() ? omp_get_num_places() : 0;
+  const int cores = places > 0 ? places : weft_machine_cores();
+  const int quota = weft_machine_quota("");
+  return quota > 0 && quota < cores ? quota : cores;
+}
+
+static weft_status open_openmp(const char *operation, weft_space *space, const weft_space *parent) {
+  (void)parent; /* calls finish before they return, so there is no queue to share */
+  int *value = space->settings.value;
+  const int threads =
+      value[WEFT_KEY_NUM_THREADS] ? value[WEFT_KEY_NUM_THREADS] : default_thread_count();
+  value[WEFT_KEY_NUM_THREADS] =
+      (int)min_i64(min_i64(threads, WEFT_MOST_THREADS), omp_get_thread_limit());
+  if (openmp_binds()) value[WEFT_KEY_BIND] = WEFT_BIND_NONE;
+  return weft_host_open(operation, space, run_team);
+}
+
+const weft_backend weft_openmp_backend = WEFT_HOST_BACKEND(WEFT_SPACE_OPENMP, open_openmp);

@@ -1,0 +1,55 @@
+/* The space that the standard names run on. */
+#include <pthread.h>
+#include <stdio.h>
+
+#include "blas/cblas/face.h"
+#include "core/settings.h"
+
+static weft_space *space;
+
+static void warn(const char *message) {
+  fprintf(stderr, "weft: warning: %s; using the default\n", message);
+}
+
+static weft_status create(const weft_settings *settings) {
+  char text[WEFT_SETTINGS_TEXT_SIZE];
+  weft_settings_format(settings, text);
+  return weft_space_create(text, &space);
+}
+
+static void open_space(void) {
+  const weft_settings defaults = weft_settings_defaults();
+  weft_settings settings = defaults;
+  for (int key = 0; key < WEFT_KEY_COUNT; key++) {
+    char message[WEFT_MESSAGE_SIZE];
+    if (!weft_settings_read_variable(&settings, (weft_key)key, message)) warn(message);
+  }
+  if (settings.value[WEFT_KEY_SPACE] != WEFT_SPACE_SERIAL) {
+    settings.value[WEFT_KEY_SPACE] = WEFT_SPACE_HOST;
+  }
+  settings.value[WEFT_KEY_CHECK_OVERLAP] = settings.value[WEFT_KEY_ENV] = 0;
+
+  /* These can be well spelt and still beyond this machine. A space is refused for the first that is,
+     so each default is tried alone before both are. */
+  const weft_key demanding[] = {WEFT_KEY_ISA, WEFT_KEY_BIND};
+  if (create(&settings) != WEFT_ERROR_UNSUPPORTED) return;
+  warn(weft_last_error());
+  weft_settings modest = settings;
+  for (int i = 0; i < WEFT_COUNT_OF(demanding); i++) {
+    weft_settings attempt = settings;
+    attempt.value[demanding[i]] = modest.value[demanding[i]] = defaults.value[demanding[i]];
+    if (create(&attempt) == WEFT_OK) return;
+  }
+  create(&modest);
+}
+
+weft_space *weft_cblas_space(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, open_space);
+  return space;
+}
+
+void weft_cblas_report(const char *routine, const char *reason) {
+  fprintf(stderr, "weft: error: %s did not run, and its output is unchanged: %s\n", routine,
+          space ? reason : "out of memory at the first call");
+}

@@ -1,0 +1,88 @@
+/* Strided batches: check, normalise, and hand over to the space's back end. */
+#include "blas/gemm_plan.h"
+
+static weft_status create_plan(const char *operation, weft_space *space,
+                               const weft_gemm_views *views, weft_gemm_plan **result) {
+  weft_gemm_plan *plan = NULL;
+  WEFT_TRY(weft_gemm_plan_allocate(operation, space, 1, &plan));
+  weft_status status = weft_gemm_plan_add(operation, plan, 0, views, &plan->batch);
+  if (status == WEFT_OK && !plan->members->empty) {
+    status =
+        plan->backend->plan(operation, space, &plan->members->shape, &plan->batch, &plan->state);
+  }
+  if (status == WEFT_OK) {
+    *result = plan;
+  } else {
+    weft_gemm_plan_destroy(plan);
+  }
+  return status;
+}
+
+WEFT_INLINE weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
+                                 const weft_gemm_operands *operands) {
+  const weft_gemm_form *form = plan->forms;
+  WEFT_TRY(weft_gemm_check_operands(operation, plan->space,
+                                    &(weft_gemm_views){&form->a, &form->b, &form->c}, &form->spans,
+                                    operands));
+  if (WEFT_UNLIKELY(weft_span_is_empty(form->spans.c))) return WEFT_OK;
+  return plan->backend->run_plan(operation, plan->state, operands);
+}
+
+static WEFT_COLD weft_status run_plan_logged(const char *operation, const weft_gemm_plan *plan,
+                                             const weft_gemm_operands *operands) {
+  const double start = weft_gemm_log_clock();
+  WEFT_TRY(run_plan(operation, plan, operands));
+  return weft_gemm_log(operation, plan, start);
+}
+
+/* The log says which path ran, and only a plan can tell. */
+static WEFT_COLD weft_status run_logged(const char *operation, weft_space *space,
+                                        const weft_gemm_views *views,
+                                        const weft_gemm_operands *operands) {
+  weft_gemm_plan *plan = NULL;
+  WEFT_TRY(create_plan(operation, space, views, &plan));
+  const weft_status status = run_plan_logged(operation, plan, operands);
+  weft_gemm_plan_destroy(plan);
+  return status;
+}
+
+weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_view b,
+                      weft_scalar beta, weft_view c) {
+  WEFT_REQUIRE_POINTER(__func__, space);
+  const weft_gemm_views views = {&a, &b, &c};
+  const weft_gemm_operands operands = {&alpha, &beta, a.data, b.data, c.data};
+  if (WEFT_UNLIKELY(weft_gemm_logs_calls(space))) {
+    return run_logged(__func__, space, &views, &operands);
+  }
+
+  weft_gemm_spans spans;
+  WEFT_TRY(weft_gemm_check_views(__func__, space, &views, &spans));
+  WEFT_TRY(weft_gemm_check_operands(__func__, space, &views, &spans, &operands));
+  if (WEFT_UNLIKELY(weft_span_is_empty(spans.c))) return WEFT_OK;
+
+  weft_gemm_shape shape;
+  weft_gemm_batch batch;
+  weft_gemm_normalise(&views, &shape, &batch);
+  return space->backend->gemm->run(__func__, space, &shape, &batch, &operands);
+}
+
+weft_status weft_gemm_plan_create(weft_space *space, weft_view a, weft_view b, weft_view c,
+                                  weft_gemm_plan **plan) {
+  WEFT_REQUIRE_POINTER(__func__, plan);
+  *plan = NULL;
+  WEFT_REQUIRE_POINTER(__func__, space);
+  return create_plan(__func__, space, &(weft_gemm_views){&a, &b, &c}, plan);
+}
+
+weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
+                               const void *b, weft_scalar beta, void *c) {
+  WEFT_REQUIRE_POINTER(__func__, plan);
+  if (WEFT_UNLIKELY(plan->grouped)) {
+    return WEFT_REFUSE(__func__, "the plan is grouped; use weft_gemm_plan_run_grouped");
+  }
+  const weft_gemm_operands operands = {&alpha, &beta, a, b, c};
+  if (WEFT_UNLIKELY(weft_gemm_logs_calls(plan->space))) {
+    return run_plan_logged(__func__, plan, &operands);
+  }
+  return run_plan(__func__, plan, &operands);
+}

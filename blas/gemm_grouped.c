@@ -1,0 +1,176 @@
+/* Pointer-array and grouped batches. A plain call is a plan that is run once. */
+#include <stdlib.h>
+
+#include "blas/gemm_order.h"
+#include "core/heap.h"
+
+/* Adds the group's number to the message of a check that does not know it. */
+static WEFT_COLD weft_status in_group(weft_status status, int64_t group) {
+  weft_append_error(" (in group %" PRId64 ")", group);
+  return status;
+}
+
+static weft_status add_group(const char *operation, weft_gemm_plan *plan, int64_t g,
+                             const weft_gemm_group *group) {
+  if (group->count < 0 || group->count > WEFT_SIZE_LIMIT - plan->entry_count) {
+    return WEFT_REFUSE(operation, "count is %" PRId64 "; counts are from 0, and 2^60 in all",
+                       group->count);
+  }
+  weft_gemm_batch batch;
+  WEFT_TRY(weft_gemm_plan_add(operation, plan, g,
+                              &(weft_gemm_views){&group->a, &group->b, &group->c}, &batch));
+  if (group->a.rank != 2 || group->b.rank != 2 || group->c.rank != 2) {
+    return WEFT_REFUSE(operation,
+                       "a, b and c have ranks %d, %d and %d; a group's views are single matrices",
+                       group->a.rank, group->b.rank, group->c.rank);
+  }
+  weft_gemm_member *member = &plan->members[g];
+  member->first = plan->entry_count;
+  member->count = group->count;
+  member->empty |= group->count == 0;
+  plan->entry_count += group->count;
+  plan->forms[g].rhythms.a = weft_view_rhythm(&group->a);
+  plan->forms[g].rhythms.b = weft_view_rhythm(&group->b);
+  plan->forms[g].rhythms.c = weft_view_rhythm(&group->c);
+  return WEFT_OK;
+}
+
+/* On failure, *plan may still need destroying. */
+static weft_status build_plan(const char *operation, weft_space *space, int64_t group_count,
+                              const weft_gemm_group *groups, weft_gemm_plan **plan) {
+  WEFT_REQUIRE_POINTER(operation, space);
+  if (group_count < 0) {
+    return WEFT_REFUSE(operation, "group_count is %" PRId64 ", which is negative", group_count);
+  }
+  if (group_count > 0) WEFT_REQUIRE_POINTER(operation, groups);
+  WEFT_TRY(weft_gemm_plan_allocate(operation, space, group_count, plan));
+  (*plan)->grouped = true;
+  for (int64_t g = 0; g < group_count; g++) {
+    const weft_status status = add_group(operation, *plan, g, &groups[g]);
+    if (status != WEFT_OK) return in_group(status, g);
+  }
+  return (*plan)->backend->plan_grouped(operation, space, group_count, (*plan)->members,
+                                        &(*plan)->state);
+}
+
+static weft_gemm_position *allocate_index(const char *operation, const weft_gemm_plan *plan) {
+  return weft_heap_allocate(operation, "sorting the batch", plan->entry_count,
+                            2 * sizeof(weft_gemm_position));
+}
+
+static weft_status check_pointers(const char *operation, const char *name, const void *const *data,
+                                  const weft_gemm_member *member, weft_span span) {
+  if (weft_span_is_empty(span)) return WEFT_OK;
+  for (int64_t e = member->first; e < member->first + member->count; e++) {
+    if (!data[e]) return WEFT_REFUSE(operation, "%s[%" PRId64 "] is NULL", name, e);
+  }
+  return WEFT_OK;
+}
+
+static weft_status check_group(const char *operation, const weft_gemm_plan *plan, int64_t g,
+                               const weft_gemm_list *list) {
+  const weft_gemm_member *member = &plan->members[g];
+  const weft_gemm_form *form = &plan->forms[g];
+  WEFT_TRY(weft_check_scalar(operation, "alpha", plan->space, &list->alpha[g], form->c.dtype));
+  WEFT_TRY(weft_check_scalar(operation, "beta", plan->space, &list->beta[g], form->c.dtype));
+  if (member->empty) return WEFT_OK;
+  WEFT_TRY(check_pointers(operation, "a", list->a, member, form->spans.a));
+  WEFT_TRY(check_pointers(operation, "b", list->b, member, form->spans.b));
+  return check_pointers(operation, "c", (const void *const *)list->c, member, form->spans.c);
+}
+
+static weft_status run_ordered(const char *operation, const weft_gemm_plan *plan,
+                               const weft_gemm_list *list, const uintptr_t *reach) {
+  if (list->length == 0) return WEFT_OK;
+  if (weft_setting(plan->space, WEFT_KEY_CHECK_OVERLAP)) {
+    WEFT_TRY(weft_gemm_check_list(operation, plan, list, reach));
+  }
+  return plan->backend->run_grouped(operation, plan->state, list);
+}
+
+static weft_status order_and_run(const char *operation, weft_gemm_plan *plan,
+                                 weft_gemm_list *list) {
+  if (weft_gemm_is_in_order(plan, list->c)) return run_ordered(operation, plan, list, NULL);
+  const bool own = plan->index.positions && !atomic_exchange(&plan->index.busy, true);
+  weft_gemm_position *room = own ? plan->index.positions : allocate_index(operation, plan);
+  if (!room) return WEFT_ERROR_MEMORY;
+  const uintptr_t *reach = weft_gemm_sort(plan, list, room);
+  const weft_status status = run_ordered(operation, plan, list, reach);
+  if (own) {
+    atomic_store(&plan->index.busy, false);
+  } else {
+    free(room);
+  }
+  return status;
+}
+
+static weft_status run_plan(const char *operation, weft_gemm_plan *plan, const weft_scalar *alpha,
+                            const void *const *a, const void *const *b, const weft_scalar *beta,
+                            void *const *c) {
+  const bool logged = weft_gemm_logs_calls(plan->space);
+  const double start = logged ? weft_gemm_log_clock() : 0;
+  if (plan->entry_count > 0) {
+    WEFT_REQUIRE_POINTER(operation, alpha);
+    WEFT_REQUIRE_POINTER(operation, a);
+    WEFT_REQUIRE_POINTER(operation, b);
+    WEFT_REQUIRE_POINTER(operation, beta);
+    WEFT_REQUIRE_POINTER(operation, c);
+    weft_gemm_list list = {alpha, beta, a, b, c, plan->entry_count, NULL};
+    for (int64_t g = 0; g < plan->group_count; g++) {
+      const weft_status status = check_group(operation, plan, g, &list);
+      if (status != WEFT_OK) return in_group(status, g);
+    }
+    WEFT_TRY(order_and_run(operation, plan, &list));
+  }
+  return logged ? weft_gemm_log(operation, plan, start) : WEFT_OK;
+}
+
+static weft_status run_once(const char *operation, weft_space *space, int64_t group_count,
+                            const weft_gemm_group *groups, const weft_scalar *alpha,
+                            const void *const *a, const void *const *b, const weft_scalar *beta,
+                            void *const *c) {
+  weft_gemm_plan *plan = NULL;
+  weft_status status = build_plan(operation, space, group_count, groups, &plan);
+  if (status == WEFT_OK) status = run_plan(operation, plan, alpha, a, b, beta, c);
+  weft_gemm_plan_destroy(plan);
+  return status;
+}
+
+weft_status weft_gemm_grouped(weft_space *space, int64_t group_count, const weft_gemm_group *groups,
+                              const weft_scalar *alpha, const void *const *a, const void *const *b,
+                              const weft_scalar *beta, void *const *c) {
+  return run_once(__func__, space, group_count, groups, alpha, a, b, beta, c);
+}
+
+weft_status weft_gemm_pointers(weft_space *space, const weft_gemm_group *group, weft_scalar alpha,
+                               const void *const *a, const void *const *b, weft_scalar beta,
+                               void *const *c) {
+  WEFT_REQUIRE_POINTER(__func__, group);
+  return run_once(__func__, space, 1, group, &alpha, a, b, &beta, c);
+}
+
+weft_status weft_gemm_plan_create_grouped(weft_space *space, int64_t group_count,
+                                          const weft_gemm_group *groups, weft_gemm_plan **plan) {
+  WEFT_REQUIRE_POINTER(__func__, plan);
+  *plan = NULL;
+  weft_gemm_plan *made = NULL;
+  weft_status status = build_plan(__func__, space, group_count, groups, &made);
+  if (status == WEFT_OK) {
+    made->index.positions = allocate_index(__func__, made);
+    if (!made->index.positions) status = WEFT_ERROR_MEMORY;
+  }
+  if (status == WEFT_OK) {
+    *plan = made;
+  } else {
+    weft_gemm_plan_destroy(made);
+  }
+  return status;
+}
+
+weft_status weft_gemm_plan_run_grouped(weft_gemm_plan *plan, const weft_scalar *alpha,
+                                       const void *const *a, const void *const *b,
+                                       const weft_scalar *beta, void *const *c) {
+  WEFT_REQUIRE_POINTER(__func__, plan);
+  if (!plan->grouped) return WEFT_REFUSE(__func__, "the plan is strided; use weft_gemm_plan_run");
+  return run_plan(__func__, plan, alpha, a, b, beta, c);
+}

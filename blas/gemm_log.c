@@ -1,0 +1,59 @@
+/* The line that verbose=2 prints for each call. */
+#include <stdio.h>
+#include <time.h>
+
+#include "blas/gemm_plan.h"
+
+double weft_gemm_log_clock(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int64_t matrix_count(const weft_gemm_plan *plan) {
+  if (plan->grouped) return plan->entry_count;
+  int64_t count = 1;
+  for (int d = 0; d < plan->forms->c.rank - 2; d++) count *= plan->forms->c.extents[d];
+  return count;
+}
+
+/* A grouped batch is shown by the group with the most arithmetic. */
+static int64_t heaviest_group(const weft_gemm_plan *plan) {
+  int64_t heaviest = 0;
+  double most = 0;
+  for (int64_t g = 0; plan->grouped && g < plan->group_count; g++) {
+    const weft_gemm_form *form = &plan->forms[g];
+    const double work = (double)plan->members[g].count * (double)form->a.extents[0] *
+                        (double)form->a.extents[1] * (double)form->b.extents[1];
+    if (work > most) {
+      most = work;
+      heaviest = g;
+    }
+  }
+  return heaviest;
+}
+
+weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan, double start) {
+  WEFT_TRY(plan->space->backend->fence(operation, plan->space));
+  const int64_t nanoseconds = (int64_t)(1e9 * (weft_gemm_log_clock() - start));
+  if (plan->group_count == 0) {
+    fprintf(stderr, "weft: %s groups=0\n", operation);
+    return WEFT_OK;
+  }
+  const int64_t group = heaviest_group(plan);
+  const weft_view *a = &plan->forms[group].a, *b = &plan->forms[group].b;
+  const weft_view *c = &plan->forms[group].c;
+  weft_gemm_info info;
+  WEFT_TRY(weft_gemm_plan_info(plan, group, &info));
+#define PAIR "%" PRId64 ",%" PRId64
+  fprintf(stderr,
+          "weft: %s type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64
+          " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR
+          " space=%s path=%s isa=%s threads=%d ns=%" PRId64 "\n",
+          operation, weft_dtype_name(c->dtype), c->extents[c->rank - 2], c->extents[c->rank - 1],
+          a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
+          a->strides[a->rank - 1], b->strides[b->rank - 2], b->strides[b->rank - 1],
+          c->strides[c->rank - 2], c->strides[c->rank - 1], weft_space_name(plan->space), info.path,
+          info.isa, info.threads, nanoseconds);
+  return WEFT_OK;
+}

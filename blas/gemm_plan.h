@@ -1,0 +1,54 @@
+/* The plan handle, which strided and grouped batches share. */
+#ifndef WEFT_BLAS_GEMM_PLAN_H
+#define WEFT_BLAS_GEMM_PLAN_H
+
+#include "blas/gemm_check.h"
+
+/* A product's views without their data, and what was learnt from checking them. */
+typedef struct {
+  weft_gemm_spans spans;
+  weft_view a, b, c;
+  struct {
+    weft_rhythm a, b, c;
+  } rhythms; /* grouped plans only */
+} weft_gemm_form;
+
+/* Room to sort the entries of a grouped batch by address: two positions for each entry. */
+typedef struct {
+  atomic_bool busy;
+  weft_gemm_position *positions;
+} weft_gemm_index;
+
+struct weft_gemm_plan {
+  weft_space *space;
+  const weft_gemm_backend *backend;
+  void *state;
+  bool grouped;
+  int64_t group_count;
+  weft_gemm_member *members; /* a strided plan has one too */
+  weft_gemm_batch batch;     /* strided plans only */
+  int64_t entry_count;       /* grouped plans only, like the index */
+  weft_gemm_index index;
+  weft_gemm_form forms[]; /* one a group */
+};
+
+/* A plan with room for its groups, which weft_gemm_plan_destroy() accepts at any stage. */
+weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, int64_t group_count,
+                                    weft_gemm_plan **plan);
+
+/* Checks the views, and fills in the group's form and member. */
+weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
+                               const weft_gemm_views *views, weft_gemm_batch *batch);
+
+static inline bool weft_gemm_logs_calls(const weft_space *space) {
+  return weft_setting(space, WEFT_KEY_VERBOSE) >= 2;
+}
+
+/* Seconds on a steady clock. */
+double weft_gemm_log_clock(void);
+
+/* Waits for the run that began at `start`, and prints its line. */
+WEFT_COLD weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan,
+                                    double start);
+
+#endif

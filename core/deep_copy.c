@@ -1,0 +1,51 @@
+#include <weft/memory.h>
+
+#include "core/overlap.h"
+#include "core/space.h"
+
+static weft_status check_side(const char *operation, const char *name, const weft_space *space,
+                              const weft_view *v, weft_span *span) {
+  WEFT_TRY(weft_check_shape(operation, name, v, span));
+  if (!(space->backend->copyable >> v->memory & 1)) {
+    weft_memory_explain(operation, name, v->memory, weft_space_name(space));
+    return WEFT_ERROR_ARGUMENT;
+  }
+  return weft_check_data(operation, name, v->data, *span);
+}
+
+/* The views have the same type and extents. */
+static bool same_elements(const weft_view *x, const weft_view *y) {
+  for (int d = 0; d < x->rank; d++) {
+    if (weft_byte_stride(x, d) != weft_byte_stride(y, d)) return false;
+  }
+  return x->data == y->data;
+}
+
+weft_status weft_deep_copy(weft_space *space, weft_view dst, weft_view src) {
+  WEFT_REQUIRE_POINTER(__func__, space);
+  weft_span dst_span, src_span;
+  WEFT_TRY(check_side(__func__, "dst", space, &dst, &dst_span));
+  WEFT_TRY(check_side(__func__, "src", space, &src, &src_span));
+  if (dst.dtype != src.dtype) {
+    return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, __func__,
+                     "dst is %s and src is %s, and a copy does not convert; give both one type",
+                     weft_dtype_name(dst.dtype), weft_dtype_name(src.dtype));
+  }
+  const weft_view source = weft_broadcast(src, dst.rank, dst.extents);
+  if (source.invalid) {
+    return WEFT_REFUSE(__func__, "src is %s, which cannot be broadcast to dst, %s",
+                       weft_view_shape_text(&src).text, weft_view_shape_text(&dst).text);
+  }
+  if (weft_span_is_empty(dst_span)) return WEFT_OK;
+
+  const bool in_place = same_elements(&dst, &source);
+  if (weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) {
+    WEFT_TRY(weft_refuse_overlap(__func__, weft_find_self_overlap(&dst), "dst", "itself"));
+    if (!in_place) {
+      WEFT_TRY(weft_refuse_overlap(__func__, weft_find_overlap(&dst, dst.data, &src, src.data),
+                                   "dst", "src"));
+    }
+  }
+  if (in_place && !dst.conjugated == !src.conjugated) return WEFT_OK;
+  return space->backend->copy(__func__, space, &dst, &source);
+}

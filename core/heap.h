@@ -1,0 +1,11 @@
+/* The library's own host allocations. */
+#ifndef WEFT_CORE_HEAP_H
+#define WEFT_CORE_HEAP_H
+
+#include "core/status.h"
+
+/* Room for `count` things of `size` bytes, aligned to a cache line and not cleared; release it with
+   free(). NULL on failure, with a message that names `purpose`. */
+void *weft_heap_allocate(const char *operation, const char *purpose, int64_t count, size_t size);
+
+#endif

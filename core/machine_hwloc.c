@@ -1,0 +1,168 @@
+/* The machine as hwloc sees it. */
+#include <hwloc.h>
+#include <hwloc/linux.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/heap.h"
+#include "core/machine.h"
+
+static hwloc_topology_t loaded; /* NULL if it could not be */
+
+static void load_topology(void) {
+  hwloc_topology_t machine;
+  if (hwloc_topology_init(&machine) != 0) return;
+  /* Without this flag, discovery moves the calling thread from core to core. */
+  hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+  if (hwloc_topology_load(machine) == 0) {
+    loaded = machine;
+  } else {
+    hwloc_topology_destroy(machine);
+  }
+}
+
+static hwloc_topology_t topology(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load_topology);
+  return loaded;
+}
+
+/* The priority runs this after a statically linked program's own destructors. */
+__attribute__((destructor(101))) static void unload_topology(void) {
+  if (loaded) hwloc_topology_destroy(loaded);
+  loaded = NULL;
+}
+
+static int64_t cache_size(hwloc_obj_type_t level) {
+  hwloc_obj_t cache = topology() ? hwloc_get_obj_by_type(topology(), level, 0) : NULL;
+  return cache ? (int64_t)cache->attr->cache.size : 0;
+}
+
+weft_caches weft_machine_caches(void) {
+  return (weft_caches){cache_size(HWLOC_OBJ_L1CACHE), cache_size(HWLOC_OBJ_L2CACHE),
+                       cache_size(HWLOC_OBJ_L3CACHE)};
+}
+
+/* The calling thread's mask, or NULL. */
+static hwloc_bitmap_t own_mask(void) {
+  hwloc_bitmap_t mask = topology() ? hwloc_bitmap_alloc() : NULL;
+  if (mask && hwloc_get_cpubind(topology(), mask, HWLOC_CPUBIND_THREAD) == 0) return mask;
+  hwloc_bitmap_free(mask);
+  return NULL;
+}
+
+static hwloc_obj_t next_core(hwloc_const_bitmap_t mask, hwloc_obj_t core) {
+  const int depth = hwloc_get_type_or_below_depth(topology(), HWLOC_OBJ_CORE);
+  return hwloc_get_next_obj_covering_cpuset_by_depth(topology(), mask, depth, core);
+}
+
+static int count_cores(hwloc_const_bitmap_t mask) {
+  int count = 0;
+  for (hwloc_obj_t core = next_core(mask, NULL); core; core = next_core(mask, core)) count++;
+  return count;
+}
+
+int weft_machine_cores(void) {
+  hwloc_bitmap_t mask = own_mask();
+  const int count = mask ? count_cores(mask) : 0;
+  hwloc_bitmap_free(mask);
+  return count > 0 ? count : 1;
+}
+
+typedef struct moved_thread {
+  struct moved_thread *next;
+  pid_t id;
+} moved_thread;
+
+struct weft_binding {
+  hwloc_bitmap_t mask;
+  _Atomic(moved_thread *) moved;
+  unsigned long serial;
+  int threads;
+  hwloc_bitmap_t places[];
+};
+
+/* Counts each binding made or destroyed. Destroying one may unbind threads that another shares, so
+   a thread that sees a new count binds again. */
+static atomic_ulong binding_events;
+
+static bool choose_places(weft_binding *binding, weft_bind policy) {
+  const int cores = count_cores(binding->mask);
+  hwloc_obj_t core = next_core(binding->mask, NULL);
+  if (!core) return false;
+  const bool spaced = policy == WEFT_BIND_SPREAD || binding->threads > cores;
+  for (int t = 0, index = 0; t < binding->threads; t++) {
+    for (; index < (spaced ? t * cores / binding->threads : t); index++) {
+      core = next_core(binding->mask, core);
+    }
+    binding->places[t] = hwloc_bitmap_alloc();
+    if (!binding->places[t] || hwloc_bitmap_and(binding->places[t], core->cpuset, binding->mask)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+weft_status weft_binding_create(const char *operation, weft_bind policy, int threads,
+                                weft_binding **binding) {
+  weft_binding *made = weft_heap_allocate(operation, "thread places", 1,
+                                          sizeof *made + (size_t)threads * sizeof(hwloc_bitmap_t));
+  if (!made) return WEFT_ERROR_MEMORY;
+  *made = (weft_binding){.mask = own_mask(), .serial = ++binding_events, .threads = threads};
+  for (int t = 0; t < threads; t++) made->places[t] = NULL;
+  if (!made->mask || !choose_places(made, policy)) {
+    weft_binding_destroy(made);
+    return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
+                     "bind (WEFT_BIND) is \"%s\", but hwloc cannot read this thread's cores; use "
+                     "\"none\"",
+                     weft_setting_word(WEFT_KEY_BIND, (int)policy));
+  }
+  *binding = made;
+  return WEFT_OK;
+}
+
+/* Lists the calling thread for weft_binding_destroy(). */
+static bool remember(weft_binding *binding) {
+  const pid_t id = (pid_t)syscall(SYS_gettid);
+  for (const moved_thread *thread = binding->moved; thread; thread = thread->next) {
+    if (thread->id == id) return true;
+  }
+  moved_thread *thread = malloc(sizeof *thread);
+  if (!thread) return false;
+  *thread = (moved_thread){binding->moved, id};
+  while (!atomic_compare_exchange_weak(&binding->moved, &thread->next, thread)) continue;
+  return true;
+}
+
+void weft_binding_apply(weft_binding *binding, int thread) {
+  static _Thread_local struct {
+    unsigned long serial, events;
+    int thread;
+  } last;
+  const unsigned long events = binding_events;
+  if (last.serial == binding->serial && last.events == events && last.thread == thread) return;
+  if (!remember(binding)) return;
+  hwloc_set_cpubind(topology(), binding->places[thread], HWLOC_CPUBIND_THREAD);
+  last.serial = binding->serial;
+  last.events = events;
+  last.thread = thread;
+}
+
+void weft_binding_destroy(weft_binding *binding) {
+  if (!binding) return;
+  for (moved_thread *thread = binding->moved, *next; thread; thread = next) {
+    /* Signal 0 asks whether the thread is still ours: it may have ended, or we may be a child. */
+    if (topology() && syscall(SYS_tgkill, getpid(), thread->id, 0) == 0) {
+      hwloc_linux_set_tid_cpubind(topology(), thread->id, binding->mask);
+    }
+    next = thread->next;
+    free(thread);
+  }
+  binding_events++;
+  for (int t = 0; t < binding->threads; t++) hwloc_bitmap_free(binding->places[t]);
+  hwloc_bitmap_free(binding->mask);
+  free(binding);
+}

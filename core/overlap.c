@@ -1,0 +1,137 @@
+#include "core/overlap.h"
+
+/* Both questions come down to one: are there integers 0 <= x[i] <= most[i] for which the sum of
+   stride[i] * x[i] lies in [low, high]? */
+typedef struct {
+  int64_t stride, most;
+} term;
+
+enum {
+  MOST_TERMS = 2 * WEFT_MAX_RANK,
+  SEARCH_STEPS = 1 << 22 /* some tens of milliseconds; slices of one array take a few steps */
+};
+
+typedef struct {
+  int count;
+  term terms[MOST_TERMS];          /* by falling stride */
+  int64_t reach[MOST_TERMS + 1];   /* the largest sum of terms i and later */
+  int64_t divisor[MOST_TERMS + 1]; /* divides every such sum */
+  int64_t steps_left;
+} sum;
+
+static void add_term(sum *s, int64_t stride, int64_t most) {
+  if (stride == 0 || most == 0) return;
+  int i = 0;
+  while (i < s->count && s->terms[i].stride > stride) i++;
+  if (i < s->count && s->terms[i].stride == stride) {
+    s->terms[i].most += most;
+    return;
+  }
+  for (int j = s->count++; j > i; j--) s->terms[j] = s->terms[j - 1];
+  s->terms[i] = (term){stride, most};
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): one level a term */
+static weft_overlap search(sum *s, int i, int64_t low, int64_t high) {
+  if (high < 0 || low > s->reach[i]) return WEFT_DISJOINT;
+  if (low <= 0 || high >= s->reach[i]) return WEFT_OVERLAPPING;
+  if (high - high % s->divisor[i] < low) return WEFT_DISJOINT;
+  const term t = s->terms[i];
+  const int64_t last = min_i64(t.most, high / t.stride);
+  for (int64_t x = divide_up(max_i64(low - s->reach[i + 1], 0), t.stride); x <= last; x++) {
+    if (--s->steps_left < 0) return WEFT_UNDECIDED;
+    const weft_overlap found = search(s, i + 1, low - x * t.stride, high - x * t.stride);
+    if (found != WEFT_DISJOINT) return found;
+  }
+  return WEFT_DISJOINT;
+}
+
+static weft_overlap solve(sum *s, int64_t low, int64_t high) {
+  /* A term whose steps are no wider than the target leaves no gaps: it only widens the target. */
+  while (s->count > 0 && s->terms[s->count - 1].stride <= high - low + 1) {
+    s->count--;
+    low -= s->terms[s->count].stride * s->terms[s->count].most;
+  }
+  s->reach[s->count] = s->divisor[s->count] = 0;
+  for (int i = s->count - 1; i >= 0; i--) {
+    s->reach[i] = s->reach[i + 1] + s->terms[i].stride * s->terms[i].most;
+    s->divisor[i] = gcd_i64(s->terms[i].stride, s->divisor[i + 1]);
+  }
+  s->steps_left = SEARCH_STEPS;
+  return search(s, 0, low, high);
+}
+
+/* Adds v's dimensions as terms with positive strides, and returns its span. */
+static weft_span add_view(sum *s, const weft_view *v) {
+  weft_span span = {0, dtype_size(v->dtype)};
+  for (int d = 0; d < v->rank; d++) {
+    const int64_t stride = weft_byte_stride(v, d), most = v->extents[d] - 1;
+    if (most < 0) return (weft_span){0, 0};
+    add_term(s, abs_i64(stride), most);
+    *(stride < 0 ? &span.low : &span.high) += stride * most;
+  }
+  return span;
+}
+
+weft_overlap weft_find_overlap(const weft_view *x, const void *x_data, const weft_view *y,
+                               const void *y_data) {
+  sum s;
+  s.count = 0;
+  const weft_span x_span = add_view(&s, x), y_span = add_view(&s, y);
+  if (!weft_spans_meet(x_data, x_span, y_data, y_span)) return WEFT_DISJOINT;
+  /* Counting up from x's first byte and down from y's last, the two must meet. */
+  const int64_t distance =
+      (int64_t)((uintptr_t)y_data - (uintptr_t)x_data) + y_span.high - 1 - x_span.low;
+  return solve(&s, distance - (dtype_size(x->dtype) - 1) - (dtype_size(y->dtype) - 1), distance);
+}
+
+weft_overlap weft_find_self_overlap(const weft_view *v) {
+  int order[WEFT_MAX_RANK];
+  weft_view_speed_order(v, order);
+  int64_t reach = 0; /* of the faster dimensions */
+  for (int i = 0; i < v->rank; i++) {
+    const int64_t stride = abs_i64(weft_byte_stride(v, order[i]));
+    const int64_t most = v->extents[order[i]] - 1;
+    if (most > 0 && stride == 0) return WEFT_OVERLAPPING;
+    if (most > 0 && stride <= reach) {
+      /* Can 1 to `most` steps here be undone by steps either way in the faster dimensions? */
+      sum s = {0};
+      add_term(&s, stride, most - 1);
+      for (int j = 0; j < i; j++) {
+        add_term(&s, abs_i64(weft_byte_stride(v, order[j])), 2 * (v->extents[order[j]] - 1));
+      }
+      const weft_overlap found = solve(&s, reach - stride, reach - stride);
+      if (found != WEFT_DISJOINT) return found;
+    }
+    reach += stride * most;
+  }
+  return WEFT_DISJOINT;
+}
+
+weft_rhythm weft_view_rhythm(const weft_view *v) {
+  int order[WEFT_MAX_RANK];
+  weft_view_speed_order(v, order);
+  weft_rhythm rhythm = {dtype_size(v->dtype), 0};
+  for (int i = 0; i < v->rank; i++) {
+    const int64_t stride = abs_i64(weft_byte_stride(v, order[i]));
+    if (stride <= rhythm.run) {
+      rhythm.run += stride * (v->extents[order[i]] - 1);
+    } else {
+      rhythm.pitch = gcd_i64(stride, rhythm.pitch);
+    }
+  }
+  return rhythm;
+}
+
+weft_status weft_refuse_overlap(const char *operation, weft_overlap found, const char *output,
+                                const char *other) {
+  if (found == WEFT_DISJOINT) return WEFT_OK;
+  if (found == WEFT_OVERLAPPING) {
+    return WEFT_REFUSE(operation, "%s overlaps %s; give each output element memory of its own",
+                       output, other);
+  }
+  return WEFT_REFUSE(operation,
+                     "%s may overlap %s: the strides are too irregular to tell; separate them, or "
+                     "set check_overlap=0",
+                     output, other);
+}

@@ -1,0 +1,93 @@
+#include "core/scalar.h"
+
+#include <string.h>
+
+#include "core/view.h"
+
+/* The exported copies of the header's inline functions. */
+extern inline weft_scalar weft_real(double re);               /* NOLINT(*-redundant-declaration) */
+extern inline weft_scalar weft_complex(double re, double im); /* NOLINT(*-redundant-declaration) */
+
+/* The values of weft_scalar.invalid. */
+enum { BAD_VIEW = 1, NOT_ONE_ELEMENT, BAD_TYPE, NULL_DATA };
+
+weft_scalar weft_scalar_at(weft_view v) {
+  weft_span span;
+  if (!weft_view_measure(&v, &span)) {
+    /* Keep enough of the invalid view to explain it later. */
+    const weft_view fault = weft_view_diagnose(&v);
+    weft_scalar scalar = {.invalid = BAD_VIEW, .padding = fault.invalid};
+    memcpy(scalar.reserved, fault.extents, sizeof scalar.reserved);
+    memcpy(&scalar.re, &fault.extents[2], sizeof scalar.re);
+    return scalar;
+  }
+  weft_scalar scalar = {.data = v.data,
+                        .dtype = (uint8_t)v.dtype,
+                        .memory = (uint8_t)v.memory,
+                        .conjugated = v.conjugated != 0};
+  if (!v.data) scalar.invalid = NULL_DATA;
+  if (!dtype_is_blas(v.dtype)) scalar.invalid = BAD_TYPE;
+  for (int d = 0; d < v.rank; d++) {
+    if (v.extents[d] != 1) scalar.invalid = NOT_ONE_ELEMENT;
+  }
+  return scalar;
+}
+
+static weft_status explain(const char *operation, const char *name, const weft_scalar *scalar) {
+  switch (scalar->invalid) {
+    case BAD_VIEW: {
+      weft_view fault = {.invalid = (uint16_t)scalar->padding};
+      memcpy(fault.extents, scalar->reserved, sizeof scalar->reserved);
+      memcpy(&fault.extents[2], &scalar->re, sizeof scalar->re);
+      weft_view_explain(operation, name, &fault);
+      return WEFT_ERROR_ARGUMENT;
+    }
+    case NOT_ONE_ELEMENT:
+      return WEFT_REFUSE(operation, "%s is a view that does not have exactly one element", name);
+    case NULL_DATA:
+      return WEFT_REFUSE(operation, "%s is a view with NULL data", name);
+    default:
+      return WEFT_REFUSE(operation, "%s is a view of %s; use f32, f64, cf32 or cf64", name,
+                         weft_dtype_name((weft_dtype)scalar->dtype));
+  }
+}
+
+static bool overflows_f32(double x) {
+  const double rounds_to_infinity = 0x1.ffffffp127;
+  return isfinite(x) && fabs(x) >= rounds_to_infinity;
+}
+
+weft_status weft_check_any_scalar(const char *operation, const char *name, const weft_space *space,
+                                  const weft_scalar *scalar, weft_dtype dtype) {
+  if (scalar->invalid) return explain(operation, name, scalar);
+  if (scalar->dtype && (scalar->memory > WEFT_MANAGED ||
+                        !(space->backend->copyable >> scalar->memory & 1))) {
+    weft_memory_explain(operation, name, (weft_memory)scalar->memory, weft_space_name(space));
+    return WEFT_ERROR_ARGUMENT;
+  }
+  if (!dtype_is_complex(dtype) &&
+      (scalar->im != 0 || dtype_is_complex((weft_dtype)scalar->dtype))) {
+    return WEFT_REFUSE(operation, "%s is complex, but the operands are %s; give a real scalar",
+                       name, weft_dtype_name(dtype));
+  }
+  if (dtype_part(dtype) == WEFT_F32 && (overflows_f32(scalar->re) || overflows_f32(scalar->im))) {
+    return WEFT_REFUSE(operation, "%s holds %g, which overflows %s; scale the operands instead",
+                       name, overflows_f32(scalar->re) ? scalar->re : scalar->im,
+                       weft_dtype_name(dtype));
+  }
+  return WEFT_OK;
+}
+
+weft_number weft_scalar_load(const weft_scalar *scalar) {
+  const weft_dtype dtype = (weft_dtype)scalar->dtype;
+  double parts[2] = {0, 0};
+  if (dtype_part(dtype) == WEFT_F32) {
+    float narrow[2] = {0, 0};
+    memcpy(narrow, scalar->data, (size_t)dtype_size(dtype));
+    parts[0] = narrow[0];
+    parts[1] = narrow[1];
+  } else {
+    memcpy(parts, scalar->data, (size_t)dtype_size(dtype));
+  }
+  return (weft_number){parts[0], scalar->conjugated ? -parts[1] : parts[1]};
+}

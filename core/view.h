@@ -1,0 +1,127 @@
+/* Checking views, and saying why one is invalid. */
+#ifndef WEFT_CORE_VIEW_H
+#define WEFT_CORE_VIEW_H
+
+#include <weft/view.h>
+
+#include "core/dtype.h"
+#include "core/status.h"
+
+/* The values of weft_view.invalid. An invalid view keeps up to three numbers for the message in
+   its extents; view_fault.c says which. */
+typedef enum {
+  WEFT_FAULT_NONE,
+  WEFT_FAULT_DTYPE,
+  WEFT_FAULT_MEMORY,
+  WEFT_FAULT_LAYOUT,
+  WEFT_FAULT_RANK,
+  WEFT_FAULT_NULL_LIST,
+  WEFT_FAULT_EXTENT,
+  WEFT_FAULT_TOO_LARGE,
+  WEFT_FAULT_DIMENSION,
+  WEFT_FAULT_STEP,
+  WEFT_FAULT_SLICE,
+  WEFT_FAULT_INDEX,
+  WEFT_FAULT_ORDER,
+  WEFT_FAULT_TRANSPOSE,
+  WEFT_FAULT_RESHAPE_COUNT,
+  WEFT_FAULT_RESHAPE_STRIDES,
+  WEFT_FAULT_BROADCAST_RANK,
+  WEFT_FAULT_BROADCAST_EXTENT,
+  WEFT_FAULT_IMAGINARY,
+  WEFT_FAULT_NOT_ALLOCATED,
+  WEFT_FAULT_COUNT
+} weft_view_fault;
+
+/* The bytes that a view can reach, relative to its data: [low, high). Both are 0 if it is empty. */
+typedef struct {
+  int64_t low, high;
+} weft_span;
+
+/* No view holds more elements or reaches more bytes than this. It is far past any address space,
+   and lets sums of a few offsets be formed without overflow. */
+#define WEFT_SIZE_LIMIT (INT64_C(1) << 60)
+
+WEFT_COLD weft_view weft_invalid_view(weft_view_fault fault, int64_t x, int64_t y, int64_t z);
+
+/* The invalid view that says what is wrong with v, which weft_view_measure() has rejected. */
+WEFT_COLD weft_view weft_view_diagnose(const weft_view *v);
+
+/* Each sets the message for the argument called `name`. */
+WEFT_COLD void weft_view_explain(const char *operation, const char *name, const weft_view *v);
+WEFT_COLD void weft_memory_explain(const char *operation, const char *name, weft_memory memory,
+                                   const char *space_name);
+
+/* "3 x 4 x 5", for messages. */
+typedef struct {
+  char text[WEFT_MAX_RANK * 24];
+} weft_shape_text;
+weft_shape_text weft_view_shape_text(const weft_view *v);
+
+const char *weft_memory_name(weft_memory memory);
+
+/* A dense view whose dimensions, from the fastest, are order[0], order[1], ... */
+weft_view weft_view_in_order(const weft_view *v, const int *order);
+
+weft_view weft_view_dense(const void *data, weft_dtype dtype, weft_memory memory,
+                          weft_layout layout, int rank, const int64_t *extents);
+
+/* Lists v's dimensions from the smallest stride to the largest; of equals, the later first. */
+void weft_view_speed_order(const weft_view *v, int order[WEFT_MAX_RANK]);
+
+static inline bool weft_span_is_empty(weft_span span) { return span.high == 0; }
+
+/* Whether all but v's data is in order, and if so its span. A view is a public struct, so every
+   call does this anew. */
+WEFT_INLINE bool weft_view_measure(const weft_view *v, weft_span *span) {
+  const int64_t size = dtype_size(v->dtype);
+  if (v->invalid || size == 0 || (unsigned)v->memory > WEFT_MANAGED ||
+      (unsigned)v->rank > WEFT_MAX_RANK) {
+    return false;
+  }
+  int64_t count = 1, low = 0, width = size;
+  bool empty = false;
+  for (int d = 0; d < v->rank; d++) {
+    const int64_t extent = v->extents[d];
+    int64_t reach = 0;
+    if (extent <= 1) {
+      if (extent < 0) return false;
+      empty |= extent == 0;
+      continue;
+    }
+    if (__builtin_mul_overflow(count, extent, &count) ||
+        __builtin_mul_overflow(extent - 1, v->strides[d], &reach) ||
+        __builtin_mul_overflow(reach, size, &reach) || reach < -WEFT_SIZE_LIMIT ||
+        __builtin_add_overflow(width, abs_i64(reach), &width)) {
+      return false;
+    }
+    low += min_i64(reach, 0);
+  }
+  *span = empty ? (weft_span){0, 0} : (weft_span){low, low + width};
+  return count <= WEFT_SIZE_LIMIT && width <= WEFT_SIZE_LIMIT;
+}
+
+WEFT_INLINE weft_status weft_check_shape(const char *operation, const char *name,
+                                         const weft_view *v, weft_span *span) {
+  if (WEFT_UNLIKELY(!weft_view_measure(v, span))) {
+    weft_view_explain(operation, name, v);
+    return WEFT_ERROR_ARGUMENT;
+  }
+  return WEFT_OK;
+}
+
+WEFT_INLINE weft_status weft_check_data(const char *operation, const char *name, const void *data,
+                                        weft_span span) {
+  if (WEFT_UNLIKELY(!data && !weft_span_is_empty(span))) {
+    return WEFT_REFUSE(operation, "%s has NULL data, which only an empty view may", name);
+  }
+  return WEFT_OK;
+}
+
+/* The stride of a valid view in bytes. Where the extent is 0 or 1 any stride is allowed and none
+   matters, so it is 0. */
+static inline int64_t weft_byte_stride(const weft_view *v, int dimension) {
+  return v->extents[dimension] > 1 ? v->strides[dimension] * dtype_size(v->dtype) : 0;
+}
+
+#endif

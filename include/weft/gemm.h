@@ -1,0 +1,91 @@
+/* Batched matrix products: C = alpha A B + beta C, in f32, f64, cf32 and cf64.
+
+   What holds for every call here:
+   - A, B and C have one type and any strides. Use weft_transpose and weft_conj on the views.
+   - If beta is 0, C is not read. If alpha or k is 0, A and B are not read.
+   - Only the elements of the views are read or written, never the gaps between them.
+   - The bits of the result do not depend on the threads, the path, the layout or the batch.
+   - WEFT_ERROR_ARGUMENT: shapes or types that do not match, NULL data, sizes past 64 bits, or a C
+     that shares a byte with itself, A or B. WEFT_ERROR_UNSUPPORTED: another element type.
+     WEFT_ERROR_MEMORY: no workspace. In each case C is unchanged.
+   - Calls may be made from many threads at once, on one space or one plan. */
+#ifndef WEFT_GEMM_H
+#define WEFT_GEMM_H
+
+#include <weft/api.h>
+#include <weft/scalar.h>
+#include <weft/space.h>
+#include <weft/status.h>
+#include <weft/view.h>
+
+/* The last two dimensions are the matrix: A is m x k, B is k x n and C is m x n. Those before are
+   the batch, and A's and B's are broadcast to C's as NumPy does. */
+WEFT_API weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_view b,
+                               weft_scalar beta, weft_view c);
+
+/* `count` products of one shape, whose matrices are named by pointers. The views have rank 2 and
+   give the type, memory, extents, strides and conjugation; their data is ignored. */
+typedef struct weft_gemm_group {
+  int64_t count;
+  weft_view a, b, c;
+  uint64_t reserved[3]; /* zero */
+} weft_gemm_group;
+
+/* A batch of mixed shapes. The pointer arrays, in host memory, list group 0's matrices, then group
+   1's, and so on; alpha and beta have one entry a group. The result is that of
+
+     for (g = 0, e = 0; g < group_count; g++)
+       for (i = 0; i < groups[g].count; i++, e++)
+         *c[e] = alpha[g] * *a[e] * *b[e] + beta[g] * *c[e];
+
+   Entries may name exactly the same C, with the same type, extents and strides: they run in this
+   order, so with beta = 1 they accumulate. Any other overlap with a C is refused. */
+WEFT_API weft_status weft_gemm_grouped(weft_space *space, int64_t group_count,
+                                       const weft_gemm_group *groups, const weft_scalar *alpha,
+                                       const void *const *a, const void *const *b,
+                                       const weft_scalar *beta, void *const *c);
+
+/* A pointer-array batch: weft_gemm_grouped with one group. */
+WEFT_API weft_status weft_gemm_pointers(weft_space *space, const weft_gemm_group *group,
+                                        weft_scalar alpha, const void *const *a,
+                                        const void *const *b, weft_scalar beta, void *const *c);
+
+/* A plan is a call with its shapes checked, its path chosen and its workspace set aside. It keeps
+   its space alive, and does not refer to the arguments that it was made from. */
+typedef struct weft_gemm_plan weft_gemm_plan;
+
+/* The views' data is ignored, and may be NULL. On failure *plan is NULL. */
+WEFT_API weft_status weft_gemm_plan_create(weft_space *space, weft_view a, weft_view b, weft_view c,
+                                           weft_gemm_plan **plan);
+WEFT_API weft_status weft_gemm_plan_create_grouped(weft_space *space, int64_t group_count,
+                                                   const weft_gemm_group *groups,
+                                                   weft_gemm_plan **plan);
+
+/* Each runs a plan from the constructor of the same name, on pointers that stand for the views'
+   data, with the same checks of pointers, scalars and overlap as the plain call. A run allocates
+   nothing, unless a call on another thread is using the workspace at that moment. */
+WEFT_API weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
+                                        const void *b, weft_scalar beta, void *c);
+WEFT_API weft_status weft_gemm_plan_run_grouped(weft_gemm_plan *plan, const weft_scalar *alpha,
+                                                const void *const *a, const void *const *b,
+                                                const weft_scalar *beta, void *const *c);
+
+/* NULL is ignored. */
+WEFT_API void weft_gemm_plan_destroy(weft_gemm_plan *plan);
+
+/* How a plan runs. The strings are constants, and later versions may add others. */
+typedef struct weft_gemm_info {
+  const char *path; /* "registers", "direct", "packed", "interleaved", "blocked"; "scale" if k is 0;
+                       "empty" if C is */
+  const char *isa;  /* "generic", "avx2", "avx512" or "neon" */
+  int32_t threads;  /* the most that a run uses */
+  int32_t prefetch; /* nonzero if the batch is taken to stream from memory */
+  int64_t workspace_bytes; /* for each thread */
+  uint64_t reserved[12];
+} weft_gemm_info;
+
+/* Describes one group of a grouped plan; for any other plan, `group` is 0. */
+WEFT_API weft_status weft_gemm_plan_info(const weft_gemm_plan *plan, int64_t group,
+                                         weft_gemm_info *info);
+
+#endif

@@ -1,0 +1,31 @@
+/* Scalar arguments, such as GEMM's alpha and beta: a number, or the place to read one. */
+#ifndef WEFT_SCALAR_H
+#define WEFT_SCALAR_H
+
+#include <stdint.h>
+#include <weft/api.h>
+#include <weft/view.h>
+
+/* Make one with the functions below. All zero bytes are the number 0. */
+typedef struct weft_scalar {
+  double re, im;
+  const void *data; /* where the value is read, if `dtype` is not 0 */
+  uint8_t dtype, memory, conjugated;
+  uint8_t invalid; /* nonzero: made from a bad view */
+  uint32_t padding;
+  uint64_t reserved[2]; /* zero */
+} weft_scalar;
+
+/* An operation on real types refuses a scalar whose imaginary part is not zero. These two are
+   inline for speed, and exported as well. */
+WEFT_API inline weft_scalar weft_complex(double re, double im) {
+  weft_scalar scalar = {re, im, NULL, 0, 0, 0, 0, 0, {0, 0}};
+  return scalar;
+}
+WEFT_API inline weft_scalar weft_real(double re) { return weft_complex(re, 0.0); }
+
+/* The one element of v, of type f32, f64, cf32 or cf64. It is read in queue order by the call that
+   takes the scalar, not now, so a solver need not synchronise to use an earlier result. */
+WEFT_API weft_scalar weft_scalar_at(weft_view v);
+
+#endif

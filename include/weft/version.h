@@ -1,0 +1,14 @@
+/* The version of these headers, and of the library that was loaded. */
+#ifndef WEFT_VERSION_H
+#define WEFT_VERSION_H
+
+#include <weft/api.h>
+
+#define WEFT_VERSION_MAJOR 0
+#define WEFT_VERSION_MINOR 1
+#define WEFT_VERSION_PATCH 0
+
+/* "major.minor.patch" */
+WEFT_API const char *weft_version(void);
+
+#endif

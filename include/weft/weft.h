@@ -1,0 +1,14 @@
+/* Weft: a performance-portable BLAS subset. This header brings in all of libweft's interface, and
+   is valid C11 and C++11. There is no call to initialise or finalise the library. */
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include <weft/gemm.h>
+#include <weft/memory.h>
+#include <weft/scalar.h>
+#include <weft/space.h>
+#include <weft/status.h>
+#include <weft/version.h>
+#include <weft/view.h>
+
+#endif

@@ -1,0 +1,165 @@
+// Times batched GEMM, alone or in a race against the peers.
+#include <benchmark/benchmark.h>
+
+#include <cstdio>
+#include <memory>
+#include <stdexcept>
+
+#include "contestant.hpp"
+#include "race_report.hpp"
+
+namespace {
+
+// Short turns in many rounds share the machine's changing speed fairly among the contestants.
+constexpr int race_rounds = 9;
+constexpr double turn_seconds = 0.02;
+
+using space_handle = std::unique_ptr<weft_space, decltype(&weft_space_destroy)>;
+
+space_handle open_space(const std::string &settings) {
+  weft_space *space = nullptr;
+  require(weft_space_create(settings.c_str(), &space));
+  return {space, weft_space_destroy};
+}
+
+// The case in hand. Only one has its operands in memory at a time.
+struct arena {
+  const gemm_case *shape;
+  space_handle space;
+  gemm_operands data;
+
+  explicit arena(const gemm_case &s)
+      : shape(&s), space(open_space("num_threads=" + std::to_string(s.threads))), data(space.get(), s) {}
+};
+std::unique_ptr<arena> current;
+bool all_right = true;
+
+product with_pointers(weft_space *space, const gemm_case &shape, const gemm_operands &data) {
+  const auto list = [&](const weft_view &v) {
+    std::vector<void *> pointers(static_cast<size_t>(shape.count));
+    for (int64_t i = 0; i < shape.count; i++) pointers[i] = weft_select(v, 0, i).data;
+    return pointers;
+  };
+  const weft_gemm_group group = {shape.count, weft_select(data.a, 0, 0), weft_select(data.b, 0, 0),
+                                 weft_select(data.c, 0, 0), {}};
+  return [=, beta = shape.beta, a = list(data.a), b = list(data.b), c = list(data.c)] {
+    require(weft_gemm_pointers(space, &group, weft_real(1), a.data(), b.data(), weft_real(beta),
+                               c.data()));
+  };
+}
+
+product prepare_weft(const gemm_case &shape, const gemm_operands &data) {
+  weft_space *space = current->space.get();
+  if (shape.pointers) return with_pointers(space, shape, data);
+  return [space, &shape, &data] {
+    require(weft_gemm(space, weft_real(1), data.a, data.b, weft_real(shape.beta), data.c));
+  };
+}
+
+void take_turn(benchmark::State &state, const gemm_case *shape, const contestant *who) {
+  if (!current || current->shape != shape) {
+    current.reset();
+    current = std::make_unique<arena>(*shape);
+  }
+  const product multiply = who->prepare(*shape, current->data);
+  if (!multiply) {
+    state.SkipWithError("not supported");
+    return;
+  }
+  current->data.predict();
+  multiply();
+  if (!current->data.as_predicted()) {
+    std::fprintf(stderr, "%s got %s wrong\n", who->name.c_str(), shape->name.c_str());
+    all_right = false;
+    state.SkipWithError("wrong result");
+    return;
+  }
+  multiply();  // checking has disturbed the caches
+  for (auto _ : state) multiply();  // NOLINT(*DeadStores)
+  state.counters["FLOP/s"] = {shape->flops(), benchmark::Counter::kIsIterationInvariantRate};
+}
+
+void print_usage() {
+  std::printf(
+      "usage: weft-gemm-bench [--race] [--peers=FOLDER] [--only=PEER,...] [SUITE | CASE]...\n"
+      "  --race          take turns with the peers, and print ratios\n"
+      "  --peers=FOLDER  where libmkl_rt, libopenblas and libblis are\n"
+      "  --only=PEER,... race these peers alone\n"
+      "%sGoogle Benchmark's --benchmark_* flags and the WEFT_ variables apply.\n",
+      case_syntax);
+}
+
+struct options {
+  bool race = false;
+  std::string peers, only;
+  std::vector<gemm_case> cases;
+};
+
+options parse_options(int argc, char **argv) {
+  const int all_threads = weft_space_num_threads(open_space("").get());
+  options parsed;
+  for (int i = 1; i < argc; i++) {
+    const std::string word = argv[i];
+    if (word == "--race") {
+      parsed.race = true;
+    } else if (word.rfind("--peers=", 0) == 0 || word.rfind("--only=", 0) == 0) {
+      (word[2] == 'p' ? parsed.peers : parsed.only) = word.substr(word.find('=') + 1);
+    } else {
+      for (const gemm_case &shape : parse_cases(word, all_threads)) parsed.cases.push_back(shape);
+    }
+  }
+  if (parsed.cases.empty()) parsed.cases = parse_cases("cache", all_threads);
+  return parsed;
+}
+
+std::vector<contestant> gather_contestants(const options &chosen) {
+  std::vector<contestant> contestants = {{"weft", prepare_weft}};
+  if (!chosen.race) return contestants;
+  for (const auto &peers : {linked_peers(), load_blas_peers(chosen.peers)}) {
+    for (const contestant &peer : peers) {
+      if (chosen.only.empty() || chosen.only.find(peer.name) != std::string::npos) {
+        contestants.push_back(peer);
+      }
+    }
+  }
+  return contestants;
+}
+
+void run(const options &chosen) {
+  const std::vector<contestant> contestants = gather_contestants(chosen);
+  for (const gemm_case &shape : chosen.cases) {
+    for (int round = 0; round < (chosen.race ? race_rounds : 1); round++) {
+      for (const contestant &who : contestants) {
+        if (shape.interleaved && &who != &contestants.front()) continue;
+        // NOLINTNEXTLINE(*NewDeleteLeaks): the library owns it
+        auto *turn = benchmark::RegisterBenchmark((shape.name + "/" + who.name).c_str(), take_turn,
+                                                  &shape, &who);
+        turn->UseRealTime();
+        if (chosen.race) turn->MinTime(turn_seconds);
+      }
+    }
+  }
+  std::vector<std::string> names;
+  names.reserve(contestants.size());
+  for (const contestant &who : contestants) names.push_back(who.name);
+  race_report report(names);
+  chosen.race ? benchmark::RunSpecifiedBenchmarks(&report) : benchmark::RunSpecifiedBenchmarks();
+  current.reset();
+}
+
+}  // namespace
+
+int main(int argc, char **argv) {
+  if (argc > 1 && (argv[1] == std::string("--help") || argv[1] == std::string("-h"))) {
+    print_usage();
+    return 0;
+  }
+  benchmark::Initialize(&argc, argv);
+  try {
+    run(parse_options(argc, argv));
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "weft-gemm-bench: %s; see --help\n", error.what());
+    return 2;
+  }
+  return all_right ? 0 : 1;
+}

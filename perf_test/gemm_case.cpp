@@ -1,0 +1,138 @@
+#include "gemm_case.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+#include <stdexcept>
+
+const char *const case_syntax =
+    "A suite is one of: cache, streamed, transposed, padded, large.\n"
+    "A case is TYPE:SIZE[:OPTION...], such as f64:8 or cf32:7x13x5:TN:pad=3:streamed.\n"
+    "  TYPE           f32, f64, cf32 or cf64\n"
+    "  SIZE           n, or MxNxK\n"
+    "  NN, TN, NC...  op(A) and op(B)\n"
+    "  pad=P          P more elements in each leading dimension\n"
+    "  beta=B         a whole number; 1 if not given\n"
+    "  streamed       192 MiB on all threads, not 384 KiB on one\n"
+    "  batch=N, threads=N\n"
+    "  shared=a, shared=b   one operand for the whole batch\n"
+    "  pointers       Weft gets arrays of pointers\n"
+    "  interleaved    batch stride 1, which no peer takes\n";
+
+stored_matrix gemm_case::a() const {
+  return transa == 'N' ? stored_matrix{m, k, m + pad} : stored_matrix{k, m, k + pad};
+}
+
+stored_matrix gemm_case::b() const {
+  return transb == 'N' ? stored_matrix{k, n, k + pad} : stored_matrix{n, k, n + pad};
+}
+
+double gemm_case::flops() const {
+  return (is_complex() ? 8.0 : 2.0) * m * n * k * static_cast<double>(count);
+}
+
+namespace {
+
+constexpr int64_t cached_bytes = 384 << 10, streamed_bytes = 192 << 20;
+
+std::vector<std::string> split(const std::string &text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+int whole_number(const std::string &text, int least) {
+  const bool digits = !text.empty() && text.size() <= 9 &&
+                      text.find_first_not_of("0123456789") == std::string::npos;
+  if (!digits || std::stoi(text) < least) {
+    throw std::invalid_argument("\"" + text + "\" is not a whole number from " +
+                                std::to_string(least) + " to 999999999");
+  }
+  return std::stoi(text);
+}
+
+weft_dtype parse_type(const std::string &text) {
+  for (const weft_dtype dtype : {WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64}) {
+    if (text == weft_dtype_name(dtype)) return dtype;
+  }
+  throw std::invalid_argument("\"" + text + "\" is neither a suite nor a type");
+}
+
+void parse_option(const std::string &option, gemm_case &shape) {
+  const std::string key = option.substr(0, option.find('='));
+  const std::string value = option.substr(std::min(key.size() + 1, option.size()));
+  if (option.size() == 2 && option.find_first_not_of("ntc") == std::string::npos) {
+    shape.transa = static_cast<char>(std::toupper(option[0]));
+    shape.transb = static_cast<char>(std::toupper(option[1]));
+  } else if (key == "pad") {
+    shape.pad = whole_number(value, 0);
+  } else if (key == "beta") {
+    shape.beta = whole_number(value, 0);
+  } else if (key == "batch") {
+    shape.count = whole_number(value, 1);
+  } else if (key == "threads") {
+    shape.threads = whole_number(value, 1);
+  } else if (option == "shared=a" || option == "shared=b") {
+    (value == "a" ? shape.shared_a : shape.shared_b) = true;
+  } else if (option == "pointers" || option == "interleaved") {
+    (option == "pointers" ? shape.pointers : shape.interleaved) = true;
+  } else if (option != "streamed") {
+    throw std::invalid_argument("\"" + option + "\" is not an option");
+  }
+}
+
+gemm_case parse_case(const std::string &word, int all_threads) {
+  const std::vector<std::string> parts = split(word, ':');
+  gemm_case shape;
+  shape.name = word;
+  shape.dtype = parse_type(parts.empty() ? "" : parts[0]);
+  const std::vector<std::string> sizes = split(parts.size() > 1 ? parts[1] : "", 'x');
+  if (sizes.size() != 1 && sizes.size() != 3) throw std::invalid_argument("SIZE is n or MxNxK");
+  shape.m = whole_number(sizes.front(), 1);
+  shape.n = whole_number(sizes[sizes.size() / 2], 1);
+  shape.k = whole_number(sizes.back(), 1);
+
+  const bool streamed = std::count(parts.begin(), parts.end(), "streamed") > 0;
+  if (streamed) shape.threads = all_threads;
+  for (size_t i = 2; i < parts.size(); i++) parse_option(parts[i], shape);
+  if (shape.count == 0) {
+    const int64_t elements = shape.a().stride() + shape.b().stride() + shape.c().stride();
+    shape.count =
+        std::max<int64_t>((streamed ? streamed_bytes : cached_bytes) / shape.size() / elements, 1);
+  }
+  return shape;
+}
+
+std::vector<std::string> suite_words(const std::string &suite) {
+  std::vector<std::string> sizes = {"2", "3", "4", "5", "8", "12", "16", "23", "32", "64", "128"};
+  std::vector<std::string> options = {""};
+  if (suite == "streamed") {
+    options = {":streamed"};
+  } else if (suite == "transposed") {
+    options = {":tn", ":nt", ":tt"};
+  } else if (suite == "padded") {
+    options = {":pad=3"};
+  } else if (suite == "large") {
+    sizes = {"1024"};
+  } else if (suite != "cache") {
+    return {suite};
+  }
+  std::vector<std::string> words;
+  for (const std::string &option : options) {
+    for (const char *type : {"f32:", "f64:", "cf32:", "cf64:"}) {
+      for (const std::string &size : sizes) words.push_back((type + size).append(option));
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+std::vector<gemm_case> parse_cases(const std::string &word, int all_threads) {
+  std::string lower = word;
+  for (char &c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::vector<gemm_case> cases;
+  for (const std::string &each : suite_words(lower)) cases.push_back(parse_case(each, all_threads));
+  return cases;
+}

@@ -1,0 +1,70 @@
+// One benchmark case: a shape and a regime, and the random operands that go with it.
+#ifndef WEFT_PERF_TEST_GEMM_CASE_HPP
+#define WEFT_PERF_TEST_GEMM_CASE_HPP
+
+#include <weft/weft.h>
+
+#include <string>
+#include <vector>
+
+// Column-major, as the peers have it.
+struct stored_matrix {
+  int rows, columns, leading;
+  int64_t stride() const { return int64_t{leading} * columns; }
+};
+
+struct gemm_case {
+  std::string name;
+  weft_dtype dtype = WEFT_F64;
+  int m = 0, n = 0, k = 0;
+  char transa = 'N', transb = 'N';
+  int pad = 0;
+  double beta = 1;
+  int64_t count = 0;
+  int threads = 1;
+  bool interleaved = false, shared_a = false, shared_b = false, pointers = false;
+
+  stored_matrix a() const;
+  stored_matrix b() const;
+  stored_matrix c() const { return {m, n, m + pad}; }
+  int64_t size() const { return static_cast<int64_t>(weft_dtype_size(dtype)); }
+  bool is_complex() const { return dtype == WEFT_CF32 || dtype == WEFT_CF64; }
+  double flops() const;
+};
+
+extern const char *const case_syntax;
+
+// A suite's cases, or the one that `word` spells. Throws std::invalid_argument.
+std::vector<gemm_case> parse_cases(const std::string &word, int all_threads);
+
+class gemm_operands {
+ public:
+  gemm_operands(weft_space *space, const gemm_case &shape);
+  ~gemm_operands();
+  gemm_operands(const gemm_operands &) = delete;
+  gemm_operands &operator=(const gemm_operands &) = delete;
+
+  // count x m x k, and so on: transposed and broadcast already.
+  weft_view a{}, b{}, c{};
+
+  // Notes what the next product should leave in a sample of C, and then whether it did.
+  void predict();
+  bool as_predicted() const;
+
+ private:
+  struct sample {
+    int64_t matrix, row, column;
+    long double re, im, tolerance;
+  };
+  weft_space *space_;
+  gemm_case shape_;
+  std::vector<weft_view> allocations_;
+  std::vector<sample> samples_;
+
+  weft_view make(stored_matrix stored, char trans, bool shared);
+};
+
+// Throws std::runtime_error with Weft's message.
+void require(weft_status status);
+
+#endif

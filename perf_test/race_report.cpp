@@ -1,0 +1,67 @@
+#include "race_report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+namespace {
+
+double median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  std::sort(values.begin(), values.end());
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+}  // namespace
+
+bool race_report::ReportContext(const Context & /*context*/) {
+  std::printf("%-28s", "GFLOP/s");
+  for (const std::string &name : names_) std::printf(" %9s", name.c_str());
+  std::printf(" %7s\n", "ratio");
+  return true;
+}
+
+void race_report::ReportRuns(const std::vector<Run> &runs) {
+  for (const Run &run : runs) {
+    const std::string &name = run.run_name.function_name;
+    const size_t slash = name.find('/');
+    if (name.substr(0, slash) != case_) finish_case();
+    case_ = name.substr(0, slash);
+    const auto speed = run.counters.find("FLOP/s");
+    if (run.run_type == Run::RT_Iteration && speed != run.counters.end()) {
+      speeds_[name.substr(slash + 1)].push_back(speed->second.value * 1e-9);
+    }
+  }
+}
+
+void race_report::finish_case() {
+  if (case_.empty()) return;
+  std::printf("%-28s", case_.c_str());
+  double best_peer = 0;
+  for (const std::string &name : names_) {
+    const double speed = median(speeds_[name]);
+    if (name != names_.front()) best_peer = std::max(best_peer, speed);
+    speed > 0 ? std::printf(" %9.1f", speed) : std::printf(" %9s", "-");
+  }
+  if (best_peer > 0) {
+    ratios_.emplace_back(median(speeds_[names_.front()]) / best_peer, case_);
+    std::printf(" %7.2f", ratios_.back().first);
+  }
+  std::printf("\n");
+  std::fflush(stdout);
+  speeds_.clear();
+}
+
+void race_report::Finalize() {
+  finish_case();
+  if (ratios_.empty()) {
+    std::printf("No peer ran. See docs/performance.md for where they are looked for.\n");
+    return;
+  }
+  double logarithms = 0;
+  for (const auto &ratio : ratios_) logarithms += std::log(ratio.first);
+  const auto worst = *std::min_element(ratios_.begin(), ratios_.end());
+  std::printf("Against the best peer, over %zu cases: geometric mean %.2fx, worst %.2fx (%s)\n",
+              ratios_.size(), std::exp(logarithms / static_cast<double>(ratios_.size())),
+              worst.first, worst.second.c_str());
+}

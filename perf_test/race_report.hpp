@@ -1,0 +1,28 @@
+// Prints a line for each case: every contestant's median speed, and Weft's ratio to the best peer.
+#ifndef WEFT_PERF_TEST_RACE_REPORT_HPP
+#define WEFT_PERF_TEST_RACE_REPORT_HPP
+
+#include <benchmark/benchmark.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+// Benchmarks are named "case/contestant", and come case by case. The first contestant is Weft.
+class race_report : public benchmark::BenchmarkReporter {
+ public:
+  explicit race_report(std::vector<std::string> contestants) : names_(std::move(contestants)) {}
+  bool ReportContext(const Context &context) override;
+  void ReportRuns(const std::vector<Run> &runs) override;
+  void Finalize() override;
+
+ private:
+  std::vector<std::string> names_;
+  std::string case_;
+  std::map<std::string, std::vector<double>> speeds_;
+  std::vector<std::pair<double, std::string>> ratios_;
+
+  void finish_case();
+};
+
+#endif
