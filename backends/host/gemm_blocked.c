@@ -83,6 +83,7 @@ void weft_gemm_in_blocks(const weft_gemm_method *method, const weft_gemm_pass *p
         multiply_block(&work, min_i64(most_columns, n - column),
                        weft_gemm_move(at, method->k.step, done));
         work.pass.beta.kind = WEFT_FACTOR_ONE;
+        weft_set_ending(&work.pass);
       }
     }
   }

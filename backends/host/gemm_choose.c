@@ -4,7 +4,8 @@
 enum {
   /* Operands that go through all the tiles together. More spreads the cost of each call wider, but
      they must stay in level 1 meanwhile. */
-  CHUNK_BYTES = 8 << 10,
+  CHUNK_BYTES = 24 << 10,
+  FEW_COLUMNS = 24, /* past this, a second call for narrower panels costs nothing to speak of */
   /* The same for interleaved matrices, which are given level 2: a short run of lanes would waste
      the prefetchers, since every element is in a different place. */
   LANE_CHUNK_BYTES = 128 << 10,
@@ -13,6 +14,7 @@ enum {
   B_BLOCK_BYTES = 9 << 18,    /* more packs A fewer times, but is most of the workspace */
   MOST_A_BLOCK_BYTES = 1 << 20,
   LEAST_PACKED_COLUMNS = 48,  /* uses of each strip of A that repay copying it for locality alone */
+  LONGEST_SMALL_SPAN = 1024, /* longer matrices are streams that the hardware finds for itself */
   L1_WAY_BYTES = 4096         /* addresses this far apart compete for one set of level 1 */
 };
 
@@ -36,7 +38,21 @@ static int64_t matrix_bytes(const weft_gemm_method *method) {
 
 static int64_t packed_strip_bytes(const weft_gemm_method *method) {
   const int64_t strip = method->kernels->most_vectors * vector_bytes(method) * method->k.extent;
-  return max_i64(strip, 2 * (int64_t)CHUNK_BYTES);
+  return max_i64(strip, CHUNK_BYTES);
+}
+
+/* Panels all of one width need only one call, which is worth a column or two of that width. */
+static weft_cut cut_columns(const weft_gemm_kernels *kernels, int64_t vectors, int64_t n) {
+  const weft_cut even = weft_cut_evenly(n, kernels->most_columns[vectors]);
+  for (int64_t size = even.size - 1; even.rest > 0 && 3 * size >= 2 * kernels->most_columns[vectors]; size--) {
+    if (n % size == 0 && n <= FEW_COLUMNS) return (weft_cut){size, n / size, 0};
+  }
+  return even;
+}
+
+static weft_tile small_kernel(const weft_gemm_method *method) {
+  const uint64_t m = (uint64_t)method->m.extent - 1, k = (uint64_t)method->k.extent - 1;
+  return m < WEFT_SMALL_SIDE && k < WEFT_SMALL_SIDE ? method->kernels->small[m][k] : NULL;
 }
 
 static void lay_out_strips(weft_gemm_method *method) {
@@ -44,16 +60,26 @@ static void lay_out_strips(weft_gemm_method *method) {
   const int64_t m = method->m.extent, n = method->n.extent;
   const int64_t vectors = (m + lanes(method) - 1) >> kernels->lanes_shift;
   const bool packs = method->path == WEFT_PATH_PACKED;
-  if (!packs && !method->streaming && vectors <= kernels->most_vectors &&
-      n <= kernels->most_columns[vectors]) {
-    method->whole = kernels->tiles[m < lanes(method) ? 0 : vectors][n - 1];
+  bool paced = method->streaming;
+  method->whole = small_kernel(method);
+  if (method->whole) {
+    const int64_t span = max_i64(max_i64(method->step.a, method->step.b), method->step.c);
+    method->job.panels = n;
+    method->job.span = method->streaming && span <= LONGEST_SMALL_SPAN ? span : 0;
+    paced = false;
+  } else if (vectors <= kernels->most_vectors) {
+    const weft_cut panels = cut_columns(kernels, vectors, n);
+    method->job.panels = panels.count;
+    if (panels.rest == 0) method->whole = kernels->tiles[m < lanes(method) ? 0 : vectors][panels.size - 1];
+  }
+  if (method->whole && !packs && !paced) {
     method->loop = weft_gemm_one_tile;
     return;
   }
   method->strips = weft_cut_evenly(vectors, kernels->most_vectors);
-  method->panels[0] = weft_cut_evenly(n, kernels->most_columns[method->strips.size]);
+  method->panels[0] = cut_columns(kernels, method->strips.size, n);
   if (method->strips.rest > 0) {
-    method->panels[1] = weft_cut_evenly(n, kernels->most_columns[method->strips.size - 1]);
+    method->panels[1] = cut_columns(kernels, method->strips.size - 1, n);
   }
   method->chunk = max_i64(CHUNK_BYTES / matrix_bytes(method), 1);
   if (packs) {
@@ -79,36 +105,51 @@ static bool is_dense(int64_t size, int64_t rows, int64_t row_step, int64_t colum
   return (by_columns || by_rows) && step == rows * columns * size;
 }
 
-/* The matrices that `registers` hold, or 0 if that path cannot run or would leave half of C's lanes
-   idle. */
-static int64_t count_in_registers(const weft_gemm_method *method, int registers) {
+/* How the registers path would run; `kernel` is NULL if it cannot. */
+typedef struct {
+  weft_register_kernel kernel;
+  int64_t bytes, count; /* of the registers for one operand, and the matrices in them */
+} register_fit;
+
+static register_fit fit_registers(const weft_gemm_method *method) {
   const weft_gemm_axis *m = &method->m, *n = &method->n, *k = &method->k;
-  const int64_t size = element_bytes(method), room = registers * vector_bytes(method);
+  const int64_t size = element_bytes(method), piece = 16;
   const weft_gemm_offsets step = method->step;
-  if (k->extent > WEFT_REGISTER_DEPTH || m->extent > room || n->extent > room ||
-      !method->kernels->in_registers[registers - 1][k->extent - 1] ||
+  const int64_t largest = max_i64(max_i64(step.a, step.b), step.c);
+  if (k->extent < 1 || k->extent > WEFT_REGISTER_DEPTH || largest > 2 * vector_bytes(method) ||
       !is_dense(size, m->extent, m->step.a, k->extent, k->step.a, step.a) ||
       !is_dense(size, k->extent, k->step.b, n->extent, n->step.b, step.b) ||
       !is_dense(size, m->extent, m->step.c, n->extent, n->step.c, step.c)) {
-    return 0;
+    return (register_fit){0};
   }
-  const int64_t count = room / max_i64(max_i64(step.a, step.b), step.c);
-  return 2 * count * step.c >= room ? count : 0;
-}
-
-static int registers_needed(const weft_gemm_method *method) {
-  if (count_in_registers(method, 1)) return 1;
-  return count_in_registers(method, 2) ? 2 : 0;
+  const int registers = largest > vector_bytes(method) ? 2 : 1;
+  register_fit fit = {.bytes = registers * vector_bytes(method)};
+  fit.count = fit.bytes / largest;
+  const bool in_pieces = step.a == step.c && step.b == step.c && piece % step.c == 0;
+  const bool by_columns = m->extent * size == piece && m->step.a == size &&
+                          k->extent * size == piece && k->step.b == size && step.c == fit.bytes;
+  const bool serves[WEFT_REGISTER_KINDS] = {
+      /* With half of C's lanes idle a tile is as quick, and a store would spill two steps on. */
+      [WEFT_REGISTERS_ANY] = 2 * fit.count * step.c >= fit.bytes,
+      [WEFT_REGISTERS_PIECES] = in_pieces,
+      [WEFT_REGISTERS_COLUMNS] = by_columns && fit.count == 1};
+  for (int kind = 0; kind < WEFT_REGISTER_KINDS; kind++) {
+    const weft_register_kernel kernel =
+        method->kernels->in_registers[kind][registers - 1][k->extent - 1];
+    if (serves[kind] && kernel) fit.kernel = kernel;
+  }
+  return fit;
 }
 
 static void lay_out_registers(weft_gemm_method *method) {
-  const int registers = registers_needed(method);
-  const int64_t count = count_in_registers(method, registers), size = element_bytes(method);
+  const register_fit fit = fit_registers(method);
+  const int64_t count = fit.count, size = element_bytes(method);
   const weft_gemm_offsets step = method->step;
   weft_register_job *job = &method->register_job;
   *job = (weft_register_job){.a_depth = (int)(method->k.step.a / 4),
                              .b_depth = (int)(method->k.step.b / 4),
-                             .step = {count * step.a, count * step.b, count * step.c}};
+                             .step = {count * step.a, count * step.b, count * step.c},
+                             .streaming = method->streaming};
   for (int64_t i = 0, word = 0; i < count; i++) {
     for (int64_t column = 0; column < method->n.extent; column++) {
       for (int64_t row = 0; row < method->m.extent; row++) {
@@ -119,10 +160,9 @@ static void lay_out_registers(weft_gemm_method *method) {
       }
     }
   }
-  const int64_t smallest = min_i64(min_i64(step.a, step.b), step.c);
   method->registerful = count;
-  method->register_tail = divide_up(registers * vector_bytes(method), smallest) - count;
-  method->in_registers = method->kernels->in_registers[registers - 1][method->k.extent - 1];
+  method->register_tail = divide_up(fit.bytes, min_i64(min_i64(step.a, step.b), step.c)) - count;
+  method->in_registers = fit.kernel;
   method->loop = weft_gemm_in_registers;
 }
 
@@ -156,8 +196,8 @@ static bool can_run(const weft_gemm_method *method, weft_gemm_path path) {
   const int64_t size = element_bytes(method);
   if (method->k.extent > WEFT_GEMM_DEPTH) return path == WEFT_PATH_BLOCKED;
   switch (path) {
-    case WEFT_PATH_REGISTERS: return method->k.extent > 0 && registers_needed(method) > 0;
-    case WEFT_PATH_DIRECT: return method->m.step.a == size;
+    case WEFT_PATH_REGISTERS: return fit_registers(method).kernel != NULL;
+    case WEFT_PATH_DIRECT: return method->m.step.a == size || (method->k.step.a == size && small_kernel(method));
     case WEFT_PATH_INTERLEAVED:
       return method->step.a == size && method->step.b == size && method->step.c == size;
     default: return path != WEFT_PATH_AUTO;
@@ -227,7 +267,7 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
   method->streaming = setting[WEFT_KEY_GEMM_PREFETCH] == WEFT_SWITCH_AUTO
                           ? footprint > 2 * (double)host->caches.level2
                           : setting[WEFT_KEY_GEMM_PREFETCH] == WEFT_SWITCH_ON;
-  method->streaming &= along->extent > 1 && in_tiles && method->path != WEFT_PATH_BLOCKED;
+  method->streaming &= along->extent > 1 && method->path != WEFT_PATH_INTERLEAVED && method->path != WEFT_PATH_BLOCKED;
 
   method->workspace_bytes = 0;
   if (method->k.extent > 0) {

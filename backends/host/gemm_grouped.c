@@ -114,7 +114,8 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
     int64_t entry = weft_gemm_entry_at(list, position);
     g = weft_gemm_member_of(plan->members, plan->member_count, entry, g);
     const weft_gemm_member *member = &plan->members[g];
-    weft_gemm_pass pass = weft_make_pass(&member->shape, &list->alpha[g], &list->beta[g]);
+    weft_gemm_pass pass;
+    weft_start_pass(&member->shape, &list->alpha[g], &list->beta[g], &pass);
     pass.workspace = workspace;
 
     const weft_gemm_method *method = &plan->groups[g].method;

@@ -15,6 +15,7 @@ enum {
   WEFT_GEMM_DEPTH = 256,
   WEFT_TILE_VECTORS = 4,
   WEFT_TILE_COLUMNS = 8,
+  WEFT_SMALL_SIDE = 8,
   WEFT_REGISTER_DEPTH = 5,
   WEFT_REGISTER_WORDS = 32
 };
@@ -32,20 +33,25 @@ typedef struct {
   union {
     float f32[2];
     double f64[2];
-  } value; /* real and imaginary, in the operands' precision */
+  } value; /* real and imaginary, in the operands' precision; not set for 0 and 1 */
   weft_factor_kind kind;
 } weft_factor;
+
+/* C += A B and C = A B, with no conjugates, are worth their own code. */
+typedef enum { WEFT_ENDING_GENERAL, WEFT_ENDING_ADD, WEFT_ENDING_ASSIGN } weft_ending;
 
 /* What one thread needs for one run, beside the operands. */
 typedef struct {
   weft_factor alpha, beta;
   bool conjugate_a, conjugate_b;
+  weft_ending ending;
   char *workspace;
 } weft_gemm_pass;
 
-/* Memory to ask for while computing: each step along k prefetches at `at`, and moves it on. */
+/* Memory to ask for while computing: each tile prefetches `lines` times at `at`, moving it on. */
 typedef struct {
   weft_gemm_place at;
+  int64_t lines;
   weft_gemm_offsets step;
 } weft_gemm_prefetch;
 
@@ -56,9 +62,10 @@ typedef struct {
   int64_t panels;
   int64_t a_depth, b_depth; /* steps along k */
   int64_t b_column, c_column;
-  int64_t a_row, c_row;   /* tiles of lanes only: the others have rows one element apart */
+  int64_t a_row, c_row;   /* one element, but for tiles of lanes and a small kernel's A */
   weft_gemm_offsets step; /* to the next matrix */
   weft_gemm_prefetch *prefetch; /* may be NULL */
+  int64_t span; /* small kernels instead prefetch this many bytes for each matrix; may be 0 */
 } weft_tile_job;
 
 /* `count` and `panels` are at least 1. */
@@ -71,7 +78,17 @@ typedef struct {
   uint8_t a_words[WEFT_REGISTER_WORDS], b_words[WEFT_REGISTER_WORDS];
   int a_depth, b_depth;   /* words along k */
   weft_gemm_offsets step; /* to the next registerful */
+  bool streaming;
 } weft_register_job;
+
+/* Where a permutation across the whole register is slow, these cases have kernels without one. A
+   piece is 16 bytes. */
+typedef enum {
+  WEFT_REGISTERS_ANY,
+  WEFT_REGISTERS_PIECES,  /* each piece of C needs only the same piece of A and of B */
+  WEFT_REGISTERS_COLUMNS, /* one matrix, and each column of A and of B is a piece */
+  WEFT_REGISTER_KINDS
+} weft_register_kind;
 
 /* Reads whole registers at each of `count` steps, so the operands must go on that far. */
 typedef void (*weft_register_kernel)(const weft_register_job *job, const weft_gemm_pass *pass,
@@ -95,13 +112,17 @@ typedef struct weft_gemm_kernels {
   int most_columns[WEFT_TILE_VECTORS + 1];
   weft_tile tiles[WEFT_TILE_VECTORS + 1][WEFT_TILE_COLUMNS];
 
+  /* small[m - 1][k - 1] holds all of an m x k A in registers, and takes one column as a panel.
+     A's rows or its columns are contiguous. NULL where A does not fit. */
+  weft_tile small[WEFT_SMALL_SIDE][WEFT_SMALL_SIDE];
+
   /* lane_tiles[m][n - 1] is m rows by n columns of a vector's worth of interleaved matrices.
      lane_tiles[0][0] is one element of fewer matrices than that. */
   int lane_rows, lane_columns;
   weft_tile lane_tiles[WEFT_TILE_VECTORS][WEFT_TILE_COLUMNS / 2];
 
-  /* in_registers[r - 1][k - 1] has r registers to an operand; NULL where there is none. */
-  weft_register_kernel in_registers[2][WEFT_REGISTER_DEPTH];
+  /* in_registers[kind][r - 1][k - 1] has r registers to an operand; NULL where there is none. */
+  weft_register_kernel in_registers[WEFT_REGISTER_KINDS][2][WEFT_REGISTER_DEPTH];
 
   void (*pack)(const weft_pack_job *job, char *dst, const char *src);
 

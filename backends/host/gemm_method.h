@@ -82,27 +82,40 @@ void weft_gemm_staged(const weft_gemm_method *method, const weft_gemm_pass *pass
 void weft_gemm_scale(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
                      const char *b, char *c, int64_t count);
 
-WEFT_INLINE weft_factor weft_make_factor(const weft_gemm_shape *shape, const weft_scalar *scalar) {
+WEFT_INLINE void weft_set_factor(const weft_gemm_shape *shape, const weft_scalar *scalar,
+                                 weft_factor *factor) {
   weft_number x = weft_scalar_value(scalar);
-  weft_factor factor = {.kind = WEFT_FACTOR_ONE};
-  if (x.re == 1 && x.im == 0) return factor;
+  if (x.im == 0 && (x.re == 1 || x.re == 0)) {
+    factor->kind = x.re == 1 ? WEFT_FACTOR_ONE : WEFT_FACTOR_ZERO;
+    return;
+  }
   if (shape->conjugate_scalars) x.im = -x.im;
   if (dtype_part(shape->dtype) == WEFT_F32) {
-    x.re = factor.value.f32[0] = (float)x.re;
-    x.im = factor.value.f32[1] = (float)x.im;
+    x.re = factor->value.f32[0] = (float)x.re;
+    x.im = factor->value.f32[1] = (float)x.im;
   } else {
-    factor.value.f64[0] = x.re;
-    factor.value.f64[1] = x.im;
+    factor->value.f64[0] = x.re;
+    factor->value.f64[1] = x.im;
   }
-  factor.kind = x.re == 0 ? WEFT_FACTOR_ZERO : WEFT_FACTOR_REAL;
-  if (x.im != 0) factor.kind = WEFT_FACTOR_COMPLEX;
-  return factor;
+  factor->kind = x.re == 0 ? WEFT_FACTOR_ZERO : WEFT_FACTOR_REAL;
+  if (x.im != 0) factor->kind = WEFT_FACTOR_COMPLEX;
 }
 
-WEFT_INLINE weft_gemm_pass weft_make_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,
-                                          const weft_scalar *beta) {
-  return (weft_gemm_pass){weft_make_factor(shape, alpha), weft_make_factor(shape, beta),
-                          shape->conjugate_a, shape->conjugate_b, NULL};
+WEFT_INLINE void weft_set_ending(weft_gemm_pass *pass) {
+  const bool plain = pass->alpha.kind == WEFT_FACTOR_ONE && !pass->conjugate_a && !pass->conjugate_b;
+  pass->ending = WEFT_ENDING_GENERAL;
+  if (plain && pass->beta.kind == WEFT_FACTOR_ONE) pass->ending = WEFT_ENDING_ADD;
+  if (plain && pass->beta.kind == WEFT_FACTOR_ZERO) pass->ending = WEFT_ENDING_ASSIGN;
+}
+
+WEFT_INLINE void weft_start_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,
+                                 const weft_scalar *beta, weft_gemm_pass *pass) {
+  weft_set_factor(shape, alpha, &pass->alpha);
+  weft_set_factor(shape, beta, &pass->beta);
+  pass->conjugate_a = shape->conjugate_a;
+  pass->conjugate_b = shape->conjugate_b;
+  pass->workspace = NULL;
+  weft_set_ending(pass);
 }
 
 WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm_pass *pass,

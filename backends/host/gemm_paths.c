@@ -22,22 +22,25 @@ WEFT_INLINE void run_strip(const weft_tile *tiles, weft_cut panels, weft_tile_jo
 }
 
 /* An operand that is shared, runs backwards or lies thinly spread is left to the hardware. */
-static int64_t prefetch_step(int64_t step, int64_t elements, int size_shift, int64_t k_steps) {
-  const bool dense = step > 0 && step >> size_shift <= 2 * elements;
-  return dense ? min_i64(divide_up(step, k_steps), WEFT_CACHE_LINE) : 0;
+static int64_t dense_step(int64_t step, int64_t elements, int size_shift) {
+  return step > 0 && step >> size_shift <= 2 * elements ? step : 0;
 }
 
 /* Paces the prefetches so that the next matrix has been asked for by the end of this one. */
-static weft_gemm_offsets prefetch_steps(const weft_gemm_method *method) {
+static void pace_prefetch(const weft_gemm_method *method, weft_gemm_prefetch *prefetch) {
   const int64_t m = method->m.extent, n = method->n.extent, k = method->k.extent;
   int64_t tiles = method->strips.count * (method->panels[0].count + method->panels[0].rest);
   if (method->strips.rest > 0) {
     tiles += method->strips.rest * (method->panels[1].count + method->panels[1].rest);
   }
+  if (method->whole) tiles = method->job.panels;
   const int shift = method->kernels->size_shift;
-  return (weft_gemm_offsets){prefetch_step(method->step.a, m * k, shift, tiles * k),
-                             prefetch_step(method->step.b, k * n, shift, tiles * k),
-                             prefetch_step(method->step.c, m * n, shift, tiles * k)};
+  const int64_t a = dense_step(method->step.a, m * k, shift);
+  const int64_t b = dense_step(method->step.b, k * n, shift);
+  const int64_t c = dense_step(method->step.c, m * n, shift);
+  prefetch->lines = max_i64(divide_up(max_i64(max_i64(a, b), c), tiles * WEFT_CACHE_LINE), 1);
+  const int64_t steps = tiles * prefetch->lines;
+  prefetch->step = (weft_gemm_offsets){divide_up(a, steps), divide_up(b, steps), divide_up(c, steps)};
 }
 
 /* Copies the job's rows of A, from each of `count` matrices, and points the job at the copy. */
@@ -46,6 +49,7 @@ static const char *pack_strip(const weft_gemm_method *method, const weft_gemm_pa
   const weft_gemm_kernels *kernels = method->kernels;
   const bool shared = method->step.a == 0;
   job->a_depth = vectors << (kernels->lanes_shift + kernels->size_shift);
+  job->a_row = (int64_t)1 << kernels->size_shift;
   job->step.a = shared ? 0 : job->a_depth * job->depth;
   kernels->pack(&(weft_pack_job){job->rows, job->depth, shared ? 1 : count, method->m.step.a,
                                  method->k.step.a, method->step.a, job->a_depth, job->step.a},
@@ -59,7 +63,7 @@ void weft_gemm_in_strips(const weft_gemm_method *method, const weft_gemm_pass *p
   const int64_t m = method->m.extent, lanes = (int64_t)1 << kernels->lanes_shift;
   weft_tile_job job = method->job;
   weft_gemm_prefetch prefetch;
-  if (method->streaming) prefetch.step = prefetch_steps(method);
+  if (method->streaming) pace_prefetch(method, &prefetch);
 
   weft_gemm_place start = {a, b, c};
   while (count > 0) {
@@ -76,8 +80,12 @@ void weft_gemm_in_strips(const weft_gemm_method *method, const weft_gemm_pass *p
       if (method->path == WEFT_PATH_PACKED) {
         at.a = pack_strip(method, pass, vectors, at.a, taken, &job);
       }
-      run_strip(kernels->tiles[job.rows < lanes ? 0 : vectors], method->panels[thinner], &job, pass,
-                at, taken);
+      if (method->whole) {
+        method->whole(&job, pass, at.a, at.b, at.c, taken);
+      } else {
+        run_strip(kernels->tiles[job.rows < lanes ? 0 : vectors], method->panels[thinner], &job,
+                  pass, at, taken);
+      }
     }
     start = next;
   }

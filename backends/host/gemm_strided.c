@@ -126,7 +126,8 @@ static weft_status run_with_team(const char *operation, const schedule *plan, we
 
 WEFT_INLINE weft_status run_schedule(const char *operation, const schedule *plan,
                                      const weft_gemm_operands *operands) {
-  weft_gemm_pass pass = weft_make_pass(plan->shape, operands->alpha, operands->beta);
+  weft_gemm_pass pass;
+  weft_start_pass(plan->shape, operands->alpha, operands->beta, &pass);
   const weft_gemm_place start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
   if (WEFT_UNLIKELY(plan->threads > 1 || plan->workspace_bytes > 0 || plan->batch->rank > 1)) {
     return run_with_team(operation, plan, &pass, start);

@@ -21,29 +21,31 @@ WEFT_INLINE void multiply_by(const weft_factor *factor, vec *x, const int count)
 }
 
 /* sums[i] holds the sum of A times B's real part and, for complex types, sums[count + i] that of A
-   times its imaginary part. Leaves alpha A B in sums[i]. */
+   times its imaginary part. Leaves A B in sums[i]. */
+WEFT_INLINE void join_parts(vec *sums, const int count) {
+  if (PARTS == 1) return;
+  UNROLLED
+  for (int i = 0; i < count; i++) sums[i] = vec_subtract_add(sums[i], vec_swap_pairs(sums[count + i]));
+}
+
+/* The same, with the conjugates and alpha. */
 WEFT_INLINE void finish_product(const weft_gemm_pass *pass, vec *sums, const int count) {
-  if (PARTS == 2) {
-    if (WEFT_UNLIKELY(pass->conjugate_a || pass->conjugate_b)) {
-      const real a = pass->conjugate_a ? -1 : 1, b = pass->conjugate_b ? -1 : 1;
-      UNROLLED
-      for (int i = 0; i < count; i++) {
-        sums[i] = sums[i] * vec_set_pairs(1, a);
-        sums[count + i] = sums[count + i] * vec_set_pairs(b, a * b);
-      }
-    }
+  if (PARTS == 2 && (pass->conjugate_a || pass->conjugate_b)) {
+    const real a = pass->conjugate_a ? -1 : 1, b = pass->conjugate_b ? -1 : 1;
     UNROLLED
     for (int i = 0; i < count; i++) {
-      sums[i] = vec_subtract_add(sums[i], vec_swap_pairs(sums[count + i]));
+      sums[i] = sums[i] * vec_set_pairs(1, a);
+      sums[count + i] = sums[count + i] * vec_set_pairs(b, a * b);
     }
   }
-  if (WEFT_UNLIKELY(pass->alpha.kind != WEFT_FACTOR_ONE)) multiply_by(&pass->alpha, sums, count);
+  join_parts(sums, count);
+  if (pass->alpha.kind != WEFT_FACTOR_ONE) multiply_by(&pass->alpha, sums, count);
 }
 
 /* sum + beta * c, where `kind` is beta's, as a constant. */
 WEFT_INLINE vec add_scaled(const weft_factor *beta, const weft_factor_kind kind, vec c, vec sum) {
   if (kind == WEFT_FACTOR_ONE) return sum + c;
-  sum = vec_fma(vec_set(FACTOR_PARTS(*beta)[0]), c, sum);
+  sum = vec_fma(vec_set(beta->kind == WEFT_FACTOR_ONE ? 1 : FACTOR_PARTS(*beta)[0]), c, sum);
   return kind == WEFT_FACTOR_COMPLEX ? add_imaginary_product(beta, c, sum) : sum;
 }
 

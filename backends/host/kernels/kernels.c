@@ -34,14 +34,20 @@ enum { ELEMENT_BYTES = REAL_BYTES * PARTS, LANES = VEC_BYTES / ELEMENT_BYTES };
 #ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 #endif
+
+/* Makes the compiler forget how an address or a step was computed. It would otherwise work out every
+   sum of them ahead of the loops, run out of registers, and reload them from the stack. */
+#define OPAQUE(x) __asm__("" : "+r"(x))
 
 /* clang-format off: each uses the ones before */
 #include "backends/host/kernels/epilogue.inc"
-#include "backends/host/kernels/tile.inc"
-#include "backends/host/kernels/registers.inc"
+#include "backends/host/kernels/prefetch.inc"
 #include "backends/host/kernels/pack.inc"
+#include "backends/host/kernels/tile.inc"
+#include "backends/host/kernels/small.inc"
+#include "backends/host/kernels/registers.inc"
 /* clang-format on */
 
 #ifdef NARROWER_NAME
@@ -55,6 +61,9 @@ const weft_gemm_kernels KERNELS_NAME = {
     .most_columns = {MOST_COLUMNS(1), MOST_COLUMNS(1), MOST_COLUMNS(2), MOST_COLUMNS(3),
                      MOST_COLUMNS(4)},
     .tiles = {EACH_TILE(TILE_ENTRY)},
+#if VEC_SMALL_KERNELS
+    .small = {EACH_SMALL(SMALL_ENTRY)},
+#endif
     .lane_rows = LANE_ROWS,
     .lane_columns = LANE_COLUMNS,
     .lane_tiles = {EACH_LANE_TILE(LANE_TILE_ENTRY)},

@@ -15,44 +15,61 @@ static void pack_columns(const weft_pack_job job, char *dst, const char *src) {
   }
 }
 
-/* Reads 16 bytes of each of a vector's worth of rows, and writes them as columns. */
-WEFT_INLINE void transpose_pieces(char *to, int64_t dst_column, const char *from,
-                                  const int64_t *rows) {
-  vec x[4];
-  UNROLLED
-  for (int i = 0; i < PIECE_ELEMENTS; i++) x[i] = vec_load_pieces(from, rows + i, PIECE_ELEMENTS);
+/* x[i] holds 16 bytes from each of rows i, i + PIECE_ELEMENTS, ...; afterwards x[j] is column j. */
+WEFT_INLINE void transpose_pieces(vec *x) {
 #if REAL_BYTES * PARTS == 4
   const vec low01 = vec_zip4_low(x[0], x[1]), high01 = vec_zip4_high(x[0], x[1]);
   const vec low23 = vec_zip4_low(x[2], x[3]), high23 = vec_zip4_high(x[2], x[3]);
-  vec_store(to, vec_zip8_low(low01, low23));
-  vec_store(to + dst_column, vec_zip8_high(low01, low23));
-  vec_store(to + 2 * dst_column, vec_zip8_low(high01, high23));
-  vec_store(to + 3 * dst_column, vec_zip8_high(high01, high23));
+  x[0] = vec_zip8_low(low01, low23);
+  x[1] = vec_zip8_high(low01, low23);
+  x[2] = vec_zip8_low(high01, high23);
+  x[3] = vec_zip8_high(high01, high23);
 #elif REAL_BYTES * PARTS == 8
-  vec_store(to, vec_zip8_low(x[0], x[1]));
-  vec_store(to + dst_column, vec_zip8_high(x[0], x[1]));
+  const vec low = vec_zip8_low(x[0], x[1]);
+  x[1] = vec_zip8_high(x[0], x[1]);
+  x[0] = low;
 #else
-  (void)dst_column;
-  vec_store(to, x[0]);
+  (void)x;
 #endif
+}
+
+WEFT_INLINE char *pack_pieces(char *to, int64_t dst_column, const char *from, const int64_t *rows) {
+  vec x[PIECE_ELEMENTS];
+  UNROLLED
+  for (int i = 0; i < PIECE_ELEMENTS; i++) x[i] = vec_load_pieces(from, rows + i, PIECE_ELEMENTS);
+  transpose_pieces(x);
+  UNROLLED
+  for (int j = 0; j < PIECE_ELEMENTS; j++, to += dst_column) {
+    OPAQUE(to);
+    vec_store(to, x[j]);
+  }
+  return to;
 }
 
 /* The source's rows are contiguous, and at least 16 bytes long. Rows past the last repeat it, and
    the last piece of a row is moved back to end with it. */
 static void pack_rows(const weft_pack_job job, char *dst, const char *src) {
-  const int64_t last = job.columns - PIECE_ELEMENTS;
+  const int64_t pieces = job.columns / PIECE_ELEMENTS, piece_step = PIECE_ELEMENTS * job.src_column;
+  const int64_t back = -job.columns & (PIECE_ELEMENTS - 1);
   for (int64_t first = 0; first < job.rows; first += LANES) {
     int64_t rows[LANES];
     UNROLLED
-    for (int r = 0; r < LANES; r++) rows[r] = min_i64(first + r, job.rows - 1) * job.src_row;
-    for (int64_t i = 0; i < job.count; i++) {
-      char *to = dst + i * job.dst_step + first * ELEMENT_BYTES;
-      const char *from = src + i * job.src_step;
-      for (int64_t j = 0; j < last; j += PIECE_ELEMENTS) {
-        transpose_pieces(to + j * job.dst_column, job.dst_column, from + j * job.src_column, rows);
+    for (int r = 0; r < LANES; r++) rows[r] = min_i64(r, job.rows - first - 1) * job.src_row;
+    char *dst_block = dst + first * ELEMENT_BYTES;
+    const char *src_block = src + first * job.src_row;
+    for (int64_t i = job.count; i != 0; i--, dst_block += job.dst_step, src_block += job.src_step) {
+      char *to = dst_block;
+      const char *from = src_block;
+      int64_t left = pieces;
+#pragma GCC unroll 2
+      do {
+        OPAQUE(from);
+        to = pack_pieces(to, job.dst_column, from, rows);
+        from += piece_step;
+      } while (--left != 0);
+      if (back != 0) {
+        pack_pieces(to - back * job.dst_column, job.dst_column, from - back * job.src_column, rows);
       }
-      transpose_pieces(to + last * job.dst_column, job.dst_column, from + last * job.src_column,
-                       rows);
     }
   }
 }

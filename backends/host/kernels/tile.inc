@@ -17,27 +17,48 @@ typedef struct {
   bool interleaved; /* a vector's lanes are matrices, not rows */
 } tile_form;
 
-/* Where a column's vectors lie in A and in C. */
+/* Where a column's last vector lies. Without cheap masks it is moved back to end at the last row;
+   the rows that it shares with the one before are then computed twice, to the same bits. */
 typedef struct {
-  int64_t a[WEFT_TILE_VECTORS], c[WEFT_TILE_VECTORS];
+  int64_t last;
   vec_edge edge;
+  int64_t c_row;
 } tile_rows;
 
-/* Without cheap masks, the last vector is moved back to end at the last row. The rows that it
-   shares with the one before are then computed twice, to the same bits. */
 WEFT_INLINE tile_rows place_rows(const tile_form form, const weft_tile_job *job) {
-  tile_rows rows;
-  const int last = form.vectors - 1;
-  UNROLLED
-  for (int v = 0; v < form.vectors; v++) {
-    rows.a[v] = v * (form.interleaved ? job->a_row : VEC_BYTES);
-    rows.c[v] = v * (form.interleaved ? job->c_row : VEC_BYTES);
-  }
-  if (!form.partial && !form.interleaved && last > 0) {
-    rows.a[last] = rows.c[last] = job->rows * ELEMENT_BYTES - VEC_BYTES;
-  }
-  rows.edge = vec_make_edge(form.partial ? ((int)job->rows - last * LANES) * PARTS : 1);
-  return rows;
+  const int64_t whole = form.vectors - 1;
+  return (tile_rows){
+      form.partial || whole == 0 ? whole * VEC_BYTES : job->rows * ELEMENT_BYTES - VEC_BYTES,
+      vec_make_edge(form.partial ? (int)(job->rows - whole * LANES) * PARTS : 1), job->c_row};
+}
+
+WEFT_INLINE int64_t row_offset(const tile_form form, const tile_rows *rows, int v, int64_t step) {
+  if (form.interleaved) return v * step;
+  return v == form.vectors - 1 ? rows->last : (int64_t)v * VEC_BYTES;
+}
+
+/* Multiples of a step, in the forms that an x86 address can scale. */
+typedef struct {
+  int64_t one, three, five, seven;
+} multiples;
+
+WEFT_INLINE multiples multiples_of(int64_t step) {
+  OPAQUE(step);
+  multiples x = {step, 3 * step, 5 * step, 7 * step};
+  OPAQUE(x.three);
+  return x;
+}
+
+WEFT_INLINE void forget_multiples(multiples *x, const int below) {
+  if (below > 1) OPAQUE(x->one);
+  if (below > 3) OPAQUE(x->three);
+  if (below > 5) OPAQUE(x->five);
+  if (below > 7) OPAQUE(x->seven);
+}
+
+WEFT_INLINE int64_t multiple(multiples x, int times) {
+  if (times == 5 || times == 7) return times == 5 ? x.five : x.seven;
+  return times % 3 == 0 ? times / 3 * x.three : times * x.one;
 }
 
 WEFT_INLINE vec load_vector(const tile_form form, const tile_rows *rows, int v, const char *p) {
@@ -51,16 +72,26 @@ WEFT_INLINE vec load_b(const tile_form form, const tile_rows *rows, const char *
   return part == 0 ? vec_even_lanes(b) : vec_odd_lanes(b);
 }
 
-WEFT_INLINE void multiply_step(const tile_form form, const tile_rows *rows, const char *a,
-                               const char *b, int64_t b_column, vec *sums) {
+/* Where a tile reads A and B. */
+typedef struct {
+  const char *a, *b;
+  int64_t a_depth, b_depth, a_row;
+  multiples b_column;
+} tile_input;
+
+WEFT_INLINE void multiply_step(const tile_form form, const tile_rows *rows, const tile_input *at,
+                               vec *sums) {
   vec column[WEFT_TILE_VECTORS];
   UNROLLED
-  for (int v = 0; v < form.vectors; v++) column[v] = load_vector(form, rows, v, a + rows->a[v]);
+  for (int v = 0; v < form.vectors; v++) {
+    column[v] = load_vector(form, rows, v, at->a + row_offset(form, rows, v, at->a_row));
+  }
   UNROLLED
   for (int j = 0; j < form.columns; j++) {
+    const char *b = at->b + multiple(at->b_column, j);
     UNROLLED
     for (int part = 0; part < PARTS; part++) {
-      const vec factor = load_b(form, rows, b + j * b_column, part);
+      const vec factor = load_b(form, rows, b, part);
       UNROLLED
       for (int v = 0; v < form.vectors; v++) {
         const int i = (part * form.columns + j) * form.vectors + v;
@@ -70,31 +101,25 @@ WEFT_INLINE void multiply_step(const tile_form form, const tile_rows *rows, cons
   }
 }
 
-WEFT_INLINE void multiply(const tile_form form, const tile_rows *rows, const weft_tile_job *job,
-                          const char *a, const char *b, vec *sums) {
+WEFT_INLINE void clear_sums(const tile_form form, vec *sums) {
   UNROLLED
-  for (int j = 0; j < form.columns * PARTS; j++) {
-    UNROLLED
-    for (int v = 0; v < form.vectors; v++) sums[j * form.vectors + v] = vec_set(0);
-  }
-  const int64_t a_depth = job->a_depth, b_depth = job->b_depth, b_column = job->b_column;
-  int64_t steps = job->depth;
-  if (!form.interleaved && WEFT_UNLIKELY(job->prefetch)) {
-    weft_gemm_place ahead = job->prefetch->at;
-    do {
-      __builtin_prefetch(ahead.a, 0, 2);
-      __builtin_prefetch(ahead.b, 0, 2);
-      __builtin_prefetch(ahead.c, 0, 2);
-      ahead = weft_gemm_move(ahead, job->prefetch->step, 1);
-      multiply_step(form, rows, a, b, b_column, sums);
-      a += a_depth, b += b_depth;
-    } while (--steps > 0);
-    job->prefetch->at = ahead;
-  } else {
-    do {
-      multiply_step(form, rows, a, b, b_column, sums);
-      a += a_depth, b += b_depth;
-    } while (--steps > 0);
+  for (int i = 0; i < form.vectors * form.columns * PARTS; i++) sums[i] = vec_set(0);
+}
+
+WEFT_INLINE void multiply(const tile_form form, const tile_rows *rows, int64_t depth, tile_input at,
+                          vec *sums) {
+  clear_sums(form, sums);
+  /* The loop's own instructions tell when another thread shares the core. The pragma matters: with
+     four steps written out, gcc renames the sums at each, and then moves or spills them. */
+  if (depth < 1) __builtin_unreachable();
+#pragma GCC unroll 4
+  for (int64_t k = 0; k < depth; k++) {
+    multiply_step(form, rows, &at, sums);
+    at.a += at.a_depth;
+    at.b += at.b_depth;
+    OPAQUE(at.a);
+    OPAQUE(at.b);
+    if (PARTS == 2) forget_multiples(&at.b_column, form.columns);
   }
 }
 
@@ -103,29 +128,46 @@ WEFT_INLINE void add_old_c(const tile_form form, const tile_rows *rows, const we
                            vec *sums) {
   UNROLLED
   for (int j = 0; j < form.columns; j++) {
+    if (j > 0) c += c_column;
+    if (form.columns > 1) OPAQUE(c);
     UNROLLED
     for (int v = 0; v < form.vectors; v++) {
-      const vec old = load_vector(form, rows, v, c + j * c_column + rows->c[v]);
+      const vec old = load_vector(form, rows, v, c + row_offset(form, rows, v, rows->c_row));
       sums[j * form.vectors + v] = add_scaled(beta, kind, old, sums[j * form.vectors + v]);
     }
   }
 }
 
-/* All of C is read before any is written, because vectors may share rows. */
-WEFT_INLINE void update_c(const tile_form form, const tile_rows *rows, const weft_factor *beta,
-                          char *c, int64_t c_column, vec *sums) {
-  if (beta->kind == WEFT_FACTOR_ONE) {
-    add_old_c(form, rows, beta, WEFT_FACTOR_ONE, c, c_column, sums);
-  } else if (beta->kind == WEFT_FACTOR_REAL) {
-    add_old_c(form, rows, beta, WEFT_FACTOR_REAL, c, c_column, sums);
-  } else if (PARTS == 2 && beta->kind == WEFT_FACTOR_COMPLEX) {
-    add_old_c(form, rows, beta, WEFT_FACTOR_COMPLEX, c, c_column, sums);
+/* From the sums to the new values of C. */
+WEFT_INLINE void finish_tile(const tile_form form, const tile_rows *rows, weft_ending ending,
+                             const weft_gemm_pass *pass, const char *c, int64_t c_column,
+                             vec *sums) {
+  const weft_factor *beta = &pass->beta;
+  if (WEFT_UNLIKELY(ending == WEFT_ENDING_GENERAL)) {
+    finish_product(pass, sums, form.vectors * form.columns);
+    if (PARTS == 2 && beta->kind == WEFT_FACTOR_COMPLEX) {
+      add_old_c(form, rows, beta, WEFT_FACTOR_COMPLEX, c, c_column, sums);
+    } else if (beta->kind != WEFT_FACTOR_ZERO) {
+      add_old_c(form, rows, beta, WEFT_FACTOR_REAL, c, c_column, sums);
+    }
+    return;
   }
+  join_parts(sums, form.vectors * form.columns);
+  if (__builtin_expect_with_probability(ending == WEFT_ENDING_ADD, true, 0.6)) {
+    add_old_c(form, rows, beta, WEFT_FACTOR_ONE, c, c_column, sums);
+  }
+}
+
+/* Comes after all of the tile's C has been read, because vectors may share rows. Returns the column
+   after the last. */
+WEFT_INLINE char *store_c(const tile_form form, const tile_rows *rows, char *c, int64_t c_column,
+                          const vec *sums) {
   UNROLLED
-  for (int j = 0; j < form.columns; j++) {
+  for (int j = 0; j < form.columns; j++, c += c_column) {
+    if (form.columns > 1) OPAQUE(c);
     UNROLLED
     for (int v = 0; v < form.vectors; v++) {
-      char *at = c + j * c_column + rows->c[v];
+      char *at = c + row_offset(form, rows, v, rows->c_row);
       if (form.partial && v == form.vectors - 1) {
         vec_store_part(at, sums[j * form.vectors + v], rows->edge);
       } else {
@@ -133,26 +175,36 @@ WEFT_INLINE void update_c(const tile_form form, const tile_rows *rows, const wef
       }
     }
   }
+  return c;
 }
 
 WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
                            const weft_gemm_pass *pass, const char *a, const char *b, char *c,
                            int64_t count) {
   const tile_rows rows = place_rows(form, job);
+  tile_input at = {a, b, job->a_depth, job->b_depth, job->a_row, multiples_of(job->b_column)};
+  const int64_t depth = job->depth, panels = job->panels, c_column = job->c_column;
+  /* From the end of one matrix's panels to the start of the next one's. */
+  const int64_t b_next = job->step.b - panels * form.columns * job->b_column;
+  const int64_t c_next = job->step.c - panels * form.columns * c_column;
+  int only_adds = pass->ending == WEFT_ENDING_ADD && !job->prefetch; /* one test, not three */
+  OPAQUE(only_adds);
   do {
-    const char *b_panel = b;
-    char *c_panel = c;
-    int64_t panels = job->panels;
+    int64_t left = panels;
     do {
       vec sums[MOST_SUMS];
-      multiply(form, &rows, job, a, b_panel, sums);
-      finish_product(pass, sums, form.vectors * form.columns);
-      update_c(form, &rows, &pass->beta, c_panel, job->c_column, sums);
-      b_panel += form.columns * job->b_column;
-      c_panel += form.columns * job->c_column;
-    } while (--panels > 0);
-    a += job->step.a, b += job->step.b, c += job->step.c;
-  } while (--count > 0);
+      multiply(form, &rows, depth, at, sums);
+      if (WEFT_UNLIKELY(!only_adds)) {
+        if (job->prefetch) prefetch_ahead(job->prefetch);
+        finish_tile(form, &rows, pass->ending, pass, c, c_column, sums);
+      } else {
+        finish_tile(form, &rows, WEFT_ENDING_ADD, pass, c, c_column, sums);
+      }
+      c = store_c(form, &rows, c, c_column, sums);
+      at.b += form.columns * at.b_column.one;
+    } while (--left != 0);
+    at.a += job->step.a, at.b += b_next, c += c_next;
+  } while (--count != 0);
 }
 
 /* The instances. Those that do not fit the registers are left out of the table, and so dropped. */

@@ -7,6 +7,7 @@
 #define VEC_BYTES 32
 #define VEC_REGISTERS 16
 #define VEC_MASKS 0
+#define VEC_SMALL_KERNELS 1
 #define VEC_PERMUTE_SOURCES 1
 
 #if REAL_BYTES == 4
@@ -45,6 +46,22 @@ WEFT_INLINE vec vec_load_pieces(const char *p, const int64_t *offsets, ptrdiff_t
   return (vec)_mm256_insertf128_ps(low, _mm_loadu_ps((const float *)(p + offsets[spacing])), 1);
 }
 
+WEFT_INLINE vec vec_join_pieces(const vec *pieces) {
+  return (vec)_mm256_insertf128_ps((__m256)pieces[0], _mm256_castps256_ps128((__m256)pieces[1]), 1);
+}
+
+WEFT_INLINE vec vec_repeat_piece(const char *p) { return (vec)_mm256_broadcast_ps((const __m128 *)p); }
+
+WEFT_INLINE vec vec_spread(vec v, const int lane) {
+#if REAL_BYTES == 4
+  if (lane == 0) return _mm256_shuffle_ps(v, v, 0x00);
+  if (lane == 1) return _mm256_shuffle_ps(v, v, 0x55);
+  return lane == 2 ? _mm256_shuffle_ps(v, v, 0xaa) : _mm256_shuffle_ps(v, v, 0xff);
+#else
+  return lane == 0 ? vec_even_lanes(v) : vec_odd_lanes(v);
+#endif
+}
+
 typedef struct {
   __m256i mask;
   int bytes;
@@ -57,6 +74,15 @@ WEFT_INLINE vec_edge vec_make_edge(int lanes) {
 }
 
 WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) {
+  /* A masked load that straddles two cache lines costs double, wherever its mask ends. */
+  if (__builtin_constant_p(edge.bytes) && edge.bytes <= 16) {
+    if (edge.bytes == 16) return vec_repeat_piece(p);
+    __m128i low = _mm_setzero_si128();
+    if (edge.bytes == 4) low = _mm_loadu_si32(p);
+    if (edge.bytes == 8) low = _mm_loadu_si64(p);
+    if (edge.bytes == 12) low = _mm_maskload_epi32((const int *)p, _mm256_castsi256_si128(edge.mask));
+    return (vec)_mm256_castsi128_si256(low);
+  }
   return AVX(maskload)((const real *)p, edge.mask);
 }
 
@@ -84,6 +110,12 @@ WEFT_INLINE vec_index vec_make_index(const uint8_t *words, int offset) {
 }
 WEFT_INLINE vec vec_permute(vec x, vec_index index) {
   return (vec)_mm256_permutevar8x32_ps((__m256)x, index);
+}
+
+/* For an index that keeps each word within its own 16 bytes, at a quarter of the cost on AMD's. */
+#define VEC_PERMUTES_PIECES 1
+WEFT_INLINE vec vec_permute_pieces(vec x, vec_index index) {
+  return (vec)_mm256_permutevar_ps((__m256)x, index);
 }
 
 #endif

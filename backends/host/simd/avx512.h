@@ -7,6 +7,7 @@
 #define VEC_BYTES 64
 #define VEC_REGISTERS 32
 #define VEC_MASKS 1
+#define VEC_SMALL_KERNELS 0
 #define VEC_PERMUTE_SOURCES 2
 
 #if REAL_BYTES == 4

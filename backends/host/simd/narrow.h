@@ -11,7 +11,7 @@ WEFT_INLINE vec vec_load(const char *p) {
 WEFT_INLINE void vec_store(char *p, vec v) { memcpy(p, &v, sizeof v); }
 
 /* The first few lanes of a vector, in whatever form the two functions below find quickest. They
-   touch no memory past those lanes, and the other lanes load as zero. */
+   touch no memory past those lanes, and the other lanes load as zeros or copies. */
 typedef int vec_edge;
 WEFT_INLINE vec_edge vec_make_edge(int lanes) { return lanes; }
 
@@ -57,6 +57,13 @@ WEFT_INLINE vec vec_zip8_high(vec x, vec y) { return (vec){x[1], y[1]}; }
 #endif
 
 WEFT_INLINE vec vec_set(real x) { return vec_set_pairs(x, x); }
+
+/* The first 16 bytes of pieces[0], then those of pieces[1], and so on. */
+WEFT_INLINE vec vec_join_pieces(const vec *pieces) { return pieces[0]; }
+
+/* The 16 bytes at p in every 16 of the vector; and within each 16, one lane copied to all. */
+WEFT_INLINE vec vec_repeat_piece(const char *p) { return vec_load(p); }
+WEFT_INLINE vec vec_spread(vec v, const int lane) { return vec_set(v[lane]); }
 
 /* x - y in the even lanes, x + y in the odd. */
 WEFT_INLINE vec vec_subtract_add(vec x, vec y) { return x + y * vec_set_pairs(-1, 1); }

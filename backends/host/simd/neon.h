@@ -7,6 +7,7 @@
 #define VEC_BYTES 16
 #define VEC_REGISTERS 32
 #define VEC_MASKS 0
+#define VEC_SMALL_KERNELS 1
 #define VEC_PERMUTE_SOURCES 1
 
 #if REAL_BYTES == 4
