@@ -16,15 +16,19 @@ include(WeftHostKernels)
 # All of libweft but the choice of instruction set, which a test replaces.
 add_library(weft_objects OBJECT
   core/allocate.c core/deep_copy.c core/dtype.c core/heap.c core/machine_quota.c core/overlap.c
-  core/scalar.c core/settings.c core/space.c core/status.c core/view_fault.c
+  core/scalar.c core/settings.c core/space.c core/status.c core/view_check.c
   core/view_transform.c core/view_wrap.c
   blas/gemm.c blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
   backends/backends.c backends/serial/serial.c
   backends/host/copy.c backends/host/gemm_blocked.c backends/host/gemm_choose.c
-  backends/host/gemm_grouped.c backends/host/gemm_paths.c backends/host/gemm_strided.c
+  backends/host/gemm_grouped.c backends/host/gemm_pass.c backends/host/gemm_paths.c
+  backends/host/gemm_strided.c
   backends/host/host.c backends/host/isa.c backends/host/workspace.c)
 weft_internal(weft_objects)
+# Small structs are written a field at a time and read straight back. Pairing those reads into vector
+# loads defeats store forwarding, which is felt in a call that takes tens of nanoseconds.
+target_compile_options(weft_objects PRIVATE -fno-tree-slp-vectorize)
 target_compile_definitions(weft_objects PRIVATE
   WEFT_VERSION_TEXT="${PROJECT_VERSION}" WEFT_HAS_OPENMP=$<BOOL:${WEFT_HAS_OPENMP}>)
 

@@ -18,13 +18,32 @@ static weft_status create_plan(const char *operation, weft_space *space,
   return status;
 }
 
-WEFT_INLINE weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
-                                 const weft_gemm_operands *operands) {
+WEFT_INLINE weft_gemm_operands gather(const weft_scalar *alpha, const void *a, const void *b,
+                                      const weft_scalar *beta, void *c) {
+  weft_gemm_operands operands = {alpha, beta, a, b, c, WEFT_GEMM_GENERAL};
+  if (WEFT_LIKELY(weft_scalar_is(alpha, 1))) {
+    if (WEFT_LIKELY(weft_scalar_is(beta, 1))) {
+      operands.update = WEFT_GEMM_ADD;
+    } else if (weft_scalar_is(beta, 0)) {
+      operands.update = WEFT_GEMM_ASSIGN;
+    }
+  }
+  return operands;
+}
+
+/* Whether there is work to do, and weft_gemm_check_operands() has nothing to find. */
+WEFT_INLINE bool is_plainly_ready(const weft_gemm_spans *spans, const weft_gemm_operands *operands) {
+  return operands->update != WEFT_GEMM_GENERAL && !weft_span_is_empty(spans->c) &&
+         weft_gemm_is_apart(spans, operands->a, operands->b, operands->c);
+}
+
+static WEFT_NOINLINE weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
+                            const weft_gemm_operands *operands) {
   const weft_gemm_form *form = plan->forms;
   WEFT_TRY(weft_gemm_check_operands(operation, plan->space,
                                     &(weft_gemm_views){&form->a, &form->b, &form->c}, &form->spans,
                                     operands));
-  if (WEFT_UNLIKELY(weft_span_is_empty(form->spans.c))) return WEFT_OK;
+  if (weft_span_is_empty(form->spans.c)) return WEFT_OK;
   return plan->backend->run_plan(operation, plan->state, operands);
 }
 
@@ -50,15 +69,17 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
                       weft_scalar beta, weft_view c) {
   WEFT_REQUIRE_POINTER(__func__, space);
   const weft_gemm_views views = {&a, &b, &c};
-  const weft_gemm_operands operands = {&alpha, &beta, a.data, b.data, c.data};
+  const weft_gemm_operands operands = gather(&alpha, a.data, b.data, &beta, c.data);
   if (WEFT_UNLIKELY(weft_gemm_logs_calls(space))) {
     return run_logged(__func__, space, &views, &operands);
   }
 
   weft_gemm_spans spans;
   WEFT_TRY(weft_gemm_check_views(__func__, space, &views, &spans));
-  WEFT_TRY(weft_gemm_check_operands(__func__, space, &views, &spans, &operands));
-  if (WEFT_UNLIKELY(weft_span_is_empty(spans.c))) return WEFT_OK;
+  if (WEFT_UNLIKELY(!is_plainly_ready(&spans, &operands))) {
+    WEFT_TRY(weft_gemm_check_operands(__func__, space, &views, &spans, &operands));
+    if (weft_span_is_empty(spans.c)) return WEFT_OK;
+  }
 
   weft_gemm_shape shape;
   weft_gemm_batch batch;
@@ -80,9 +101,12 @@ weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const vo
   if (WEFT_UNLIKELY(plan->grouped)) {
     return WEFT_REFUSE(__func__, "the plan is grouped; use weft_gemm_plan_run_grouped");
   }
-  const weft_gemm_operands operands = {&alpha, &beta, a, b, c};
+  const weft_gemm_operands operands = gather(&alpha, a, b, &beta, c);
   if (WEFT_UNLIKELY(weft_gemm_logs_calls(plan->space))) {
     return run_plan_logged(__func__, plan, &operands);
   }
-  return run_plan(__func__, plan, &operands);
+  if (WEFT_UNLIKELY(!is_plainly_ready(&plan->forms->spans, &operands))) {
+    return run_plan(__func__, plan, &operands);
+  }
+  return plan->backend->run_plan(__func__, plan->state, &operands);
 }

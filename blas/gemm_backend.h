@@ -37,11 +37,15 @@ typedef struct {
   weft_gemm_axis axes[WEFT_MAX_RANK];
 } weft_gemm_batch;
 
+/* C += A B and C = A B are so much the most common that they are told apart once, at the door. */
+typedef enum { WEFT_GEMM_GENERAL, WEFT_GEMM_ADD, WEFT_GEMM_ASSIGN } weft_gemm_update;
+
 /* What changes from run to run. */
 typedef struct {
   const weft_scalar *alpha, *beta;
   const void *a, *b;
   void *c;
+  weft_gemm_update update; /* may be WEFT_GEMM_GENERAL whatever the scalars are */
 } weft_gemm_operands;
 
 /* One group of a grouped batch: entries `first` to `first + count - 1`. */

@@ -1,9 +1,8 @@
 #include "blas/gemm_check.h"
 
 static weft_status check_operand(const char *operation, const char *name, const weft_space *space,
-                                 const weft_view *v) {
-  weft_span span;
-  WEFT_TRY(weft_check_shape(operation, name, v, &span));
+                                 const weft_view *v, weft_span *span) {
+  WEFT_TRY(weft_check_shape(operation, name, v, span));
   if (v->rank < 2) {
     return WEFT_REFUSE(operation,
                        "%s has rank %d, and a matrix needs 2; make a vector n x 1 or 1 x n", name,
@@ -16,12 +15,22 @@ static weft_status check_operand(const char *operation, const char *name, const 
   return WEFT_OK;
 }
 
-weft_status weft_gemm_explain_views(const char *operation, const weft_space *space,
-                                    const weft_gemm_views *views) {
+static const int64_t *matrix_extents(const weft_view *v) { return v->extents + v->rank - 2; }
+
+static bool batch_broadcasts(const weft_view *v, const weft_view *c) {
+  for (int d = 0; d < v->rank - 2; d++) {
+    const int in_c = d + c->rank - v->rank;
+    if (v->extents[d] != 1 && (in_c < 0 || v->extents[d] != c->extents[in_c])) return false;
+  }
+  return true;
+}
+
+weft_status weft_gemm_check_any_views(const char *operation, const weft_space *space,
+                                      const weft_gemm_views *views, weft_gemm_spans *spans) {
   const weft_view *a = views->a, *b = views->b, *c = views->c;
-  WEFT_TRY(check_operand(operation, "a", space, a));
-  WEFT_TRY(check_operand(operation, "b", space, b));
-  WEFT_TRY(check_operand(operation, "c", space, c));
+  WEFT_TRY(check_operand(operation, "a", space, a, &spans->a));
+  WEFT_TRY(check_operand(operation, "b", space, b, &spans->b));
+  WEFT_TRY(check_operand(operation, "c", space, c, &spans->c));
   if (a->dtype != c->dtype || b->dtype != c->dtype) {
     return WEFT_REFUSE(operation, "a is %s, b is %s and c is %s; give all three one type",
                        weft_dtype_name(a->dtype), weft_dtype_name(b->dtype),
@@ -31,16 +40,32 @@ weft_status weft_gemm_explain_views(const char *operation, const weft_space *spa
     return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
                      "the operands are %s; use f32, f64, cf32 or cf64", weft_dtype_name(c->dtype));
   }
-  return WEFT_REFUSE(operation, "a is %s, b is %s and c is %s; %s", weft_view_shape_text(a).text,
-                     weft_view_shape_text(b).text, weft_view_shape_text(c).text,
-                     weft_gemm_matrices_match(a, b, c)
-                         ? "each batch extent of a and b must be 1 or the same as c's"
-                         : "the matrices must be m x k, k x n and m x n");
+  const bool match =
+      weft_gemm_matrices_match(matrix_extents(a), matrix_extents(b), matrix_extents(c));
+  if (!match || !batch_broadcasts(a, c) || !batch_broadcasts(b, c)) {
+    return WEFT_REFUSE(operation, "a is %s, b is %s and c is %s; %s", weft_view_shape_text(a).text,
+                       weft_view_shape_text(b).text, weft_view_shape_text(c).text,
+                       match ? "each batch extent of a and b must be 1 or the same as c's"
+                             : "the matrices must be m x k, k x n and m x n");
+  }
+  if (weft_span_is_empty(spans->c) || !weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) return WEFT_OK;
+  return weft_refuse_overlap(operation, weft_find_self_overlap(c), "c", "itself");
 }
 
-weft_status weft_gemm_check_overlap(const char *operation, const weft_gemm_views *views,
-                                    const weft_gemm_operands *operands) {
+weft_status weft_gemm_check_operands(const char *operation, const weft_space *space,
+                                     const weft_gemm_views *views, const weft_gemm_spans *spans,
+                                     const weft_gemm_operands *operands) {
   const weft_view *c = views->c;
+  WEFT_TRY(weft_check_scalar(operation, "alpha", space, operands->alpha, c->dtype));
+  WEFT_TRY(weft_check_scalar(operation, "beta", space, operands->beta, c->dtype));
+  if (weft_span_is_empty(spans->c) ||
+      weft_gemm_is_apart(spans, operands->a, operands->b, operands->c)) {
+    return WEFT_OK;
+  }
+  WEFT_TRY(weft_check_data(operation, "a", operands->a, spans->a));
+  WEFT_TRY(weft_check_data(operation, "b", operands->b, spans->b));
+  WEFT_TRY(weft_check_data(operation, "c", operands->c, spans->c));
+  if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) return WEFT_OK;
   WEFT_TRY(weft_refuse_overlap(operation, weft_find_overlap(c, operands->c, views->a, operands->a),
                                "c", "a"));
   return weft_refuse_overlap(operation, weft_find_overlap(c, operands->c, views->b, operands->b),

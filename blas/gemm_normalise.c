@@ -62,7 +62,7 @@ static weft_gemm_axis take_axis(weft_gemm_batch *batch, bool a_stands_still, int
 }
 
 /* Pools m and n with the batch dimensions, then picks them anew. */
-static void arrange_batch(const weft_gemm_views *views, int64_t size, int64_t input_size,
+static WEFT_NOINLINE void arrange_batch(const weft_gemm_views *views, int64_t size, int64_t input_size,
                           weft_gemm_shape *shape, weft_gemm_batch *batch) {
   const weft_view *c = views->c;
   batch->rank = 0;
@@ -127,7 +127,7 @@ void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_shape *shape,
 
   batch->rank = 0;
   batch->count = m > 0 && n > 0;
-  if (c->rank > 2 && batch->count > 0) arrange_batch(views, size, input_size, shape, batch);
+  if (WEFT_UNLIKELY(c->rank > 2) && batch->count > 0) arrange_batch(views, size, input_size, shape, batch);
   if (shape->n.extent > 1 && (shape->m.extent == 1 || shape->n.step.c < shape->m.step.c)) {
     transpose_product(shape, batch);
   }

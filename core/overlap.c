@@ -78,7 +78,10 @@ weft_overlap weft_find_overlap(const weft_view *x, const void *x_data, const wef
   sum s;
   s.count = 0;
   const weft_span x_span = add_view(&s, x), y_span = add_view(&s, y);
-  if (!weft_spans_meet(x_data, x_span, y_data, y_span)) return WEFT_DISJOINT;
+  if (weft_span_is_empty(x_span) || weft_span_is_empty(y_span) ||
+      !weft_ranges_meet(x_data, x_span, y_data, y_span)) {
+    return WEFT_DISJOINT;
+  }
   /* Counting up from x's first byte and down from y's last, the two must meet. */
   const int64_t distance =
       (int64_t)((uintptr_t)y_data - (uintptr_t)x_data) + y_span.high - 1 - x_span.low;

@@ -24,11 +24,11 @@ weft_rhythm weft_view_rhythm(const weft_view *v);
 weft_status weft_refuse_overlap(const char *operation, weft_overlap found, const char *output,
                                 const char *other);
 
-/* The quick test that settles most calls: whether the address ranges meet at all. */
-WEFT_INLINE bool weft_spans_meet(const void *x_data, weft_span x, const void *y_data, weft_span y) {
-  const uintptr_t from = (uintptr_t)y_data + (uintptr_t)y.low - (uintptr_t)x.high;
-  return (uintptr_t)x_data - from - 1 < (uintptr_t)(x.high - x.low + y.high - y.low - 1) &&
-         !weft_span_is_empty(x) && !weft_span_is_empty(y);
+/* The quick test that settles most calls: whether two address ranges meet at all. The answer for an
+   empty one may be either. */
+WEFT_INLINE bool weft_ranges_meet(const void *x_data, weft_span x, const void *y_data, weft_span y) {
+  const uintptr_t gap = (uintptr_t)x_data + (uintptr_t)x.high - (uintptr_t)y_data - (uintptr_t)y.low;
+  return gap - 1 < (uintptr_t)(x.high - x.low + y.high - y.low - 1);
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "core/scalar.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "core/view.h"
 
@@ -16,9 +16,10 @@ weft_scalar weft_scalar_at(weft_view v) {
   if (!weft_view_measure(&v, &span)) {
     /* Keep enough of the invalid view to explain it later. */
     const weft_view fault = weft_view_diagnose(&v);
-    weft_scalar scalar = {.invalid = BAD_VIEW, .padding = fault.invalid};
-    memcpy(scalar.reserved, fault.extents, sizeof scalar.reserved);
-    memcpy(&scalar.re, &fault.extents[2], sizeof scalar.re);
+    weft_scalar scalar = {.invalid = BAD_VIEW, .reserved = fault.invalid};
+    memcpy(&scalar.re, &fault.extents[0], sizeof(int64_t));
+    memcpy(&scalar.im, &fault.extents[1], sizeof(int64_t));
+    memcpy(&scalar.data, &fault.extents[2], sizeof(int64_t));
     return scalar;
   }
   weft_scalar scalar = {.data = v.data,
@@ -36,9 +37,10 @@ weft_scalar weft_scalar_at(weft_view v) {
 static weft_status explain(const char *operation, const char *name, const weft_scalar *scalar) {
   switch (scalar->invalid) {
     case BAD_VIEW: {
-      weft_view fault = {.invalid = (uint16_t)scalar->padding};
-      memcpy(fault.extents, scalar->reserved, sizeof scalar->reserved);
-      memcpy(&fault.extents[2], &scalar->re, sizeof scalar->re);
+      weft_view fault = {.invalid = (uint16_t)scalar->reserved};
+      memcpy(&fault.extents[0], &scalar->re, sizeof(int64_t));
+      memcpy(&fault.extents[1], &scalar->im, sizeof(int64_t));
+      memcpy(&fault.extents[2], &scalar->data, sizeof(int64_t));
       weft_view_explain(operation, name, &fault);
       return WEFT_ERROR_ARGUMENT;
     }
@@ -57,7 +59,7 @@ static bool overflows_f32(double x) {
   return isfinite(x) && fabs(x) >= rounds_to_infinity;
 }
 
-weft_status weft_check_any_scalar(const char *operation, const char *name, const weft_space *space,
+weft_status weft_check_scalar(const char *operation, const char *name, const weft_space *space,
                                   const weft_scalar *scalar, weft_dtype dtype) {
   if (scalar->invalid) return explain(operation, name, scalar);
   if (scalar->dtype && (scalar->memory > WEFT_MANAGED ||

@@ -2,8 +2,7 @@
 #ifndef WEFT_CORE_SCALAR_H
 #define WEFT_CORE_SCALAR_H
 
-#include <float.h>
-#include <math.h>
+#include <string.h>
 #include <weft/scalar.h>
 
 #include "core/dtype.h"
@@ -13,17 +12,18 @@ typedef struct {
   double re, im;
 } weft_number;
 
-weft_status weft_check_any_scalar(const char *operation, const char *name, const weft_space *space,
-                                  const weft_scalar *scalar, weft_dtype dtype);
-
 /* Whether the scalar can serve an operation on `dtype` in this space. */
-WEFT_INLINE weft_status weft_check_scalar(const char *operation, const char *name,
-                                          const weft_space *space, const weft_scalar *scalar,
-                                          weft_dtype dtype) {
-  const bool ordinary = !(scalar->dtype | scalar->invalid) && scalar->im == 0 &&
-                        islessequal(fabs(scalar->re), (double)FLT_MAX);
-  return WEFT_UNLIKELY(!ordinary) ? weft_check_any_scalar(operation, name, space, scalar, dtype)
-                                  : WEFT_OK;
+weft_status weft_check_scalar(const char *operation, const char *name, const weft_space *space,
+                              const weft_scalar *scalar, weft_dtype dtype);
+
+/* Whether the scalar was given as this very number. Comparing bits is quicker than comparing
+   values, and misses only zeros of the other sign. */
+WEFT_INLINE bool weft_scalar_is(const weft_scalar *scalar, double value) {
+  uint64_t re, im, wanted;
+  memcpy(&re, &scalar->re, sizeof re);
+  memcpy(&im, &scalar->im, sizeof im);
+  memcpy(&wanted, &value, sizeof wanted);
+  return ((re ^ wanted) | im | (scalar->dtype | scalar->invalid)) == 0;
 }
 
 weft_number weft_scalar_load(const weft_scalar *scalar);

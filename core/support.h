@@ -7,9 +7,14 @@
 #include <stdint.h>
 
 #define WEFT_INLINE static inline __attribute__((always_inline))
+#define WEFT_NOINLINE __attribute__((noinline)) /* keeps a slow path's frame out of a quick one */
 #define WEFT_COLD __attribute__((cold, noinline))
+#define WEFT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define WEFT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define WEFT_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+_Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+ "Weft needs a 64-bit little-endian machine");
 
 enum { WEFT_CACHE_LINE = 64 };
 

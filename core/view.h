@@ -8,7 +8,7 @@
 #include "core/status.h"
 
 /* The values of weft_view.invalid. An invalid view keeps up to three numbers for the message in
-   its extents; view_fault.c says which. */
+   its extents; view_check.c says which. */
 typedef enum {
   WEFT_FAULT_NONE,
   WEFT_FAULT_DTYPE,
@@ -73,33 +73,7 @@ static inline bool weft_span_is_empty(weft_span span) { return span.high == 0; }
 
 /* Whether all but v's data is in order, and if so its span. A view is a public struct, so every
    call does this anew. */
-WEFT_INLINE bool weft_view_measure(const weft_view *v, weft_span *span) {
-  const int64_t size = dtype_size(v->dtype);
-  if (v->invalid || size == 0 || (unsigned)v->memory > WEFT_MANAGED ||
-      (unsigned)v->rank > WEFT_MAX_RANK) {
-    return false;
-  }
-  int64_t count = 1, low = 0, width = size;
-  bool empty = false;
-  for (int d = 0; d < v->rank; d++) {
-    const int64_t extent = v->extents[d];
-    int64_t reach = 0;
-    if (extent <= 1) {
-      if (extent < 0) return false;
-      empty |= extent == 0;
-      continue;
-    }
-    if (__builtin_mul_overflow(count, extent, &count) ||
-        __builtin_mul_overflow(extent - 1, v->strides[d], &reach) ||
-        __builtin_mul_overflow(reach, size, &reach) || reach < -WEFT_SIZE_LIMIT ||
-        __builtin_add_overflow(width, abs_i64(reach), &width)) {
-      return false;
-    }
-    low += min_i64(reach, 0);
-  }
-  *span = empty ? (weft_span){0, 0} : (weft_span){low, low + width};
-  return count <= WEFT_SIZE_LIMIT && width <= WEFT_SIZE_LIMIT;
-}
+bool weft_view_measure(const weft_view *v, weft_span *span);
 
 WEFT_INLINE weft_status weft_check_shape(const char *operation, const char *name,
                                          const weft_view *v, weft_span *span) {

@@ -1,26 +1,17 @@
 /* Making views of memory. */
 #include "core/view.h"
 
-/* Copying this is quicker than the string instruction that compilers clear a view with. */
-const weft_view weft_blank_view;
-
-WEFT_INLINE weft_view checked(const weft_view *v) {
+static weft_view checked(const weft_view *v) {
   weft_span span;
   return weft_view_measure(v, &span) ? *v : weft_view_diagnose(v);
 }
 
-WEFT_INLINE weft_view with_extents(const void *data, weft_dtype dtype, weft_memory memory, int rank,
+static weft_view with_extents(const void *data, weft_dtype dtype, weft_memory memory, int rank,
                                    const int64_t *extents) {
   if ((unsigned)rank > WEFT_MAX_RANK) return weft_invalid_view(WEFT_FAULT_RANK, rank, 0, 0);
   if (rank > 0 && !extents) return weft_invalid_view(WEFT_FAULT_NULL_LIST, 0, 0, 0);
-  weft_view v = weft_blank_view;
-  v.data = (void *)data;
-  v.dtype = dtype;
-  v.memory = memory;
-  v.rank = rank;
-  for (int d = 0; d < WEFT_MAX_RANK; d++) {
-    if (d < rank) v.extents[d] = extents[d];
-  }
+  weft_view v = {.data = (void *)data, .dtype = dtype, .memory = memory, .rank = rank};
+  for (int d = 0; d < rank; d++) v.extents[d] = extents[d];
   return v;
 }
 
@@ -66,9 +57,7 @@ weft_view weft_view_wrap(const void *data, weft_dtype dtype, weft_memory memory,
                          const int64_t *extents, const int64_t *strides) {
   if (!strides) return weft_view_dense(data, dtype, memory, WEFT_ROW_MAJOR, rank, extents);
   weft_view v = with_extents(data, dtype, memory, rank, extents);
-  for (int d = 0; d < WEFT_MAX_RANK; d++) {
-    if (d < v.rank) v.strides[d] = strides[d];
-  }
+  for (int d = 0; d < v.rank; d++) v.strides[d] = strides[d];
   return checked(&v);
 }
 
@@ -78,7 +67,20 @@ weft_view weft_vector(const void *data, weft_dtype dtype, weft_memory memory, in
 
 weft_view weft_matrix(const void *data, weft_dtype dtype, weft_memory memory, weft_layout layout,
                       int64_t rows, int64_t columns) {
-  return weft_view_dense(data, dtype, memory, layout, 2, (int64_t[]){rows, columns});
+  /* Programs make these inside loops of tiny products, so the usual case is built in place. */
+  const bool by_rows = layout == WEFT_ROW_MAJOR;
+  const bool modest = (((uint64_t)rows - 1) | ((uint64_t)columns - 1)) < 1 << 24;
+  if (!modest || !(by_rows || layout == WEFT_COLUMN_MAJOR) || !dtype_size(dtype) ||
+      (unsigned)memory > WEFT_MANAGED) {
+    return weft_view_dense(data, dtype, memory, layout, 2, (int64_t[]){rows, columns});
+  }
+  /* Given mostly zeros, gcc would first clear the view by a slow string instruction. */
+  int64_t zero = 0;
+  __asm__("" : "+r"(zero));
+  return (weft_view){(void *)data, dtype, memory, 2, 0, 0,
+                     {rows, columns, zero, zero, zero, zero, zero, zero},
+                     {by_rows ? columns : 1, by_rows ? 1 : rows, zero, zero, zero, zero, zero, zero},
+                     {zero, zero, zero}};
 }
 
 weft_view weft_batch(const void *data, weft_dtype dtype, weft_memory memory, weft_layout layout,

@@ -49,7 +49,6 @@ void weft_copy_block(char *dst, const char *src, int64_t size, const weft_copy_a
 
 /* Flips the sign bit of each imaginary part, which is in the element's last byte. */
 static void conjugate_block(char *dst, int64_t size, const weft_copy_axis axes[3]) {
-  _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Weft needs a little-endian machine");
   for (int64_t k = 0; k < axes[2].extent; k++) {
     for (int64_t j = 0; j < axes[1].extent; j++) {
       unsigned char *sign = (unsigned char *)dst + j * axes[1].dst + k * axes[2].dst + size - 1;

@@ -65,8 +65,9 @@ static void multiply_block(const block *work, int64_t columns, weft_gemm_place a
   }
 }
 
-void weft_gemm_in_blocks(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+void weft_gemm_in_blocks(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                          const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
   const int64_t n = method->n.extent, k = method->k.extent, depth = min_i64(k, WEFT_GEMM_DEPTH);
   const int64_t most_columns = weft_cut_evenly(n, method->block_columns).size;
   block work = {.method = method,
@@ -82,8 +83,7 @@ void weft_gemm_in_blocks(const weft_gemm_method *method, const weft_gemm_pass *p
         work.depth = min_i64(depth, k - done);
         multiply_block(&work, min_i64(most_columns, n - column),
                        weft_gemm_move(at, method->k.step, done));
-        work.pass.beta.kind = WEFT_FACTOR_ONE;
-        weft_set_ending(&work.pass);
+        weft_gemm_continue_pass(&work.pass);
       }
     }
   }

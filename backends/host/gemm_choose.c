@@ -41,6 +41,12 @@ static int64_t packed_strip_bytes(const weft_gemm_method *method) {
   return max_i64(strip, CHUNK_BYTES);
 }
 
+/* Rows that fill only half a vector go to the narrower kernels, which need no masks for them. */
+static const weft_gemm_kernels *tile_kernels(const weft_gemm_method *method) {
+  const weft_gemm_kernels *narrower = method->kernels->narrower;
+  return narrower && 2 * method->m.extent <= lanes(method) ? narrower : method->kernels;
+}
+
 /* Panels all of one width need only one call, which is worth a column or two of that width. */
 static weft_cut cut_columns(const weft_gemm_kernels *kernels, int64_t vectors, int64_t n) {
   const weft_cut even = weft_cut_evenly(n, kernels->most_columns[vectors]);
@@ -50,9 +56,9 @@ static weft_cut cut_columns(const weft_gemm_kernels *kernels, int64_t vectors, i
   return even;
 }
 
-static weft_tile small_kernel(const weft_gemm_method *method) {
+static weft_tile small_kernel(const weft_gemm_kernels *kernels, const weft_gemm_method *method) {
   const uint64_t m = (uint64_t)method->m.extent - 1, k = (uint64_t)method->k.extent - 1;
-  return m < WEFT_SMALL_SIDE && k < WEFT_SMALL_SIDE ? method->kernels->small[m][k] : NULL;
+  return m < WEFT_SMALL_SIDE && k < WEFT_SMALL_SIDE ? kernels->small[m][k] : NULL;
 }
 
 static void lay_out_strips(weft_gemm_method *method) {
@@ -61,7 +67,7 @@ static void lay_out_strips(weft_gemm_method *method) {
   const int64_t vectors = (m + lanes(method) - 1) >> kernels->lanes_shift;
   const bool packs = method->path == WEFT_PATH_PACKED;
   bool paced = method->streaming;
-  method->whole = small_kernel(method);
+  method->whole = small_kernel(kernels, method);
   if (method->whole) {
     const int64_t span = max_i64(max_i64(method->step.a, method->step.b), method->step.c);
     method->job.panels = n;
@@ -73,7 +79,7 @@ static void lay_out_strips(weft_gemm_method *method) {
     if (panels.rest == 0) method->whole = kernels->tiles[m < lanes(method) ? 0 : vectors][panels.size - 1];
   }
   if (method->whole && !packs && !paced) {
-    method->loop = weft_gemm_one_tile;
+    method->loop = method->whole;
     return;
   }
   method->strips = weft_cut_evenly(vectors, kernels->most_vectors);
@@ -166,17 +172,23 @@ static void lay_out_registers(weft_gemm_method *method) {
   method->loop = weft_gemm_in_registers;
 }
 
+WEFT_INLINE void describe_operands(weft_gemm_method *method) {
+  weft_tile_job *job = &method->job;
+  job->depth = method->k.extent;
+  job->rows = method->m.extent;
+  job->a_depth = method->k.step.a;
+  job->b_depth = method->k.step.b;
+  job->b_column = method->n.step.b;
+  job->c_column = method->n.step.c;
+  job->a_row = method->m.step.a;
+  job->c_row = method->m.step.c;
+  job->step = method->step;
+  job->prefetch = NULL;
+  job->span = 0;
+}
+
 static void lay_out(weft_gemm_method *method) {
-  method->job = (weft_tile_job){.depth = method->k.extent,
-                                .rows = method->m.extent,
-                                .panels = 1,
-                                .a_depth = method->k.step.a,
-                                .b_depth = method->k.step.b,
-                                .b_column = method->n.step.b,
-                                .c_column = method->n.step.c,
-                                .a_row = method->m.step.a,
-                                .c_row = method->m.step.c,
-                                .step = method->step};
+  describe_operands(method);
   if (method->k.extent == 0) {
     method->loop = weft_gemm_scale;
   } else if (method->staged) {
@@ -197,7 +209,7 @@ static bool can_run(const weft_gemm_method *method, weft_gemm_path path) {
   if (method->k.extent > WEFT_GEMM_DEPTH) return path == WEFT_PATH_BLOCKED;
   switch (path) {
     case WEFT_PATH_REGISTERS: return fit_registers(method).kernel != NULL;
-    case WEFT_PATH_DIRECT: return method->m.step.a == size || (method->k.step.a == size && small_kernel(method));
+    case WEFT_PATH_DIRECT: return method->m.step.a == size || (method->k.step.a == size && small_kernel(tile_kernels(method), method));
     case WEFT_PATH_INTERLEAVED:
       return method->step.a == size && method->step.b == size && method->step.c == size;
     default: return path != WEFT_PATH_AUTO;
@@ -247,25 +259,32 @@ static int64_t size_blocks(const weft_host *host, weft_gemm_method *method) {
          method->block_columns * b_column;
 }
 
-void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
-                      const weft_gemm_axis *along, double footprint, weft_gemm_method *method) {
-  method->kernels = host->kernels[shape->dtype - WEFT_F32];
-  method->m = shape->m;
-  method->n = shape->n;
-  method->k = shape->k;
-  method->step = along->step;
+/* One small product takes less time than the full choice does. This reaches the same answer. */
+WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
+  const weft_gemm_kernels *kernels = tile_kernels(method);
+  const weft_tile kernel = small_kernel(kernels, method);
+  const int64_t size = element_bytes(method);
+  if (!kernel || method->m.step.c != size || method->m.step.a != size) return false;
+  describe_operands(method);
+  method->job.panels = method->n.extent;
+  method->kernels = kernels;
+  method->loop = kernel;
+  method->path = WEFT_PATH_DIRECT;
+  method->staged = method->streaming = false;
+  method->workspace_bytes = 0;
+  return true;
+}
 
+static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_axis *along, int64_t share, weft_gemm_method *method) {
   const int *setting = host->settings->value;
   const weft_gemm_path hint = (weft_gemm_path)setting[WEFT_KEY_GEMM_PATH];
   method->path = hint && can_run(method, hint) ? hint : best_path(host, method, along->extent);
   const bool in_tiles =
       method->path != WEFT_PATH_INTERLEAVED && method->path != WEFT_PATH_REGISTERS;
-  if (in_tiles && method->kernels->narrower && 2 * method->m.extent <= lanes(method)) {
-    method->kernels = method->kernels->narrower;
-  }
+  if (in_tiles) method->kernels = tile_kernels(method);
   method->staged = in_tiles && method->m.step.c != element_bytes(method);
   method->streaming = setting[WEFT_KEY_GEMM_PREFETCH] == WEFT_SWITCH_AUTO
-                          ? footprint > 2 * (double)host->caches.level2
+                          ? (double)share * (double)matrix_bytes(method) > 2 * (double)host->caches.level2
                           : setting[WEFT_KEY_GEMM_PREFETCH] == WEFT_SWITCH_ON;
   method->streaming &= along->extent > 1 && method->path != WEFT_PATH_INTERLEAVED && method->path != WEFT_PATH_BLOCKED;
 
@@ -276,6 +295,18 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
     if (method->staged) method->workspace_bytes += WEFT_STAGE_BYTES;
   }
   lay_out(method);
+}
+
+void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
+                      const weft_gemm_axis *along, int64_t share, weft_gemm_method *method) {
+  method->kernels = host->kernels[shape->dtype - WEFT_F32];
+  method->m = shape->m;
+  method->n = shape->n;
+  method->k = shape->k;
+  method->step = along->step;
+  if (along->extent > 1 || host->settings->value[WEFT_KEY_GEMM_PATH] || !choose_for_one_small(method)) {
+    choose_fully(host, along, share, method);
+  }
 }
 
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns) {

@@ -59,7 +59,6 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
     plan->cycles += (double)members[g].count * group->cycles;
     plan->workspace_bytes = max_i64(plan->workspace_bytes, group->method.workspace_bytes);
   }
-  plan->workspace_bytes = round_up(plan->workspace_bytes, WEFT_CACHE_LINE);
   plan->threads = weft_host_threads_for(plan->host, plan->cycles);
   return weft_workspace_reserve(operation, &plan->host->pool, block_bytes(plan));
 }
@@ -115,7 +114,7 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
     g = weft_gemm_member_of(plan->members, plan->member_count, entry, g);
     const weft_gemm_member *member = &plan->members[g];
     weft_gemm_pass pass;
-    weft_start_pass(&member->shape, &list->alpha[g], &list->beta[g], &pass);
+    weft_gemm_start_pass(&member->shape, &list->alpha[g], &list->beta[g], &pass);
     pass.workspace = workspace;
 
     const weft_gemm_method *method = &plan->groups[g].method;

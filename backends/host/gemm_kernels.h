@@ -33,18 +33,15 @@ typedef struct {
   union {
     float f32[2];
     double f64[2];
-  } value; /* real and imaginary, in the operands' precision; not set for 0 and 1 */
+  } value; /* real and imaginary, in the operands' precision; unread for 0 and 1 */
   weft_factor_kind kind;
 } weft_factor;
-
-/* C += A B and C = A B, with no conjugates, are worth their own code. */
-typedef enum { WEFT_ENDING_GENERAL, WEFT_ENDING_ADD, WEFT_ENDING_ASSIGN } weft_ending;
 
 /* What one thread needs for one run, beside the operands. */
 typedef struct {
   weft_factor alpha, beta;
   bool conjugate_a, conjugate_b;
-  weft_ending ending;
+  weft_gemm_update update; /* WEFT_GEMM_GENERAL if either is conjugated */
   char *workspace;
 } weft_gemm_pass;
 
@@ -69,8 +66,9 @@ typedef struct {
 } weft_tile_job;
 
 /* `count` and `panels` are at least 1. */
-typedef void (*weft_tile)(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a,
+typedef void weft_tile_function(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a,
                           const char *b, char *c, int64_t count);
+typedef weft_tile_function *weft_tile;
 
 /* Dense matrices so small that one or two registers hold whole ones. For k = 0, word w of the C
    registers needs word a_words[w] of the A registers and b_words[w] of B's; a word is 4 bytes. */

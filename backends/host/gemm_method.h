@@ -5,7 +5,6 @@
 
 #include "backends/host/gemm_kernels.h"
 #include "backends/host/host.h"
-#include "core/scalar.h"
 
 /* `count` pieces of `size`, then `rest` more of size - 1. Even pieces avoid a last one so thin that
    it waits on the latency of its FMAs. */
@@ -22,20 +21,16 @@ static inline weft_cut weft_cut_evenly(int64_t total, int64_t most) {
 
 typedef struct weft_gemm_method weft_gemm_method;
 
-/* Multiplies `count` matrices, at least one, `step` apart. */
-typedef void (*weft_gemm_loop)(const weft_gemm_method *method, const weft_gemm_pass *pass,
-                               const char *a, const char *b, char *c, int64_t count);
-
 struct weft_gemm_method {
   weft_tile_job job; /* how the tiles find the unpacked operands */
-  weft_gemm_loop loop;
+  weft_tile loop;    /* multiplies whole matrices, `step` apart: a tile, or one of the loops below */
   const weft_gemm_kernels *kernels;
   weft_gemm_axis m, n, k;
   weft_gemm_offsets step;
   weft_gemm_path path;
   bool staged;    /* C has no unit stride, and is copied through the workspace */
   bool streaming; /* the operands come from memory, so the loop prefetches */
-  int64_t workspace_bytes;
+  int64_t workspace_bytes; /* in whole cache lines */
 
   weft_tile whole;     /* the tile that covers C, if one does */
   weft_cut strips;     /* of m: in vectors, or in rows if interleaved */
@@ -53,9 +48,9 @@ enum {
   WEFT_STAGE_ROWS = 128
 };
 
-/* `along` is the batch's innermost axis; `footprint` is the bytes that one thread will go through. */
+/* `along` is the batch's innermost axis; each thread will go through `share` matrices. */
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
-                      const weft_gemm_axis *along, double footprint, weft_gemm_method *method);
+                      const weft_gemm_axis *along, int64_t share, weft_gemm_method *method);
 
 /* Cuts a copy of a method into tiles anew, for a part of the matrix that it was chosen for. The path
    stays, and needs no more workspace than before. */
@@ -67,75 +62,34 @@ static inline int64_t weft_gemm_padded_column(const weft_gemm_kernels *kernels, 
   return round_up(length << kernels->size_shift, WEFT_CACHE_LINE) | WEFT_CACHE_LINE;
 }
 
-void weft_gemm_one_tile(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                        const char *b, char *c, int64_t count);
-void weft_gemm_in_registers(const weft_gemm_method *method, const weft_gemm_pass *pass,
-                            const char *a, const char *b, char *c, int64_t count);
-void weft_gemm_in_strips(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                         const char *b, char *c, int64_t count);
-void weft_gemm_in_lanes(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                        const char *b, char *c, int64_t count);
-void weft_gemm_in_blocks(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                         const char *b, char *c, int64_t count);
-void weft_gemm_staged(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                      const char *b, char *c, int64_t count);
-void weft_gemm_scale(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                     const char *b, char *c, int64_t count);
+/* Each takes a method's own job, and finds the method from that. */
+weft_tile_function weft_gemm_in_registers, weft_gemm_in_strips, weft_gemm_in_lanes,
+    weft_gemm_in_blocks, weft_gemm_staged, weft_gemm_scale;
 
-WEFT_INLINE void weft_set_factor(const weft_gemm_shape *shape, const weft_scalar *scalar,
-                                 weft_factor *factor) {
-  weft_number x = weft_scalar_value(scalar);
-  if (x.im == 0 && (x.re == 1 || x.re == 0)) {
-    factor->kind = x.re == 1 ? WEFT_FACTOR_ONE : WEFT_FACTOR_ZERO;
-    return;
-  }
-  if (shape->conjugate_scalars) x.im = -x.im;
-  if (dtype_part(shape->dtype) == WEFT_F32) {
-    x.re = factor->value.f32[0] = (float)x.re;
-    x.im = factor->value.f32[1] = (float)x.im;
-  } else {
-    factor->value.f64[0] = x.re;
-    factor->value.f64[1] = x.im;
-  }
-  factor->kind = x.re == 0 ? WEFT_FACTOR_ZERO : WEFT_FACTOR_REAL;
-  if (x.im != 0) factor->kind = WEFT_FACTOR_COMPLEX;
+static inline const weft_gemm_method *weft_gemm_method_of(const weft_tile_job *job) {
+  _Static_assert(offsetof(weft_gemm_method, job) == 0, "the job comes first");
+  return (const weft_gemm_method *)job;
 }
 
-WEFT_INLINE void weft_set_ending(weft_gemm_pass *pass) {
-  const bool plain = pass->alpha.kind == WEFT_FACTOR_ONE && !pass->conjugate_a && !pass->conjugate_b;
-  pass->ending = WEFT_ENDING_GENERAL;
-  if (plain && pass->beta.kind == WEFT_FACTOR_ONE) pass->ending = WEFT_ENDING_ADD;
-  if (plain && pass->beta.kind == WEFT_FACTOR_ZERO) pass->ending = WEFT_ENDING_ASSIGN;
-}
+/* Reads the scalars. The pass has no workspace yet. */
+void weft_gemm_start_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,
+                          const weft_scalar *beta, weft_gemm_pass *pass);
 
-WEFT_INLINE void weft_start_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,
-                                 const weft_scalar *beta, weft_gemm_pass *pass) {
-  weft_set_factor(shape, alpha, &pass->alpha);
-  weft_set_factor(shape, beta, &pass->beta);
-  pass->conjugate_a = shape->conjugate_a;
-  pass->conjugate_b = shape->conjugate_b;
-  pass->workspace = NULL;
-  weft_set_ending(pass);
-}
+/* Makes the pass add to C, for the later blocks of a long k. */
+void weft_gemm_continue_pass(weft_gemm_pass *pass);
 
 WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm_pass *pass,
                                  weft_gemm_place at, int64_t count) {
-  const weft_gemm_loop loop = pass->alpha.kind == WEFT_FACTOR_ZERO ? weft_gemm_scale : method->loop;
-  loop(method, pass, at.a, at.b, at.c, count);
+  const weft_tile loop = pass->alpha.kind == WEFT_FACTOR_ZERO ? weft_gemm_scale : method->loop;
+  loop(&method->job, pass, at.a, at.b, at.c, count);
 }
 
-/* A rough count of the cycles that one matrix takes, for sharing out work. */
+/* A rough count of the cycles that one matrix takes, for sharing out work. The 2s stand for moving
+   the operands. */
 static inline double weft_gemm_cycles(const weft_gemm_shape *shape) {
-  const double m = (double)shape->m.extent, n = (double)shape->n.extent;
-  const double k = (double)shape->k.extent, size = (double)dtype_size(shape->dtype);
-  const double fma_bytes_per_cycle = dtype_is_complex(shape->dtype) ? 32 : 64;
-  const double moved_bytes_per_cycle = 32;
-  return size * (m * n * k / fma_bytes_per_cycle + (m * n + (m + n) * k) / moved_bytes_per_cycle);
-}
-
-static inline double weft_gemm_bytes(const weft_gemm_shape *shape) {
-  const double m = (double)shape->m.extent, n = (double)shape->n.extent;
-  return (double)dtype_size(shape->dtype) * (m * n + (m + n) * (double)shape->k.extent);
+  static const double per_multiply_add[] = {1 / 16.0, 1 / 8.0, 1 / 4.0, 1 / 2.0};
+  return per_multiply_add[shape->dtype - WEFT_F32] * (double)(shape->m.extent + 2) *
+         (double)(shape->n.extent + 2) * (double)(shape->k.extent + 2);
 }
 
 void weft_gemm_describe_method(const weft_gemm_method *method, weft_gemm_info *info);

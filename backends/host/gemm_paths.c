@@ -4,11 +4,6 @@
 #include "backends/host/copy.h"
 #include "backends/host/gemm_method.h"
 
-void weft_gemm_one_tile(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                        const char *b, char *c, int64_t count) {
-  method->whole(&method->job, pass, a, b, c, count);
-}
-
 /* One strip of rows across all of n, with `tiles` the kernels of that height. */
 WEFT_INLINE void run_strip(const weft_tile *tiles, weft_cut panels, weft_tile_job *job,
                            const weft_gemm_pass *pass, weft_gemm_place at, int64_t count) {
@@ -57,8 +52,9 @@ static const char *pack_strip(const weft_gemm_method *method, const weft_gemm_pa
   return pass->workspace;
 }
 
-void weft_gemm_in_strips(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+void weft_gemm_in_strips(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                          const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
   const weft_gemm_kernels *kernels = method->kernels;
   const int64_t m = method->m.extent, lanes = (int64_t)1 << kernels->lanes_shift;
   weft_tile_job job = method->job;
@@ -91,8 +87,9 @@ void weft_gemm_in_strips(const weft_gemm_method *method, const weft_gemm_pass *p
   }
 }
 
-void weft_gemm_in_registers(const weft_gemm_method *method, const weft_gemm_pass *pass,
+void weft_gemm_in_registers(const weft_tile_job *own, const weft_gemm_pass *pass,
                             const char *a, const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
   const int64_t fulls = max_i64(count - method->register_tail, 0) / method->registerful;
   const int64_t done = fulls * method->registerful;
   if (fulls > 0) method->in_registers(&method->register_job, pass, a, b, c, fulls);
@@ -113,8 +110,9 @@ void weft_gemm_in_registers(const weft_gemm_method *method, const weft_gemm_pass
   }
 }
 
-void weft_gemm_in_lanes(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+void weft_gemm_in_lanes(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                         const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
   const weft_gemm_kernels *kernels = method->kernels;
   const int64_t m = method->m.extent, vector = method->step.c << kernels->lanes_shift;
   weft_tile_job job = method->job;
@@ -139,8 +137,9 @@ void weft_gemm_in_lanes(const weft_gemm_method *method, const weft_gemm_pass *pa
   kernels->lane_tiles[0][0](&job, pass, start.a, start.b, start.c, m);
 }
 
-void weft_gemm_staged(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                       const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
   const int64_t size = (int64_t)1 << method->kernels->size_shift;
   const int64_t m = method->m.extent, n = method->n.extent;
   const int64_t most_rows = min_i64(m, WEFT_STAGE_ROWS);
@@ -171,7 +170,7 @@ void weft_gemm_staged(const weft_gemm_method *method, const weft_gemm_pass *pass
         weft_copy_axis out[3];
         for (int d = 0; d < 3; d++) out[d] = (weft_copy_axis){in[d].extent, in[d].src, in[d].dst};
         if (pass->beta.kind != WEFT_FACTOR_ZERO) weft_copy_block(stage, at.c, size, in);
-        inner.loop(&inner, &inner_pass, at.a, at.b, stage, taken);
+        inner.loop(&inner.job, &inner_pass, at.a, at.b, stage, taken);
         weft_copy_block(at.c, stage, size, out);
         at = weft_gemm_move(at, method->step, taken);
       }
@@ -179,8 +178,9 @@ void weft_gemm_staged(const weft_gemm_method *method, const weft_gemm_pass *pass
   }
 }
 
-void weft_gemm_scale(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+void weft_gemm_scale(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                      const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
   (void)a, (void)b;
   if (pass->beta.kind == WEFT_FACTOR_ONE) return;
   weft_gemm_axis inner = method->m, outer = {count, method->step};

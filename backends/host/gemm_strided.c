@@ -17,7 +17,7 @@ typedef struct {
   const weft_gemm_batch *batch;
   int threads;
   int row_parts, column_parts; /* of each matrix */
-  int64_t workspace_bytes;     /* for each thread, in whole cache lines */
+  bool immediate; /* one call of the method does it all, with no workspace and no conjugates */
 } schedule;
 
 /* Cuts each matrix of a short batch so that all threads get the same, in parts as square as can be,
@@ -51,11 +51,11 @@ WEFT_INLINE void make_schedule(weft_space *space, const weft_gemm_shape *shape,
   plan->batch = batch;
   plan->row_parts = plan->column_parts = 1;
   plan->threads = weft_host_threads_for(plan->host, (double)batch->count * weft_gemm_cycles(shape));
-  const double footprint =
-      batch->count > 1 ? (double)batch->count * weft_gemm_bytes(shape) / plan->threads : 0;
-  weft_gemm_choose(plan->host, shape, &batch->axes[0], footprint, &plan->method);
+  const int64_t share = plan->threads > 1 ? batch->count / plan->threads : batch->count;
+  weft_gemm_choose(plan->host, shape, &batch->axes[0], share, &plan->method);
   if (plan->threads > 1) cut_matrices(plan);
-  plan->workspace_bytes = round_up(plan->method.workspace_bytes, WEFT_CACHE_LINE);
+  plan->immediate = plan->threads == 1 && plan->method.workspace_bytes == 0 && batch->rank == 1 &&
+                    !shape->conjugate_a && !shape->conjugate_b;
 }
 
 /* Matrices `begin` to `end - 1`, as runs along the innermost batch axis. */
@@ -78,7 +78,7 @@ static void run_matrices(const weft_gemm_method *method, const weft_gemm_pass *p
 
 typedef struct {
   const schedule *plan;
-  const weft_gemm_pass *pass;
+  weft_gemm_pass pass;
   weft_gemm_place start;
 } team_job;
 
@@ -91,8 +91,8 @@ static int64_t first_row(const schedule *plan, int64_t part) {
 static void run_share(void *context, int thread) {
   const team_job *job = context;
   const schedule *plan = job->plan;
-  weft_gemm_pass pass = *job->pass;
-  if (pass.workspace) pass.workspace += thread * plan->workspace_bytes;
+  weft_gemm_pass pass = job->pass;
+  if (pass.workspace) pass.workspace += thread * plan->method.workspace_bytes;
   const int64_t parts = (int64_t)plan->row_parts * plan->column_parts;
   const int64_t begin = share_begin(plan->batch->count * parts, thread, plan->threads);
   const int64_t end = share_begin(plan->batch->count * parts, thread + 1, plan->threads);
@@ -113,26 +113,35 @@ static void run_share(void *context, int thread) {
   }
 }
 
-static weft_status run_with_team(const char *operation, const schedule *plan, weft_gemm_pass *pass,
-                                 weft_gemm_place start) {
+static weft_status run_fully(const char *operation, const schedule *plan,
+                             const weft_gemm_operands *operands) {
   weft_workspace workspace;
   WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool,
-                                 plan->threads * plan->workspace_bytes, &workspace));
-  pass->workspace = workspace.memory;
-  weft_host_parallel(plan->host, plan->threads, run_share, &(team_job){plan, pass, start});
+                                 plan->threads * plan->method.workspace_bytes, &workspace));
+  team_job job;
+  job.plan = plan;
+  job.start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
+  weft_gemm_start_pass(plan->shape, operands->alpha, operands->beta, &job.pass);
+  job.pass.workspace = workspace.memory;
+  if (plan->threads == 1 && plan->batch->rank == 1) {
+    weft_gemm_apply(&plan->method, &job.pass, job.start, plan->batch->count);
+  } else {
+    weft_host_parallel(plan->host, plan->threads, run_share, &job);
+  }
   weft_workspace_return(workspace);
   return WEFT_OK;
 }
 
 WEFT_INLINE weft_status run_schedule(const char *operation, const schedule *plan,
                                      const weft_gemm_operands *operands) {
-  weft_gemm_pass pass;
-  weft_start_pass(plan->shape, operands->alpha, operands->beta, &pass);
-  const weft_gemm_place start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
-  if (WEFT_UNLIKELY(plan->threads > 1 || plan->workspace_bytes > 0 || plan->batch->rank > 1)) {
-    return run_with_team(operation, plan, &pass, start);
+  static const weft_gemm_pass passes[] = {
+      [WEFT_GEMM_ADD] = {.alpha.kind = WEFT_FACTOR_ONE, .beta.kind = WEFT_FACTOR_ONE, .update = WEFT_GEMM_ADD},
+      [WEFT_GEMM_ASSIGN] = {.alpha.kind = WEFT_FACTOR_ONE, .beta.kind = WEFT_FACTOR_ZERO, .update = WEFT_GEMM_ASSIGN}};
+  if (WEFT_UNLIKELY(!plan->immediate || operands->update == WEFT_GEMM_GENERAL)) {
+    return run_fully(operation, plan, operands);
   }
-  weft_gemm_apply(&plan->method, &pass, start, plan->batch->count);
+  const weft_gemm_place at = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
+  plan->method.loop(&plan->method.job, &passes[operands->update], at.a, at.b, at.c, plan->batch->count);
   return WEFT_OK;
 }
 
@@ -150,7 +159,7 @@ static weft_status make_plan(const char *operation, weft_space *space, const wef
   *state = plan;
   make_schedule(space, shape, batch, plan);
   return weft_workspace_reserve(operation, &plan->host->pool,
-                                plan->threads * plan->workspace_bytes);
+                                plan->threads * plan->method.workspace_bytes);
 }
 
 static weft_status run_plan(const char *operation, const void *state,
@@ -162,7 +171,7 @@ static void describe_plan(const void *state, weft_gemm_info *info) {
   const schedule *plan = state;
   weft_gemm_describe_method(&plan->method, info);
   info->threads = plan->threads;
-  info->workspace_bytes = plan->workspace_bytes;
+  info->workspace_bytes = plan->method.workspace_bytes;
 }
 
 const weft_gemm_backend weft_host_gemm = {

@@ -8,18 +8,17 @@
 
 /* Make one with the functions below. All zero bytes are the number 0. */
 typedef struct weft_scalar {
-  double re, im;
-  const void *data; /* where the value is read, if `dtype` is not 0 */
+  double re, im; /* if `dtype` is 0 */
   uint8_t dtype, memory, conjugated;
   uint8_t invalid; /* nonzero: made from a bad view */
-  uint32_t padding;
-  uint64_t reserved[2]; /* zero */
+  uint32_t reserved;
+  const void *data; /* where the value is read, if `dtype` is not 0 */
 } weft_scalar;
 
 /* An operation on real types refuses a scalar whose imaginary part is not zero. These two are
    inline for speed, and exported as well. */
 WEFT_API inline weft_scalar weft_complex(double re, double im) {
-  weft_scalar scalar = {re, im, NULL, 0, 0, 0, 0, 0, {0, 0}};
+  weft_scalar scalar = {re, im, 0, 0, 0, 0, 0, NULL};
   return scalar;
 }
 WEFT_API inline weft_scalar weft_real(double re) { return weft_complex(re, 0.0); }

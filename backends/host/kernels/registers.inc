@@ -62,7 +62,7 @@ WEFT_INLINE void multiply_registers(const register_form form, const register_ind
   }
 }
 
-WEFT_INLINE void run_registers(const register_form form, const weft_ending ending,
+WEFT_INLINE void run_registers(const register_form form, const weft_gemm_update update,
                                const weft_register_job *job, const weft_gemm_pass *pass,
                                const char *a, const char *b, char *c, int64_t count) {
   const tile_form output = {1, form.registers, false, false};
@@ -87,7 +87,7 @@ WEFT_INLINE void run_registers(const register_form form, const weft_ending endin
     vec sums[2 * PARTS];
     if (WEFT_UNLIKELY(streaming)) prefetch_span(a, b, c, (int64_t)form.registers * VEC_BYTES);
     multiply_registers(form, &index, a, b, sums);
-    finish_tile(output, &rows, ending, pass, c, VEC_BYTES, sums);
+    finish_tile(output, &rows, update, pass, c, VEC_BYTES, sums);
     UNROLLED
     for (int r = 0; r < form.registers; r++) {
       vec_store(waiting_for + (ptrdiff_t)r * VEC_BYTES, waiting[r]);
@@ -113,10 +113,10 @@ WEFT_INLINE void run_registers(const register_form form, const weft_ending endin
   static void registers_##kind##_##r##x##k(const weft_register_job *job, const weft_gemm_pass *pass, \
                                            const char *a, const char *b, char *c, int64_t count) { \
     const register_form form = {WEFT_REGISTERS_##kind, r, k};                                     \
-    if (pass->ending == WEFT_ENDING_ADD) {                                                        \
-      run_registers(form, WEFT_ENDING_ADD, job, pass, a, b, c, count);                            \
+    if (pass->update == WEFT_GEMM_ADD) {                                                        \
+      run_registers(form, WEFT_GEMM_ADD, job, pass, a, b, c, count);                            \
     } else {                                                                                      \
-      run_registers(form, pass->ending, job, pass, a, b, c, count);                               \
+      run_registers(form, pass->update, job, pass, a, b, c, count);                               \
     }                                                                                             \
   }
 #define REGISTER_KERNEL_ENTRY(kind, r, k) \

@@ -9,7 +9,7 @@ enum { PIECE_REALS = 16 / REAL_BYTES, PIECES = VEC_BYTES / 16 };
 /* Constant in each loop, because here a test for each column would cost as much as its FMAs. */
 typedef struct {
   int rows, depth;
-  weft_ending ending;
+  weft_gemm_update update;
 } small_form;
 
 WEFT_INLINE tile_form small_tile(const small_form small) {
@@ -110,7 +110,7 @@ WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
       OPAQUE(c_at);
       if (PARTS == 2) forget_multiples(&b_depth, small.depth);
       multiply_column(small, held, b_at, b_depth, sums);
-      finish_tile(form, &rows, small.ending, pass, c_at, 0, sums);
+      finish_tile(form, &rows, small.update, pass, c_at, 0, sums);
       c_at = store_c(form, &rows, c_at, c_column, sums);
       b_at += b_column;
     } while (--columns != 0);
@@ -118,27 +118,24 @@ WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
   } while (--count != 0);
 }
 
-WEFT_INLINE void choose_small(const int m, const int k, const weft_tile_job *job,
-                              const weft_gemm_pass *pass, const char *a, const char *b, char *c,
-                              int64_t count) {
-  if (pass->ending == WEFT_ENDING_ADD) {
-    run_small((small_form){m, k, WEFT_ENDING_ADD}, job, pass, a, b, c, count);
-  } else if (pass->ending == WEFT_ENDING_ASSIGN) {
-    run_small((small_form){m, k, WEFT_ENDING_ASSIGN}, job, pass, a, b, c, count);
-  } else {
-    run_small((small_form){m, k, WEFT_ENDING_GENERAL}, job, pass, a, b, c, count);
-  }
-}
-
 #define EACH_SMALL(X)                                                                  \
   UP_TO_8(X, 1) UP_TO_8(X, 2) UP_TO_8(X, 3) UP_TO_8(X, 4) UP_TO_8(X, 5) UP_TO_8(X, 6) \
   UP_TO_8(X, 7) UP_TO_8(X, 8)
 #define SMALL_VECTORS(m) (((m) + LANES - 1) / LANES)
 #define SMALL_EXISTS(m, k) (SMALL_VECTORS(m) <= 2 && SMALL_VECTORS(m) * ((k) + PARTS) + 2 <= 16)
+#define SMALL_FOR(update, m, k)                                                                  \
+  static __attribute__((noinline, unused)) void small_##update##_##m##x##k(                       \
+      const weft_tile_job *job, const weft_gemm_pass *pass, const char *a, const char *b, char *c, \
+      int64_t count) {                                                                           \
+    if (SMALL_EXISTS(m, k)) run_small((small_form){m, k, WEFT_GEMM_##update}, job, pass, a, b, c, count); \
+  }
 #define SMALL(m, k)                                                                          \
+  SMALL_FOR(ADD, m, k) SMALL_FOR(ASSIGN, m, k) SMALL_FOR(GENERAL, m, k)                      \
   static inline void small_##m##x##k(const weft_tile_job *job, const weft_gemm_pass *pass,   \
                                      const char *a, const char *b, char *c, int64_t count) { \
-    if (SMALL_EXISTS(m, k)) choose_small(m, k, job, pass, a, b, c, count); \
+    if (pass->update == WEFT_GEMM_ADD) { small_ADD_##m##x##k(job, pass, a, b, c, count); }   \
+    else if (pass->update == WEFT_GEMM_ASSIGN) { small_ASSIGN_##m##x##k(job, pass, a, b, c, count); } \
+    else { small_GENERAL_##m##x##k(job, pass, a, b, c, count); }                             \
   }
 #define SMALL_ENTRY(m, k) [(m)-1][(k)-1] = SMALL_EXISTS(m, k) ? small_##m##x##k : NULL,
 EACH_SMALL(SMALL)

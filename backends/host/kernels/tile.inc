@@ -139,11 +139,11 @@ WEFT_INLINE void add_old_c(const tile_form form, const tile_rows *rows, const we
 }
 
 /* From the sums to the new values of C. */
-WEFT_INLINE void finish_tile(const tile_form form, const tile_rows *rows, weft_ending ending,
+WEFT_INLINE void finish_tile(const tile_form form, const tile_rows *rows, weft_gemm_update update,
                              const weft_gemm_pass *pass, const char *c, int64_t c_column,
                              vec *sums) {
   const weft_factor *beta = &pass->beta;
-  if (WEFT_UNLIKELY(ending == WEFT_ENDING_GENERAL)) {
+  if (WEFT_UNLIKELY(update == WEFT_GEMM_GENERAL)) {
     finish_product(pass, sums, form.vectors * form.columns);
     if (PARTS == 2 && beta->kind == WEFT_FACTOR_COMPLEX) {
       add_old_c(form, rows, beta, WEFT_FACTOR_COMPLEX, c, c_column, sums);
@@ -153,7 +153,7 @@ WEFT_INLINE void finish_tile(const tile_form form, const tile_rows *rows, weft_e
     return;
   }
   join_parts(sums, form.vectors * form.columns);
-  if (__builtin_expect_with_probability(ending == WEFT_ENDING_ADD, true, 0.6)) {
+  if (__builtin_expect_with_probability(update == WEFT_GEMM_ADD, true, 0.6)) {
     add_old_c(form, rows, beta, WEFT_FACTOR_ONE, c, c_column, sums);
   }
 }
@@ -187,7 +187,7 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
   /* From the end of one matrix's panels to the start of the next one's. */
   const int64_t b_next = job->step.b - panels * form.columns * job->b_column;
   const int64_t c_next = job->step.c - panels * form.columns * c_column;
-  int only_adds = pass->ending == WEFT_ENDING_ADD && !job->prefetch; /* one test, not three */
+  int only_adds = pass->update == WEFT_GEMM_ADD && !job->prefetch; /* one test, not three */
   OPAQUE(only_adds);
   do {
     int64_t left = panels;
@@ -196,9 +196,9 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
       multiply(form, &rows, depth, at, sums);
       if (WEFT_UNLIKELY(!only_adds)) {
         if (job->prefetch) prefetch_ahead(job->prefetch);
-        finish_tile(form, &rows, pass->ending, pass, c, c_column, sums);
+        finish_tile(form, &rows, pass->update, pass, c, c_column, sums);
       } else {
-        finish_tile(form, &rows, WEFT_ENDING_ADD, pass, c, c_column, sums);
+        finish_tile(form, &rows, WEFT_GEMM_ADD, pass, c, c_column, sums);
       }
       c = store_c(form, &rows, c, c_column, sums);
       at.b += form.columns * at.b_column.one;

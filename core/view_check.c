@@ -1,4 +1,4 @@
-/* Invalid views, and the messages about them. */
+/* Checking views, and the messages about invalid ones. */
 #include <stdio.h>
 
 #include "core/view.h"
@@ -32,6 +32,34 @@ static const char *const reasons[WEFT_FAULT_COUNT] = {
     [WEFT_FAULT_IMAGINARY] = "weft_imag_part needs a complex view that is not conjugated",
     [WEFT_FAULT_NOT_ALLOCATED] = "its allocation failed",
 };
+
+bool weft_view_measure(const weft_view *v, weft_span *span) {
+  const int64_t size = dtype_size(v->dtype);
+  if (v->invalid || size == 0 || (unsigned)v->memory > WEFT_MANAGED ||
+      (unsigned)v->rank > WEFT_MAX_RANK) {
+    return false;
+  }
+  int64_t count = 1, low = 0, width = size;
+  bool empty = false;
+  for (int d = 0; d < v->rank; d++) {
+    const int64_t extent = v->extents[d];
+    int64_t reach = 0;
+    if (extent <= 1) {
+      if (extent < 0) return false;
+      empty |= extent == 0;
+      continue;
+    }
+    if (__builtin_mul_overflow(count, extent, &count) ||
+        __builtin_mul_overflow(extent - 1, v->strides[d], &reach) ||
+        __builtin_mul_overflow(reach, size, &reach) || reach < -WEFT_SIZE_LIMIT ||
+        __builtin_add_overflow(width, abs_i64(reach), &width)) {
+      return false;
+    }
+    low += min_i64(reach, 0);
+  }
+  *span = empty ? (weft_span){0, 0} : (weft_span){low, low + width};
+  return count <= WEFT_SIZE_LIMIT && width <= WEFT_SIZE_LIMIT;
+}
 
 weft_view weft_invalid_view(weft_view_fault fault, int64_t x, int64_t y, int64_t z) {
   return (weft_view){.invalid = (uint16_t)fault, .extents = {x, y, z}};

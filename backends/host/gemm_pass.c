@@ -1,0 +1,42 @@
+/* From a call's scalars to the form that the kernels read. */
+#include "backends/host/gemm_method.h"
+#include "core/scalar.h"
+
+static void set_factor(const weft_gemm_shape *shape, const weft_scalar *scalar,
+                       weft_factor *factor) {
+  weft_number x = weft_scalar_value(scalar);
+  if (shape->conjugate_scalars) x.im = -x.im;
+  if (dtype_part(shape->dtype) == WEFT_F32) {
+    x.re = factor->value.f32[0] = (float)x.re;
+    x.im = factor->value.f32[1] = (float)x.im;
+  } else {
+    factor->value.f64[0] = x.re;
+    factor->value.f64[1] = x.im;
+  }
+  factor->kind = WEFT_FACTOR_REAL;
+  if (x.re == 0) factor->kind = WEFT_FACTOR_ZERO;
+  if (x.re == 1) factor->kind = WEFT_FACTOR_ONE;
+  if (x.im != 0) factor->kind = WEFT_FACTOR_COMPLEX;
+}
+
+static void set_update(weft_gemm_pass *pass) {
+  pass->update = WEFT_GEMM_GENERAL;
+  if (pass->alpha.kind != WEFT_FACTOR_ONE || pass->conjugate_a || pass->conjugate_b) return;
+  if (pass->beta.kind == WEFT_FACTOR_ONE) pass->update = WEFT_GEMM_ADD;
+  if (pass->beta.kind == WEFT_FACTOR_ZERO) pass->update = WEFT_GEMM_ASSIGN;
+}
+
+void weft_gemm_start_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,
+                          const weft_scalar *beta, weft_gemm_pass *pass) {
+  set_factor(shape, alpha, &pass->alpha);
+  set_factor(shape, beta, &pass->beta);
+  pass->conjugate_a = shape->conjugate_a;
+  pass->conjugate_b = shape->conjugate_b;
+  pass->workspace = NULL;
+  set_update(pass);
+}
+
+void weft_gemm_continue_pass(weft_gemm_pass *pass) {
+  pass->beta.kind = WEFT_FACTOR_ONE;
+  set_update(pass);
+}
