@@ -22,9 +22,9 @@ add_library(weft_objects OBJECT
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
   backends/backends.c backends/serial/serial.c
   backends/host/copy.c backends/host/gemm_blocked.c backends/host/gemm_choose.c
-  backends/host/gemm_grouped.c backends/host/gemm_pass.c backends/host/gemm_paths.c
-  backends/host/gemm_strided.c
-  backends/host/host.c backends/host/isa.c backends/host/workspace.c)
+  backends/host/gemm_grouped.c backends/host/gemm_layout.c backends/host/gemm_pass.c
+  backends/host/gemm_paths.c backends/host/gemm_registers.c backends/host/gemm_strided.c
+  backends/host/host.c backends/host/workspace.c)
 weft_internal(weft_objects)
 # Small structs are written a field at a time and read straight back. Pairing those reads into vector
 # loads defeats store forwarding, which is felt in a call that takes tens of nanoseconds.
@@ -53,8 +53,12 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   weft_add_host_kernels(neon)
 endif()
 
-add_library(weft $<TARGET_OBJECTS:weft_objects> ${weft_generic_objects} ${weft_avx2_objects}
-  ${weft_avx512_objects} ${weft_neon_objects})
+add_library(weft_isa OBJECT backends/host/isa.c)
+weft_internal(weft_isa)
+
+set(weft_all_objects $<TARGET_OBJECTS:weft_objects> $<TARGET_OBJECTS:weft_isa>
+  ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
+add_library(weft ${weft_all_objects})
 weft_product(weft weft)
 target_link_libraries(weft PRIVATE ${weft_dependencies})
 

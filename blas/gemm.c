@@ -32,13 +32,14 @@ WEFT_INLINE weft_gemm_operands gather(const weft_scalar *alpha, const void *a, c
 }
 
 /* Whether there is work to do, and weft_gemm_check_operands() has nothing to find. */
-WEFT_INLINE bool is_plainly_ready(const weft_gemm_spans *spans, const weft_gemm_operands *operands) {
+WEFT_INLINE bool is_plainly_ready(const weft_gemm_spans *spans,
+                                  const weft_gemm_operands *operands) {
   return operands->update != WEFT_GEMM_GENERAL && !weft_span_is_empty(spans->c) &&
          weft_gemm_is_apart(spans, operands->a, operands->b, operands->c);
 }
 
 static WEFT_NOINLINE weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
-                            const weft_gemm_operands *operands) {
+                                          const weft_gemm_operands *operands) {
   const weft_gemm_form *form = plan->forms;
   WEFT_TRY(weft_gemm_check_operands(operation, plan->space,
                                     &(weft_gemm_views){&form->a, &form->b, &form->c}, &form->spans,

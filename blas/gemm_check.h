@@ -45,7 +45,8 @@ WEFT_INLINE bool weft_gemm_is_ordinary(const weft_space *space, const weft_view 
          c->memory == space->backend->memory &&
          memcmp((const char *)a + kind, (const char *)c + kind, kind_bytes) == 0 &&
          memcmp((const char *)b + kind, (const char *)c + kind, kind_bytes) == 0 &&
-         (weft_gemm_size_bits(a) | weft_gemm_size_bits(b) | weft_gemm_size_bits(c)) >> SAFE_BITS == 0 &&
+         (weft_gemm_size_bits(a) | weft_gemm_size_bits(b) | weft_gemm_size_bits(c)) >> SAFE_BITS ==
+             0 &&
          weft_gemm_matrices_match(a->extents, b->extents, c->extents) &&
          ((c->strides[0] == 1 && c->strides[1] >= c->extents[0]) ||
           (c->strides[1] == 1 && c->strides[0] >= c->extents[1]));
@@ -68,7 +69,8 @@ WEFT_INLINE weft_status weft_gemm_check_views(const char *operation, const weft_
 /* Whether the pointers are plainly in order; again, false is not a refusal. */
 WEFT_INLINE bool weft_gemm_is_apart(const weft_gemm_spans *spans, const void *a, const void *b,
                                     const void *c) {
-  return WEFT_LIKELY(a) && WEFT_LIKELY(b) && WEFT_LIKELY(c) && WEFT_LIKELY(!weft_ranges_meet(c, spans->c, a, spans->a)) &&
+  return WEFT_LIKELY(a) && WEFT_LIKELY(b) && WEFT_LIKELY(c) &&
+         WEFT_LIKELY(!weft_ranges_meet(c, spans->c, a, spans->a)) &&
          WEFT_LIKELY(!weft_ranges_meet(c, spans->c, b, spans->b));
 }
 

@@ -62,8 +62,9 @@ static weft_gemm_axis take_axis(weft_gemm_batch *batch, bool a_stands_still, int
 }
 
 /* Pools m and n with the batch dimensions, then picks them anew. */
-static WEFT_NOINLINE void arrange_batch(const weft_gemm_views *views, int64_t size, int64_t input_size,
-                          weft_gemm_shape *shape, weft_gemm_batch *batch) {
+static WEFT_NOINLINE void arrange_batch(const weft_gemm_views *views, int64_t size,
+                                        int64_t input_size, weft_gemm_shape *shape,
+                                        weft_gemm_batch *batch) {
   const weft_view *c = views->c;
   batch->rank = 0;
   insert_by_density(batch, shape->m);
@@ -118,16 +119,17 @@ void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_shape *shape,
   shape->conjugate_b = is_complex && !b->conjugated != !c->conjugated;
   shape->origin = (weft_gemm_offsets){0, 0, 0};
   shape->k = (weft_gemm_axis){k, {matrix_step(a, 0, input_size), matrix_step(b, 1, input_size), 0}};
-  shape->m = forwards(
-      (weft_gemm_axis){m, {matrix_step(a, 1, input_size), 0, matrix_step(c, 1, size)}},
-      &shape->origin);
-  shape->n = forwards(
-      (weft_gemm_axis){n, {0, matrix_step(b, 0, input_size), matrix_step(c, 0, size)}},
-      &shape->origin);
+  shape->m =
+      forwards((weft_gemm_axis){m, {matrix_step(a, 1, input_size), 0, matrix_step(c, 1, size)}},
+               &shape->origin);
+  shape->n =
+      forwards((weft_gemm_axis){n, {0, matrix_step(b, 0, input_size), matrix_step(c, 0, size)}},
+               &shape->origin);
 
   batch->rank = 0;
   batch->count = m > 0 && n > 0;
-  if (WEFT_UNLIKELY(c->rank > 2) && batch->count > 0) arrange_batch(views, size, input_size, shape, batch);
+  if (WEFT_UNLIKELY(c->rank > 2) && batch->count > 0)
+    arrange_batch(views, size, input_size, shape, batch);
   if (shape->n.extent > 1 && (shape->m.extent == 1 || shape->n.step.c < shape->m.step.c)) {
     transpose_product(shape, batch);
   }

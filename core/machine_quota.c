@@ -36,7 +36,8 @@ static int64_t folder_quota(const char *folder, bool version2) {
 /* The least quota of a group and those above it. In a container only the topmost may exist. */
 static int64_t hierarchy_quota(const char *root, const char *group, bool version2) {
   char folder[PATH_SIZE];
-  const int top = snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s", root, version2 ? "" : "/cpu");
+  const int top =
+      snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s", root, version2 ? "" : "/cpu");
   if (top >= PATH_SIZE) return INT_MAX;
   snprintf(folder + top, sizeof folder - (size_t)top, "%s", group);
   int64_t least = INT_MAX;

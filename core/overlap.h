@@ -26,8 +26,10 @@ weft_status weft_refuse_overlap(const char *operation, weft_overlap found, const
 
 /* The quick test that settles most calls: whether two address ranges meet at all. The answer for an
    empty one may be either. */
-WEFT_INLINE bool weft_ranges_meet(const void *x_data, weft_span x, const void *y_data, weft_span y) {
-  const uintptr_t gap = (uintptr_t)x_data + (uintptr_t)x.high - (uintptr_t)y_data - (uintptr_t)y.low;
+WEFT_INLINE bool weft_ranges_meet(const void *x_data, weft_span x, const void *y_data,
+                                  weft_span y) {
+  const uintptr_t gap =
+      (uintptr_t)x_data + (uintptr_t)x.high - (uintptr_t)y_data - (uintptr_t)y.low;
   return gap - 1 < (uintptr_t)(x.high - x.low + y.high - y.low - 1);
 }
 

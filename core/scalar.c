@@ -60,10 +60,10 @@ static bool overflows_f32(double x) {
 }
 
 weft_status weft_check_scalar(const char *operation, const char *name, const weft_space *space,
-                                  const weft_scalar *scalar, weft_dtype dtype) {
+                              const weft_scalar *scalar, weft_dtype dtype) {
   if (scalar->invalid) return explain(operation, name, scalar);
-  if (scalar->dtype && (scalar->memory > WEFT_MANAGED ||
-                        !(space->backend->copyable >> scalar->memory & 1))) {
+  if (scalar->dtype &&
+      (scalar->memory > WEFT_MANAGED || !(space->backend->copyable >> scalar->memory & 1))) {
     weft_memory_explain(operation, name, (weft_memory)scalar->memory, weft_space_name(space));
     return WEFT_ERROR_ARGUMENT;
   }

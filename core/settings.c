@@ -21,12 +21,14 @@ typedef struct {
 static const setting table[WEFT_KEY_COUNT] = {
     [WEFT_KEY_SPACE] = {"space", "WEFT_SPACE",
                         .words = {{"host"}, {"serial"}, {"openmp", "omp"}, {"cuda"}, {"auto"}}},
-    [WEFT_KEY_NUM_THREADS] = {"num_threads", "WEFT_NUM_THREADS", {{"auto"}}, .most = WEFT_MOST_THREADS},
+    [WEFT_KEY_NUM_THREADS] = {"num_threads",
+                              "WEFT_NUM_THREADS",
+                              {{"auto"}},
+                              .most = WEFT_MOST_THREADS},
     [WEFT_KEY_BIND] = {"bind", "WEFT_BIND",
                        .words = {{"none", "0", OFF}, {"close", "1", ON}, {"spread"}}},
     [WEFT_KEY_ISA] = {"isa", "WEFT_ISA",
-                      .words =
-                          {{"auto"}, {"generic"}, {"avx2"}, {"avx512", "avx-512"}, {"neon"}}},
+                      .words = {{"auto"}, {"generic"}, {"avx2"}, {"avx512", "avx-512"}, {"neon"}}},
     [WEFT_KEY_VERBOSE] = {"verbose", "WEFT_VERBOSE", .words = {{"0", OFF}, {"1", ON}, {"2"}}},
     [WEFT_KEY_CHECK_OVERLAP] = {"check_overlap", "WEFT_CHECK_OVERLAP",
                                 .words = {{"0", OFF}, {"1", ON}}, .initial = 1},
@@ -130,9 +132,10 @@ static bool read_item(weft_settings *settings, piece item, bool first, bool *giv
     if (key < 0) return false;
     value = trimmed(equals + 1, item.end);
   } else if (!first) {
-    snprintf(message, WEFT_MESSAGE_SIZE,
-             "\"%.*s\" has no value; write key=value (only the first word may be a bare space name)",
-             quoted_length(item), item.begin);
+    snprintf(
+        message, WEFT_MESSAGE_SIZE,
+        "\"%.*s\" has no value; write key=value (only the first word may be a bare space name)",
+        quoted_length(item), item.begin);
     return false;
   }
   if (value.begin == value.end) return true;

@@ -14,7 +14,7 @@
 #define WEFT_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
- "Weft needs a 64-bit little-endian machine");
+               "Weft needs a 64-bit little-endian machine");
 
 enum { WEFT_CACHE_LINE = 64 };
 

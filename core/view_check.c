@@ -13,12 +13,12 @@ static const char *const reasons[WEFT_FAULT_COUNT] = {
     [WEFT_FAULT_RANK] = "its rank is " NUMBER "; use 0 to 8",
     [WEFT_FAULT_NULL_LIST] = "it was made with NULL for its extents or its order",
     [WEFT_FAULT_EXTENT] = "its extent " NUMBER " is " NUMBER ", which is negative",
-    [WEFT_FAULT_TOO_LARGE] = "its extents and strides overflow: the limit is 2^60 elements or bytes",
+    [WEFT_FAULT_TOO_LARGE] =
+        "its extents and strides overflow: the limit is 2^60 elements or bytes",
     [WEFT_FAULT_DIMENSION] = "dimension " NUMBER " was asked of a view of rank " NUMBER,
     [WEFT_FAULT_STEP] = "weft_slice was given a step of 0",
-    [WEFT_FAULT_SLICE] =
-        "weft_slice from " NUMBER " to " NUMBER " does not fit an extent of " NUMBER
-        " or runs against its step",
+    [WEFT_FAULT_SLICE] = "weft_slice from " NUMBER " to " NUMBER
+                         " does not fit an extent of " NUMBER " or runs against its step",
     [WEFT_FAULT_INDEX] = "weft_select was given index " NUMBER " in an extent of " NUMBER,
     [WEFT_FAULT_ORDER] =
         "weft_permute was given order[" NUMBER "] = " NUMBER ", out of range or repeated",

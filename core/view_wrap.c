@@ -7,7 +7,7 @@ static weft_view checked(const weft_view *v) {
 }
 
 static weft_view with_extents(const void *data, weft_dtype dtype, weft_memory memory, int rank,
-                                   const int64_t *extents) {
+                              const int64_t *extents) {
   if ((unsigned)rank > WEFT_MAX_RANK) return weft_invalid_view(WEFT_FAULT_RANK, rank, 0, 0);
   if (rank > 0 && !extents) return weft_invalid_view(WEFT_FAULT_NULL_LIST, 0, 0, 0);
   weft_view v = {.data = (void *)data, .dtype = dtype, .memory = memory, .rank = rank};
@@ -77,10 +77,16 @@ weft_view weft_matrix(const void *data, weft_dtype dtype, weft_memory memory, we
   /* Given mostly zeros, gcc would first clear the view by a slow string instruction. */
   int64_t zero = 0;
   __asm__("" : "+r"(zero));
-  return (weft_view){(void *)data, dtype, memory, 2, 0, 0,
-                     {rows, columns, zero, zero, zero, zero, zero, zero},
-                     {by_rows ? columns : 1, by_rows ? 1 : rows, zero, zero, zero, zero, zero, zero},
-                     {zero, zero, zero}};
+  return (weft_view){
+      (void *)data,
+      dtype,
+      memory,
+      2,
+      0,
+      0,
+      {rows, columns, zero, zero, zero, zero, zero, zero},
+      {by_rows ? columns : 1, by_rows ? 1 : rows, zero, zero, zero, zero, zero, zero},
+      {zero, zero, zero}};
 }
 
 weft_view weft_batch(const void *data, weft_dtype dtype, weft_memory memory, weft_layout layout,

@@ -26,7 +26,8 @@ template <typename function>
 product in_a_loop(const gemm_case &shape, const gemm_operands &data, int threads, function each) {
   const char *a = static_cast<char *>(data.a.data), *b = static_cast<char *>(data.b.data);
   char *c = static_cast<char *>(data.c.data);
-  const int64_t a_step = data.a.strides[0] * shape.size(), b_step = data.b.strides[0] * shape.size();
+  const int64_t a_step = data.a.strides[0] * shape.size(),
+                b_step = data.b.strides[0] * shape.size();
   const int64_t c_step = data.c.strides[0] * shape.size(), count = shape.count;
   if (threads == 1) {
     return [=] {

@@ -17,7 +17,9 @@ static void require(weft_status status) {
 }
 
 static int is_single(weft_dtype dtype) { return dtype == WEFT_F32 || dtype == WEFT_CF32; }
-static int64_t parts_of(weft_dtype dtype) { return dtype == WEFT_CF32 || dtype == WEFT_CF64 ? 2 : 1; }
+static int64_t parts_of(weft_dtype dtype) {
+  return dtype == WEFT_CF32 || dtype == WEFT_CF64 ? 2 : 1;
+}
 
 static weft_view random_batch(weft_space *space, weft_dtype dtype, int64_t count, int64_t n) {
   weft_view v;
@@ -51,7 +53,8 @@ static double largest_error(weft_view a, weft_view b, weft_view c) {
     long double complex sum = 0;
     long double magnitude = 0;
     for (int64_t l = 0; l < n; l++) {
-      const long double complex term = element(a, matrix + i * n + l) * element(b, matrix + l * n + j);
+      const long double complex term =
+          element(a, matrix + i * n + l) * element(b, matrix + l * n + j);
       sum += term;
       magnitude += cabsl(term);
     }
@@ -78,7 +81,8 @@ static double best_seconds(weft_gemm_plan *plan, weft_view a, weft_view b, weft_
 static void show(weft_space *space, weft_dtype dtype, int64_t n) {
   const int64_t matrices = BYTES_PER_THREAD / (3 * n * n * (int64_t)weft_dtype_size(dtype));
   const int64_t count = matrices > 0 ? matrices * weft_space_num_threads(space) : 1;
-  const weft_view a = random_batch(space, dtype, count, n), b = random_batch(space, dtype, count, n);
+  const weft_view a = random_batch(space, dtype, count, n),
+                  b = random_batch(space, dtype, count, n);
   const weft_view c = random_batch(space, dtype, count, n);
   weft_gemm_plan *plan = NULL;
   weft_gemm_info info;
@@ -89,8 +93,8 @@ static void show(weft_space *space, weft_dtype dtype, int64_t n) {
   const double speed = flops / best_seconds(plan, a, b, c);
   const double ceiling = measure_ceiling(info.isa) * info.threads * (is_single(dtype) ? 2 : 1);
   printf("%-7s %7d  %-5s %4d %6d  %-7s %-10s %8.1f %7.0f%% %9.1e\n", weft_space_name(space),
-         info.threads, weft_dtype_name(dtype), (int)n, (int)count, info.isa, info.path, speed * 1e-9,
-         100 * speed / ceiling, largest_error(a, b, c));
+         info.threads, weft_dtype_name(dtype), (int)n, (int)count, info.isa, info.path,
+         speed * 1e-9, 100 * speed / ceiling, largest_error(a, b, c));
 
   weft_gemm_plan_destroy(plan);
   require(weft_view_free(space, a));
@@ -102,18 +106,20 @@ int main(void) {
   static const struct {
     weft_dtype dtype;
     int64_t n;
-  } cases[] = {{WEFT_F32, 2},   {WEFT_F32, 16}, {WEFT_F64, 8},  {WEFT_F64, 32},
+  } cases[] = {{WEFT_F32, 2},   {WEFT_F32, 16},  {WEFT_F64, 8},  {WEFT_F64, 32},
                {WEFT_CF32, 12}, {WEFT_CF64, 23}, {WEFT_F64, 512}};
   printf("Weft %s: C = A B on batches of n x n matrices\n\n", weft_version());
-  printf("%-7s %7s  %-5s %4s %6s  %-7s %-10s %8s %8s %9s\n", "space", "threads", "type", "n", "batch",
-         "isa", "path", "GFLOP/s", "ceiling", "error");
+  printf("%-7s %7s  %-5s %4s %6s  %-7s %-10s %8s %8s %9s\n", "space", "threads", "type", "n",
+         "batch", "isa", "path", "GFLOP/s", "ceiling", "error");
   for (int s = 0; weft_built_space(s); s++) {
     weft_space *space = NULL;
     require(weft_space_create(weft_built_space(s), &space));
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) show(space, cases[i].dtype, cases[i].n);
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
+      show(space, cases[i].dtype, cases[i].n);
     weft_space_destroy(space);
   }
-  printf("\nceiling: share of one core's measured multiply-add rate, times the threads.\n"
-         "error:   largest |C - AB| / |A||B| in a sample of C, against long double.\n");
+  printf(
+      "\nceiling: share of one core's measured multiply-add rate, times the threads.\n"
+      "error:   largest |C - AB| / |A||B| in a sample of C, against long double.\n");
   return 0;
 }

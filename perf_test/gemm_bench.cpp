@@ -29,7 +29,9 @@ struct arena {
   gemm_operands data;
 
   explicit arena(const gemm_case &s)
-      : shape(&s), space(open_space("num_threads=" + std::to_string(s.threads))), data(space.get(), s) {}
+      : shape(&s),
+        space(open_space("num_threads=" + std::to_string(s.threads))),
+        data(space.get(), s) {}
 };
 std::unique_ptr<arena> current;
 bool all_right = true;
@@ -40,8 +42,11 @@ product with_pointers(weft_space *space, const gemm_case &shape, const gemm_oper
     for (int64_t i = 0; i < shape.count; i++) pointers[i] = weft_select(v, 0, i).data;
     return pointers;
   };
-  const weft_gemm_group group = {shape.count, weft_select(data.a, 0, 0), weft_select(data.b, 0, 0),
-                                 weft_select(data.c, 0, 0), {}};
+  const weft_gemm_group group = {shape.count,
+                                 weft_select(data.a, 0, 0),
+                                 weft_select(data.b, 0, 0),
+                                 weft_select(data.c, 0, 0),
+                                 {}};
   return [=, beta = shape.beta, a = list(data.a), b = list(data.b), c = list(data.c)] {
     require(weft_gemm_pointers(space, &group, weft_real(1), a.data(), b.data(), weft_real(beta),
                                c.data()));
@@ -74,7 +79,7 @@ void take_turn(benchmark::State &state, const gemm_case *shape, const contestant
     state.SkipWithError("wrong result");
     return;
   }
-  multiply();  // checking has disturbed the caches
+  multiply();                       // checking has disturbed the caches
   for (auto _ : state) multiply();  // NOLINT(*DeadStores)
   state.counters["FLOP/s"] = {shape->flops(), benchmark::Counter::kIsIterationInvariantRate};
 }

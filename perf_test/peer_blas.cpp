@@ -33,8 +33,15 @@ struct arguments {
   std::array<real, 2> alpha_parts, beta_parts;
 
   explicit arguments(const gemm_case &s)
-      : transa(operation(s.transa)), transb(operation(s.transb)), m(s.m), n(s.n), k(s.k),
-        lda(s.a().leading), ldb(s.b().leading), ldc(s.c().leading), alpha_parts{1, 0},
+      : transa(operation(s.transa)),
+        transb(operation(s.transb)),
+        m(s.m),
+        n(s.n),
+        k(s.k),
+        lda(s.a().leading),
+        ldb(s.b().leading),
+        ldc(s.c().leading),
+        alpha_parts{1, 0},
         beta_parts{static_cast<real>(s.beta), 0} {}
 
   static scalar pass(const std::array<real, 2> &parts) {
@@ -46,16 +53,22 @@ struct arguments {
   }
   scalar alpha() const { return pass(alpha_parts); }
   scalar beta() const { return pass(beta_parts); }
-  static std::string gemm() { return {"sdcz"[2 * complex + (sizeof(real) == 8)], 'g', 'e', 'm', 'm'}; }
+  static std::string gemm() {
+    return {"sdcz"[2 * complex + (sizeof(real) == 8)], 'g', 'e', 'm', 'm'};
+  }
 };
 
 template <typename function>
 product with_arguments(const gemm_case &shape, function use) {
   switch (shape.dtype) {
-    case WEFT_F32: return use(arguments<float, false>(shape));
-    case WEFT_F64: return use(arguments<double, false>(shape));
-    case WEFT_CF32: return use(arguments<float, true>(shape));
-    default: return use(arguments<double, true>(shape));
+    case WEFT_F32:
+      return use(arguments<float, false>(shape));
+    case WEFT_F64:
+      return use(arguments<double, false>(shape));
+    case WEFT_CF32:
+      return use(arguments<float, true>(shape));
+    default:
+      return use(arguments<double, true>(shape));
   }
 }
 
@@ -66,9 +79,9 @@ contestant looped(const std::string &name, void *library, const char *set_thread
             find<void(int64_t)>(library, set_threads_name)(inside ? shape.threads : 1);
             return with_arguments(shape, [&](auto x) -> product {
               using scalar = typename decltype(x)::scalar;
-              const auto gemm = find<void(int, int, int, int, int, int, scalar, const void *, int,
-                                          const void *, int, scalar, void *, int)>(
-                  library, "cblas_" + x.gemm());
+              const auto gemm =
+                  find<void(int, int, int, int, int, int, scalar, const void *, int, const void *,
+                            int, scalar, void *, int)>(library, "cblas_" + x.gemm());
               if (!gemm) return {};
               return in_a_loop(shape, data, inside ? 1 : shape.threads,
                                [=](const void *a, const void *b, void *c) {
@@ -110,8 +123,9 @@ product mkl_jit(void *library, const gemm_case &shape, const gemm_operands &data
     const std::shared_ptr<void> owner(jitter, find<int(void *)>(library, "mkl_jit_destroy"));
     kernel_type *kernel =
         find<kernel_type *(void *)>(library, "mkl_jit_get_" + x.gemm() + "_ptr")(jitter);
-    const product loop = in_a_loop(shape, data, shape.threads,
-                                   [=](const void *a, const void *b, void *c) { kernel(jitter, a, b, c); });
+    const product loop =
+        in_a_loop(shape, data, shape.threads,
+                  [=](const void *a, const void *b, void *c) { kernel(jitter, a, b, c); });
     return [loop, owner] { loop(); };
   });
 }
@@ -123,7 +137,8 @@ std::vector<contestant> load_blas_peers(const std::string &folder) {
   unsetenv("OPENBLAS_CORETYPE");  // some machines pin an old kernel for other programs' sake
   unsetenv("OPENBLAS_L2_SIZE");
   const auto load = [&](const char *file, int flags) {
-    return dlopen((folder.empty() ? file : folder + "/" + file).c_str(), RTLD_NOW | RTLD_LOCAL | flags);
+    return dlopen((folder.empty() ? file : folder + "/" + file).c_str(),
+                  RTLD_NOW | RTLD_LOCAL | flags);
   };
   // RTLD_DEEPBIND keeps a library's calls to its own Fortran names from reaching MKL's.
   void *openblas = load("libopenblas.so.0", RTLD_DEEPBIND);
@@ -132,8 +147,10 @@ std::vector<contestant> load_blas_peers(const std::string &folder) {
 
   std::vector<contestant> peers;
   if (mkl) {
-    peers.push_back({"mkl-jit", [=](auto &shape, auto &data) { return mkl_jit(mkl, shape, data); }});
-    peers.push_back({"mkl-batch", [=](auto &shape, auto &data) { return mkl_batch(mkl, shape, data); }});
+    peers.push_back(
+        {"mkl-jit", [=](auto &shape, auto &data) { return mkl_jit(mkl, shape, data); }});
+    peers.push_back(
+        {"mkl-batch", [=](auto &shape, auto &data) { return mkl_batch(mkl, shape, data); }});
   }
   if (openblas) peers.push_back(looped("openblas", openblas, "openblas_set_num_threads"));
   if (blis) peers.push_back(looped("blis", blis, "bli_thread_set_num_threads"));

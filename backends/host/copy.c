@@ -6,8 +6,8 @@
 #include "core/view.h"
 
 enum {
-  TILE = 32,           /* a transposing copy's side: its lines on both sides stay in level 1 */
-  PIECE = 1 << 14,     /* elements in the unit of work that threads share */
+  TILE = 32,            /* a transposing copy's side: its lines on both sides stay in level 1 */
+  PIECE = 1 << 14,      /* elements in the unit of work that threads share */
   SHORTEST_MEMCPY = 64, /* bytes; below this the call costs more than it saves */
   SHORTEST_LOOP = 8,
   MOST_TURNED_ROWS = 1024, /* short rows that stay in level 1 between passes over them */
@@ -39,11 +39,21 @@ void weft_copy_block(char *dst, const char *src, int64_t size, const weft_copy_a
     axes = turned;
   }
   switch (size) { /* a constant size makes each memmove a load and a store */
-    case 1: copy_elements(dst, src, 1, axes); break;
-    case 2: copy_elements(dst, src, 2, axes); break;
-    case 4: copy_elements(dst, src, 4, axes); break;
-    case 8: copy_elements(dst, src, 8, axes); break;
-    default: copy_elements(dst, src, 16, axes); break;
+    case 1:
+      copy_elements(dst, src, 1, axes);
+      break;
+    case 2:
+      copy_elements(dst, src, 2, axes);
+      break;
+    case 4:
+      copy_elements(dst, src, 4, axes);
+      break;
+    case 8:
+      copy_elements(dst, src, 8, axes);
+      break;
+    default:
+      copy_elements(dst, src, 16, axes);
+      break;
   }
 }
 

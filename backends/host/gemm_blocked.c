@@ -19,10 +19,10 @@ static weft_tile_job pack_strips(const block *work, int64_t rows, int64_t count,
   const int64_t column = round_up(rows, (int64_t)1 << kernels->lanes_shift) * size;
   const int64_t strip = column * work->depth, row_step = method->m.step.a;
   /* A column-major A is read a whole column at a time, across the strips. */
-  const weft_pack_job by_columns = {rows,           count,            work->depth, row_step,
-                                    rows * row_step, method->k.step.a, strip,       column};
-  const weft_pack_job by_strips = {rows,          work->depth,    count,  row_step,
-                                   method->k.step.a, rows * row_step, column, strip};
+  const weft_pack_job by_columns = {
+      rows, count, work->depth, row_step, rows * row_step, method->k.step.a, strip, column};
+  const weft_pack_job by_strips = {
+      rows, work->depth, count, row_step, method->k.step.a, rows * row_step, column, strip};
   kernels->pack(row_step == size ? &by_columns : &by_strips, packed, a);
   return (weft_tile_job){.depth = work->depth,
                          .rows = rows,
@@ -39,7 +39,7 @@ static void multiply_strips(const block *work, int64_t rows, int64_t count, int6
                             const char *a, char *c) {
   const weft_gemm_kernels *kernels = work->method->kernels;
   const int64_t lanes = (int64_t)1 << kernels->lanes_shift, vectors = divide_up(rows, lanes);
-  const weft_tile *tiles = kernels->tiles[rows < lanes ? 0 : vectors];
+  const weft_tile *tiles = weft_tiles_for(kernels, rows);
   const weft_cut panels = weft_cut_evenly(columns, kernels->most_columns[vectors]);
   const weft_tile_job job = pack_strips(work, rows, count, work->packed_a, a);
   for (int64_t panel = 0, column = 0; column < columns; panel++) {

@@ -49,7 +49,8 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
       operation, "a plan", 1, sizeof *plan + (size_t)member_count * sizeof(group_schedule));
   if (!plan) return WEFT_ERROR_MEMORY;
   *state = plan;
-  *plan = (grouped_schedule){.host = space->state, .members = members, .member_count = member_count};
+  *plan =
+      (grouped_schedule){.host = space->state, .members = members, .member_count = member_count};
   for (int64_t g = 0; g < member_count; g++) {
     if (members[g].empty) continue;
     group_schedule *group = &plan->groups[g];

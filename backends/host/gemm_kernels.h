@@ -59,15 +59,15 @@ typedef struct {
   int64_t panels;
   int64_t a_depth, b_depth; /* steps along k */
   int64_t b_column, c_column;
-  int64_t a_row, c_row;   /* one element, but for tiles of lanes and a small kernel's A */
-  weft_gemm_offsets step; /* to the next matrix */
+  int64_t a_row, c_row;         /* one element, but for tiles of lanes and a small kernel's A */
+  weft_gemm_offsets step;       /* to the next matrix */
   weft_gemm_prefetch *prefetch; /* may be NULL */
   int64_t span; /* small kernels instead prefetch this many bytes for each matrix; may be 0 */
 } weft_tile_job;
 
 /* `count` and `panels` are at least 1. */
 typedef void weft_tile_function(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a,
-                          const char *b, char *c, int64_t count);
+                                const char *b, char *c, int64_t count);
 typedef weft_tile_function *weft_tile;
 
 /* Dense matrices so small that one or two registers hold whole ones. For k = 0, word w of the C
@@ -130,5 +130,11 @@ typedef struct weft_gemm_kernels {
   /* Kernels with the same arithmetic on vectors of half the length, or NULL. */
   const struct weft_gemm_kernels *narrower;
 } weft_gemm_kernels;
+
+/* The tiles for a strip of this many rows, by width. */
+static inline const weft_tile *weft_tiles_for(const weft_gemm_kernels *kernels, int64_t rows) {
+  const int shift = kernels->lanes_shift;
+  return kernels->tiles[rows >> shift == 0 ? 0 : ((rows - 1) >> shift) + 1];
+}
 
 #endif

@@ -1,5 +1,5 @@
-/* A method: how one thread multiplies a run of matrices of one shape. gemm_choose.c picks the path
-   and cuts the shape into tiles; gemm_paths.c has the loops that call the kernels. */
+/* A method: how one thread multiplies a run of matrices of one shape. gemm_choose.c picks the path,
+   gemm_layout.c cuts the shape into tiles, and gemm_paths.c has the loops that call them. */
 #ifndef WEFT_BACKENDS_HOST_GEMM_METHOD_H
 #define WEFT_BACKENDS_HOST_GEMM_METHOD_H
 
@@ -23,23 +23,25 @@ typedef struct weft_gemm_method weft_gemm_method;
 
 struct weft_gemm_method {
   weft_tile_job job; /* how the tiles find the unpacked operands */
-  weft_tile loop;    /* multiplies whole matrices, `step` apart: a tile, or one of the loops below */
+  weft_tile loop; /* multiplies whole matrices, `step` apart: a tile, or one of the loops below */
   const weft_gemm_kernels *kernels;
   weft_gemm_axis m, n, k;
   weft_gemm_offsets step;
   weft_gemm_path path;
-  bool staged;    /* C has no unit stride, and is copied through the workspace */
-  bool streaming; /* the operands come from memory, so the loop prefetches */
+  bool staged;             /* C has no unit stride, and is copied through the workspace */
+  bool streaming;          /* the operands come from memory, so the loop prefetches */
   int64_t workspace_bytes; /* in whole cache lines */
 
-  weft_tile whole;     /* the tile that covers C, if one does */
-  weft_cut strips;     /* of m: in vectors, or in rows if interleaved */
-  weft_cut panels[2];  /* of n, for strips of each of the two sizes */
-  int64_t chunk;       /* matrices that are taken through every tile together */
+  weft_tile whole;                   /* the kernel that covers C in one call, if one does */
+  weft_cut strips;                   /* of m: in vectors, or in rows if interleaved */
+  weft_cut panels[2];                /* of n, for strips of each of the two sizes */
+  int64_t chunk;                     /* matrices that are taken through every tile together */
+  int64_t strips_together;           /* and, of a lone matrix, strips */
   int64_t block_rows, block_columns; /* of the blocked path */
 
   weft_register_kernel in_registers;
-  int64_t registerful, register_tail; /* matrices in the registers, and left to the tiles at the end */
+  int64_t registerful;   /* matrices in the registers at once */
+  int64_t register_tail; /* further matrices that whole registers reach into */
   weft_register_job register_job;
 };
 
@@ -52,19 +54,19 @@ enum {
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, int64_t share, weft_gemm_method *method);
 
-/* Cuts a copy of a method into tiles anew, for a part of the matrix that it was chosen for. The path
-   stays, and needs no more workspace than before. */
+/* Cuts a copy of a method into tiles anew, for a part of the matrix that it was chosen for. The
+   path stays, and needs no more workspace than before. */
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns);
 
-/* The bytes between the columns of a packed block of B, or of a staged C. */
+/* The bytes between the columns of a packed block of B. */
 static inline int64_t weft_gemm_padded_column(const weft_gemm_kernels *kernels, int64_t length) {
   /* An odd number of cache lines, so that neighbouring columns fall in different sets. */
   return round_up(length << kernels->size_shift, WEFT_CACHE_LINE) | WEFT_CACHE_LINE;
 }
 
 /* Each takes a method's own job, and finds the method from that. */
-weft_tile_function weft_gemm_in_registers, weft_gemm_in_strips, weft_gemm_in_lanes,
-    weft_gemm_in_blocks, weft_gemm_staged, weft_gemm_scale;
+weft_tile_function weft_gemm_in_strips, weft_gemm_in_lanes, weft_gemm_in_blocks, weft_gemm_staged,
+    weft_gemm_scale;
 
 static inline const weft_gemm_method *weft_gemm_method_of(const weft_tile_job *job) {
   _Static_assert(offsetof(weft_gemm_method, job) == 0, "the job comes first");

@@ -1,6 +1,4 @@
 /* The loops around the kernels, for matrices that need no blocking. */
-#include <string.h>
-
 #include "backends/host/copy.h"
 #include "backends/host/gemm_method.h"
 
@@ -35,78 +33,72 @@ static void pace_prefetch(const weft_gemm_method *method, weft_gemm_prefetch *pr
   const int64_t c = dense_step(method->step.c, m * n, shift);
   prefetch->lines = max_i64(divide_up(max_i64(max_i64(a, b), c), tiles * WEFT_CACHE_LINE), 1);
   const int64_t steps = tiles * prefetch->lines;
-  prefetch->step = (weft_gemm_offsets){divide_up(a, steps), divide_up(b, steps), divide_up(c, steps)};
+  prefetch->step =
+      (weft_gemm_offsets){divide_up(a, steps), divide_up(b, steps), divide_up(c, steps)};
 }
 
-/* Copies the job's rows of A, from each of `count` matrices, and points the job at the copy. */
+/* Copies the job's rows of A, for each of its `count` steps, and points the job at the copy. */
 static const char *pack_strip(const weft_gemm_method *method, const weft_gemm_pass *pass,
                               int64_t vectors, const char *a, int64_t count, weft_tile_job *job) {
   const weft_gemm_kernels *kernels = method->kernels;
-  const bool shared = method->step.a == 0;
-  job->a_depth = vectors << (kernels->lanes_shift + kernels->size_shift);
+  const int64_t step = job->step.a;
   job->a_row = (int64_t)1 << kernels->size_shift;
-  job->step.a = shared ? 0 : job->a_depth * job->depth;
-  kernels->pack(&(weft_pack_job){job->rows, job->depth, shared ? 1 : count, method->m.step.a,
-                                 method->k.step.a, method->step.a, job->a_depth, job->step.a},
+  job->a_depth = vectors * job->a_row << kernels->lanes_shift;
+  job->step.a = step == 0 ? 0 : job->a_depth * job->depth;
+  kernels->pack(&(weft_pack_job){job->rows, job->depth, step == 0 ? 1 : count, method->m.step.a,
+                                 method->k.step.a, step, job->a_depth, job->step.a},
                 pass->workspace, a);
   return pass->workspace;
+}
+
+/* Each call of a tile goes through `count` matrices or, if there is only one, several strips. */
+static void run_chunk(const weft_gemm_method *method, const weft_gemm_pass *pass,
+                      weft_tile_job *job, weft_gemm_place start, int64_t count) {
+  const weft_gemm_kernels *kernels = method->kernels;
+  const weft_cut strips = method->strips;
+  const int64_t m = method->m.extent;
+  /* The strips that are neither thinner nor ragged. */
+  const int64_t full = strips.count - (strips.rest == 0 && m & ((1 << kernels->lanes_shift) - 1));
+  for (int64_t strip = 0, row = 0; row < m;) {
+    const int thinner = strip >= strips.count;
+    const int64_t vectors = strips.size - thinner;
+    const int64_t together =
+        count == 1 && strip < full ? min_i64(method->strips_together, full - strip) : 1;
+    weft_gemm_place at = weft_gemm_move(start, method->m.step, row);
+    job->rows = min_i64(vectors << kernels->lanes_shift, m - row);
+    job->step = method->step;
+    if (together > 1) {
+      job->step =
+          (weft_gemm_offsets){job->rows * method->m.step.a, 0, job->rows * method->m.step.c};
+    }
+    if (method->path == WEFT_PATH_PACKED) {
+      at.a = pack_strip(method, pass, vectors, at.a, count * together, job);
+    }
+    if (method->whole) {
+      method->whole(job, pass, at.a, at.b, at.c, count);
+    } else {
+      run_strip(weft_tiles_for(kernels, job->rows), method->panels[thinner], job, pass, at,
+                count * together);
+    }
+    strip += together;
+    row += together * job->rows;
+  }
 }
 
 void weft_gemm_in_strips(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                          const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
-  const weft_gemm_kernels *kernels = method->kernels;
-  const int64_t m = method->m.extent, lanes = (int64_t)1 << kernels->lanes_shift;
   weft_tile_job job = method->job;
   weft_gemm_prefetch prefetch;
   if (method->streaming) pace_prefetch(method, &prefetch);
-
-  weft_gemm_place start = {a, b, c};
-  while (count > 0) {
+  for (weft_gemm_place start = {a, b, c}; count > 0;) {
     const int64_t taken = min_i64(method->chunk, count);
     const weft_gemm_place next = weft_gemm_move(start, method->step, taken);
     count -= taken;
     prefetch.at = next;
     job.prefetch = method->streaming && count > 0 ? &prefetch : NULL;
-    for (int64_t strip = 0, row = 0; row < m; strip++, row += job.rows) {
-      const int thinner = strip >= method->strips.count;
-      const int64_t vectors = method->strips.size - thinner;
-      weft_gemm_place at = weft_gemm_move(start, method->m.step, row);
-      job.rows = min_i64(vectors * lanes, m - row);
-      if (method->path == WEFT_PATH_PACKED) {
-        at.a = pack_strip(method, pass, vectors, at.a, taken, &job);
-      }
-      if (method->whole) {
-        method->whole(&job, pass, at.a, at.b, at.c, taken);
-      } else {
-        run_strip(kernels->tiles[job.rows < lanes ? 0 : vectors], method->panels[thinner], &job,
-                  pass, at, taken);
-      }
-    }
+    run_chunk(method, pass, &job, start, taken);
     start = next;
-  }
-}
-
-void weft_gemm_in_registers(const weft_tile_job *own, const weft_gemm_pass *pass,
-                            const char *a, const char *b, char *c, int64_t count) {
-  const weft_gemm_method *method = weft_gemm_method_of(own);
-  const int64_t fulls = max_i64(count - method->register_tail, 0) / method->registerful;
-  const int64_t done = fulls * method->registerful;
-  if (fulls > 0) method->in_registers(&method->register_job, pass, a, b, c, fulls);
-  if (done == count) return;
-
-  /* Whole registers would reach past the end, so the last few go through copies. */
-  const weft_gemm_offsets step = method->step;
-  for (int64_t i = done; i < count; i += method->registerful) {
-    const int64_t taken = min_i64(method->registerful, count - i);
-    char copies[3][4 * WEFT_REGISTER_WORDS] = {{0}};
-    memcpy(copies[0], a + i * step.a, (size_t)(taken * step.a));
-    memcpy(copies[1], b + i * step.b, (size_t)(taken * step.b));
-    if (pass->beta.kind != WEFT_FACTOR_ZERO) {
-      memcpy(copies[2], c + i * step.c, (size_t)(taken * step.c));
-    }
-    method->in_registers(&method->register_job, pass, copies[0], copies[1], copies[2], 1);
-    memcpy(c + i * step.c, copies[2], (size_t)(taken * step.c));
   }
 }
 

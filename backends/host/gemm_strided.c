@@ -29,11 +29,13 @@ static void cut_matrices(schedule *plan) {
   const int64_t most_column_parts = divide_up(n, LEAST_SIDE);
   const bool whole_only = plan->method.path == WEFT_PATH_REGISTERS;
   if (count >= (int64_t)EVEN_BATCH * plan->threads) return;
-  for (int parts = plan->threads / (int)gcd_i64(count, plan->threads); parts > 1 && !whole_only; parts--) {
+  for (int parts = plan->threads / (int)gcd_i64(count, plan->threads); parts > 1 && !whole_only;
+       parts--) {
     int64_t least = INT64_MAX;
     for (int rows = 1; rows <= parts && rows <= most_row_parts; rows++) {
       const int columns = parts / rows;
-      if (rows * columns == parts && columns <= most_column_parts && m / rows + n / columns < least) {
+      if (rows * columns == parts && columns <= most_column_parts &&
+          m / rows + n / columns < least) {
         least = m / rows + n / columns;
         plan->row_parts = rows;
         plan->column_parts = columns;
@@ -134,14 +136,18 @@ static weft_status run_fully(const char *operation, const schedule *plan,
 
 WEFT_INLINE weft_status run_schedule(const char *operation, const schedule *plan,
                                      const weft_gemm_operands *operands) {
-  static const weft_gemm_pass passes[] = {
-      [WEFT_GEMM_ADD] = {.alpha.kind = WEFT_FACTOR_ONE, .beta.kind = WEFT_FACTOR_ONE, .update = WEFT_GEMM_ADD},
-      [WEFT_GEMM_ASSIGN] = {.alpha.kind = WEFT_FACTOR_ONE, .beta.kind = WEFT_FACTOR_ZERO, .update = WEFT_GEMM_ASSIGN}};
+  static const weft_gemm_pass passes[] = {[WEFT_GEMM_ADD] = {.alpha.kind = WEFT_FACTOR_ONE,
+                                                             .beta.kind = WEFT_FACTOR_ONE,
+                                                             .update = WEFT_GEMM_ADD},
+                                          [WEFT_GEMM_ASSIGN] = {.alpha.kind = WEFT_FACTOR_ONE,
+                                                                .beta.kind = WEFT_FACTOR_ZERO,
+                                                                .update = WEFT_GEMM_ASSIGN}};
   if (WEFT_UNLIKELY(!plan->immediate || operands->update == WEFT_GEMM_GENERAL)) {
     return run_fully(operation, plan, operands);
   }
   const weft_gemm_place at = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
-  plan->method.loop(&plan->method.job, &passes[operands->update], at.a, at.b, at.c, plan->batch->count);
+  plan->method.loop(&plan->method.job, &passes[operands->update], at.a, at.b, at.c,
+                    plan->batch->count);
   return WEFT_OK;
 }
 

@@ -59,12 +59,12 @@ extern const struct weft_gemm_backend weft_host_gemm;
 
 enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
 
-#define WEFT_HOST_BACKEND(space_kind, open_function)                                      \
-  {                                                                                       \
-    .kind = (space_kind), .memory = WEFT_HOST, .computable = WEFT_HOST_MEMORIES,          \
-    .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,    \
-    .fence = weft_host_fence, .allocate = weft_host_allocate,                             \
-    .release = weft_host_release, .copy = weft_host_copy, .gemm = &weft_host_gemm         \
+#define WEFT_HOST_BACKEND(space_kind, open_function)                                        \
+  {                                                                                         \
+    .kind = (space_kind), .memory = WEFT_HOST, .computable = WEFT_HOST_MEMORIES,            \
+    .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,      \
+    .fence = weft_host_fence, .allocate = weft_host_allocate, .release = weft_host_release, \
+    .copy = weft_host_copy, .gemm = &weft_host_gemm                                         \
   }
 
 #endif

@@ -2,10 +2,10 @@
 #include "backends/host/gemm_kernels.h"
 #include "backends/host/host.h"
 
-#define DECLARE_KERNELS(isa)                                                               \
-  extern const weft_gemm_kernels weft_kernels_##isa##_f32, weft_kernels_##isa##_f64,       \
-      weft_kernels_##isa##_cf32, weft_kernels_##isa##_cf64;                                \
-  static const weft_gemm_kernels *const isa##_kernels[] = {                                \
+#define DECLARE_KERNELS(isa)                                                            \
+  extern const weft_gemm_kernels weft_kernels_##isa##_f32, weft_kernels_##isa##_f64,    \
+      weft_kernels_##isa##_cf32, weft_kernels_##isa##_cf64;                             \
+  static const weft_gemm_kernels *const isa##_kernels[] = {                             \
       &weft_kernels_##isa##_f32, &weft_kernels_##isa##_f64, &weft_kernels_##isa##_cf32, \
       &weft_kernels_##isa##_cf64}
 

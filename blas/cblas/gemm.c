@@ -13,8 +13,8 @@ typedef struct {
   int value, least;
 } complaint;
 
-/* The reference CBLAS's. While it is set, that library's handlers exchange the positions of m and n,
-   and of lda and ldb. */
+/* The reference CBLAS's. While it is set, that library's handlers exchange the positions of m and
+   n, and of lda and ldb. */
 extern int RowMajorStrg __attribute__((weak, visibility("default")));
 
 static bool is_operation(int trans) { return trans >= CblasNoTrans && trans <= CblasConjTrans; }
@@ -49,7 +49,8 @@ static complaint find_complaint(const weft_cblas_product *p) {
 
 static void complain(const char *routine, complaint c) {
   if (c.position == LAYOUT) {
-    cblas_xerbla(c.position, routine, "layout is %d; use CblasRowMajor or CblasColMajor\n", c.value);
+    cblas_xerbla(c.position, routine, "layout is %d; use CblasRowMajor or CblasColMajor\n",
+                 c.value);
   } else if (c.position <= TRANSB) {
     cblas_xerbla(c.position, routine, "%s is %d; use CblasNoTrans, CblasTrans or CblasConjTrans\n",
                  c.name, c.value);
@@ -63,10 +64,14 @@ static weft_scalar scalar_of(weft_dtype dtype, const void *value) {
   const float *narrow = value;
   const double *wide = value;
   switch (dtype) {
-    case WEFT_F32: return weft_real(narrow[0]);
-    case WEFT_F64: return weft_real(wide[0]);
-    case WEFT_CF32: return weft_complex(narrow[0], narrow[1]);
-    default: return weft_complex(wide[0], wide[1]);
+    case WEFT_F32:
+      return weft_real(narrow[0]);
+    case WEFT_F64:
+      return weft_real(wide[0]);
+    case WEFT_CF32:
+      return weft_complex(narrow[0], narrow[1]);
+    default:
+      return weft_complex(wide[0], wide[1]);
   }
 }
 
@@ -163,8 +168,10 @@ void weft_cblas_gemm_strided(const char *routine, const weft_cblas_product *prod
                              int batch_size) {
   enum { BATCH_SIZE = 18 };
   complaint found = find_complaint(product);
-  found.position += (found.position > LDA) + (found.position > LDB); /* each has a stride after it */
-  if (!found.position && batch_size < 0) found = (complaint){BATCH_SIZE, "batch_size", batch_size, 0};
+  found.position +=
+      (found.position > LDA) + (found.position > LDB); /* each has a stride after it */
+  if (!found.position && batch_size < 0)
+    found = (complaint){BATCH_SIZE, "batch_size", batch_size, 0};
   if (found.position) {
     complain(routine, found);
   } else {
@@ -174,10 +181,18 @@ void weft_cblas_gemm_strided(const char *routine, const weft_cblas_product *prod
 
 static weft_cblas_product group_product(const weft_cblas_groups *call, int g) {
   const size_t offset = (size_t)g * weft_dtype_size(call->dtype);
-  return (weft_cblas_product){call->dtype,  call->layout, (int)call->transa[g], (int)call->transb[g],
-                              call->m[g],   call->n[g],   call->k[g],
-                              (const char *)call->alpha + offset, (const char *)call->beta + offset,
-                              call->lda[g], call->ldb[g], call->ldc[g]};
+  return (weft_cblas_product){call->dtype,
+                              call->layout,
+                              (int)call->transa[g],
+                              (int)call->transb[g],
+                              call->m[g],
+                              call->n[g],
+                              call->k[g],
+                              (const char *)call->alpha + offset,
+                              (const char *)call->beta + offset,
+                              call->lda[g],
+                              call->ldb[g],
+                              call->ldc[g]};
 }
 
 static complaint find_group_complaint(const weft_cblas_groups *call) {
@@ -187,7 +202,8 @@ static complaint find_group_complaint(const weft_cblas_groups *call) {
     const weft_cblas_product product = group_product(call, g);
     const complaint found = find_complaint(&product);
     if (found.position) return found;
-    if (call->group_size[g] < 0) return (complaint){GROUP_SIZE, "group_size", call->group_size[g], 0};
+    if (call->group_size[g] < 0)
+      return (complaint){GROUP_SIZE, "group_size", call->group_size[g], 0};
   }
   return (complaint){0};
 }

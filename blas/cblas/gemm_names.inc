@@ -4,17 +4,18 @@
      DTYPE, ELEMENT   the weft_dtype, and what the C signatures point to
      SCALAR           the type of alpha, and ADDRESS(alpha) where its value is */
 
-#define PRODUCT \
-  (&(weft_cblas_product){DTYPE, (int)layout, (int)transa, (int)transb, m, n, k, ADDRESS(alpha), ADDRESS(beta), lda, ldb, ldc})
+#define PRODUCT                                                                                 \
+  (&(weft_cblas_product){DTYPE, (int)layout, (int)transa, (int)transb, m, n, k, ADDRESS(alpha), \
+                         ADDRESS(beta), lda, ldb, ldc})
 
-void NAME()(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE transa, CBLAS_TRANSPOSE transb, int m, int n, int k,
-            SCALAR alpha, const ELEMENT *a, int lda, const ELEMENT *b, int ldb, SCALAR beta,
+void NAME()(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE transa, CBLAS_TRANSPOSE transb, int m, int n,
+            int k, SCALAR alpha, const ELEMENT *a, int lda, const ELEMENT *b, int ldb, SCALAR beta,
             ELEMENT *c, int ldc) {
   weft_cblas_gemm(__func__, PRODUCT, a, b, c);
 }
 
-void NAME(_batch_strided)(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE transa, CBLAS_TRANSPOSE transb, int m,
-                          int n, int k, SCALAR alpha, const ELEMENT *a, int lda, int stridea,
+void NAME(_batch_strided)(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE transa, CBLAS_TRANSPOSE transb,
+                          int m, int n, int k, SCALAR alpha, const ELEMENT *a, int lda, int stridea,
                           const ELEMENT *b, int ldb, int strideb, SCALAR beta, ELEMENT *c, int ldc,
                           int stridec, int batch_size) {
   weft_cblas_gemm_strided(__func__, PRODUCT, a, stridea, b, strideb, c, stridec, batch_size);
@@ -35,10 +36,10 @@ WEFT_API void FORTRAN_NAME(const char *transa, const char *transb, const int *m,
                            const int *k, const ELEMENT *alpha, const ELEMENT *a, const int *lda,
                            const ELEMENT *b, const int *ldb, const ELEMENT *beta, ELEMENT *c,
                            const int *ldc) {
-  weft_fortran_gemm(FORTRAN_TEXT,
-                    (weft_cblas_product){DTYPE, 0, *transa, *transb, *m, *n, *k, alpha, beta, *lda,
-                                         *ldb, *ldc},
-                    a, b, c);
+  weft_fortran_gemm(
+      FORTRAN_TEXT,
+      (weft_cblas_product){DTYPE, 0, *transa, *transb, *m, *n, *k, alpha, beta, *lda, *ldb, *ldc},
+      a, b, c);
 }
 
 #undef PRODUCT

@@ -29,8 +29,8 @@ static void open_space(void) {
   }
   settings.value[WEFT_KEY_CHECK_OVERLAP] = settings.value[WEFT_KEY_ENV] = 0;
 
-  /* These can be well spelt and still beyond this machine. A space is refused for the first that is,
-     so each default is tried alone before both are. */
+  /* These can be well spelt and still beyond this machine. A space is refused for the first that
+     is, so each default is tried alone before both are. */
   const weft_key demanding[] = {WEFT_KEY_ISA, WEFT_KEY_BIND};
   if (create(&settings) != WEFT_ERROR_UNSUPPORTED) return;
   warn(weft_last_error());

@@ -21,7 +21,8 @@ __attribute__((weak)) void xerbla_(const char *routine, const int *position,
   /* A caller written in C may have passed no length. LAPACK's names are shorter than this. */
   enum { LONGEST_NAME = 32 };
   int length = 0;
-  while ((size_t)length < routine_length && length < LONGEST_NAME && routine[length] > ' ') length++;
+  while ((size_t)length < routine_length && length < LONGEST_NAME && routine[length] > ' ')
+    length++;
   fprintf(stderr, "weft: error: parameter %d to %.*s has an illegal value\n", *position, length,
           routine);
 }

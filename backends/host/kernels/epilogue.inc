@@ -25,7 +25,8 @@ WEFT_INLINE void multiply_by(const weft_factor *factor, vec *x, const int count)
 WEFT_INLINE void join_parts(vec *sums, const int count) {
   if (PARTS == 1) return;
   UNROLLED
-  for (int i = 0; i < count; i++) sums[i] = vec_subtract_add(sums[i], vec_swap_pairs(sums[count + i]));
+  for (int i = 0; i < count; i++)
+    sums[i] = vec_subtract_add(sums[i], vec_swap_pairs(sums[count + i]));
 }
 
 /* The same, with the conjugates and alpha. */

@@ -37,11 +37,12 @@ enum { ELEMENT_BYTES = REAL_BYTES * PARTS, LANES = VEC_BYTES / ELEMENT_BYTES };
 #define UNROLLED _Pragma("GCC unroll 32")
 #endif
 
-/* Makes the compiler forget how an address or a step was computed. It would otherwise work out every
-   sum of them ahead of the loops, run out of registers, and reload them from the stack. */
+/* Makes the compiler forget how an address or a step was computed. It would otherwise work out
+   every sum of them ahead of the loops, run out of registers, and reload them from the stack. */
 #define OPAQUE(x) __asm__("" : "+r"(x))
 
-/* clang-format off: each uses the ones before */
+/* Each uses the ones before. */
+/* clang-format off */
 #include "backends/host/kernels/epilogue.inc"
 #include "backends/host/kernels/prefetch.inc"
 #include "backends/host/kernels/pack.inc"

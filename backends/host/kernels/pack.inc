@@ -82,8 +82,8 @@ static void pack(const weft_pack_job *job, char *dst, const char *src) {
     pack_rows(*job, dst, src);
   } else {
     weft_copy_block(dst, src, ELEMENT_BYTES,
-                           (weft_copy_axis[]){{job->rows, ELEMENT_BYTES, job->src_row},
-                                              {job->columns, job->dst_column, job->src_column},
-                                              {job->count, job->dst_step, job->src_step}});
+                    (weft_copy_axis[]){{job->rows, ELEMENT_BYTES, job->src_row},
+                                       {job->columns, job->dst_column, job->src_column},
+                                       {job->count, job->dst_step, job->src_step}});
   }
 }

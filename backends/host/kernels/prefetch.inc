@@ -1,12 +1,9 @@
 /* Asking for the next matrices while these are multiplied. */
-#ifndef HINT
-#define HINT 3
-#endif
 
 WEFT_INLINE void prefetch_lines(const char *a, const char *b, const char *c) {
-  __builtin_prefetch(a, 0, HINT);
-  __builtin_prefetch(b, 0, HINT);
-  __builtin_prefetch(c, 0, HINT);
+  __builtin_prefetch(a);
+  __builtin_prefetch(b);
+  __builtin_prefetch(c);
 }
 
 /* Tiny matrices go by so quickly that the next one is too near. This covers memory's latency. */

@@ -57,7 +57,8 @@ WEFT_INLINE void multiply_registers(const register_form form, const register_ind
       const vec x = permute(form, a_whole, r, index->a[r][k]);
       const vec y = permute(form, b_whole, r, index->b[r][k]);
       sums[r] = vec_fma(x, PARTS == 1 ? y : vec_even_lanes(y), sums[r]);
-      if (PARTS == 2) sums[form.registers + r] = vec_fma(x, vec_odd_lanes(y), sums[form.registers + r]);
+      if (PARTS == 2)
+        sums[form.registers + r] = vec_fma(x, vec_odd_lanes(y), sums[form.registers + r]);
     }
   }
 }
@@ -105,19 +106,21 @@ WEFT_INLINE void run_registers(const register_form form, const weft_gemm_update 
 #define EACH_REGISTER_KERNEL(X) UP_TO_5(X, ANY, 1) UP_TO_5(X, ANY, 2)
 #elif defined(VEC_PERMUTES_PIECES)
 #define EACH_REGISTER_KERNEL(X) \
-  UP_TO_5(X, ANY, 1) X(PIECES, 1, 1) X(PIECES, 1, 2) X(COLUMNS, 1, PIECE_ELEMENTS) X(COLUMNS, 2, PIECE_ELEMENTS)
+  UP_TO_5(X, ANY, 1)            \
+  X(PIECES, 1, 1) X(PIECES, 1, 2) X(COLUMNS, 1, PIECE_ELEMENTS) X(COLUMNS, 2, PIECE_ELEMENTS)
 #else
 #define EACH_REGISTER_KERNEL(X) UP_TO_5(X, ANY, 1)
 #endif
-#define REGISTER_KERNEL(kind, r, k)                                                               \
-  static void registers_##kind##_##r##x##k(const weft_register_job *job, const weft_gemm_pass *pass, \
-                                           const char *a, const char *b, char *c, int64_t count) { \
-    const register_form form = {WEFT_REGISTERS_##kind, r, k};                                     \
-    if (pass->update == WEFT_GEMM_ADD) {                                                        \
-      run_registers(form, WEFT_GEMM_ADD, job, pass, a, b, c, count);                            \
-    } else {                                                                                      \
-      run_registers(form, pass->update, job, pass, a, b, c, count);                               \
-    }                                                                                             \
+#define REGISTER_KERNEL(kind, r, k)                                                   \
+  static void registers_##kind##_##r##x##k(const weft_register_job *job,              \
+                                           const weft_gemm_pass *pass, const char *a, \
+                                           const char *b, char *c, int64_t count) {   \
+    const register_form form = {WEFT_REGISTERS_##kind, r, k};                         \
+    if (pass->update == WEFT_GEMM_ADD) {                                              \
+      run_registers(form, WEFT_GEMM_ADD, job, pass, a, b, c, count);                  \
+    } else {                                                                          \
+      run_registers(form, pass->update, job, pass, a, b, c, count);                   \
+    }                                                                                 \
   }
 #define REGISTER_KERNEL_ENTRY(kind, r, k) \
   [WEFT_REGISTERS_##kind][(r)-1][(k)-1] = registers_##kind##_##r##x##k,

@@ -118,25 +118,26 @@ WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
   } while (--count != 0);
 }
 
-#define EACH_SMALL(X)                                                                  \
-  UP_TO_8(X, 1) UP_TO_8(X, 2) UP_TO_8(X, 3) UP_TO_8(X, 4) UP_TO_8(X, 5) UP_TO_8(X, 6) \
-  UP_TO_8(X, 7) UP_TO_8(X, 8)
+/* clang-format off */
+#define EACH_SMALL(X)                                     \
+  UP_TO_8(X, 1) UP_TO_8(X, 2) UP_TO_8(X, 3) UP_TO_8(X, 4) \
+  UP_TO_8(X, 5) UP_TO_8(X, 6) UP_TO_8(X, 7) UP_TO_8(X, 8)
 #define SMALL_VECTORS(m) (((m) + LANES - 1) / LANES)
 #define SMALL_EXISTS(m, k) (SMALL_VECTORS(m) <= 2 && SMALL_VECTORS(m) * ((k) + PARTS) + 2 <= 16)
-#define SMALL_FOR(update, m, k)                                                                  \
-  static __attribute__((noinline, unused)) void small_##update##_##m##x##k(                       \
-      const weft_tile_job *job, const weft_gemm_pass *pass, const char *a, const char *b, char *c, \
-      int64_t count) {                                                                           \
-    if (SMALL_EXISTS(m, k)) run_small((small_form){m, k, WEFT_GEMM_##update}, job, pass, a, b, c, count); \
+#define SMALL_FOR(update, m, k)                                                 \
+  TILE_FUNCTION(small_##m##x##k##_##update) {                                   \
+    if (!SMALL_EXISTS(m, k)) return;                                            \
+    run_small((small_form){m, k, WEFT_GEMM_##update}, job, pass, a, b, c, count); \
   }
-#define SMALL(m, k)                                                                          \
-  SMALL_FOR(ADD, m, k) SMALL_FOR(ASSIGN, m, k) SMALL_FOR(GENERAL, m, k)                      \
-  static inline void small_##m##x##k(const weft_tile_job *job, const weft_gemm_pass *pass,   \
-                                     const char *a, const char *b, char *c, int64_t count) { \
-    if (pass->update == WEFT_GEMM_ADD) { small_ADD_##m##x##k(job, pass, a, b, c, count); }   \
-    else if (pass->update == WEFT_GEMM_ASSIGN) { small_ASSIGN_##m##x##k(job, pass, a, b, c, count); } \
-    else { small_GENERAL_##m##x##k(job, pass, a, b, c, count); }                             \
+#define SMALL(m, k)                                                                       \
+  SMALL_FOR(GENERAL, m, k) SMALL_FOR(ADD, m, k) SMALL_FOR(ASSIGN, m, k)                   \
+  TILE_FUNCTION(small_##m##x##k) {                                                        \
+    static const weft_tile by_update[] = {[WEFT_GEMM_GENERAL] = small_##m##x##k##_GENERAL, \
+                                          [WEFT_GEMM_ADD] = small_##m##x##k##_ADD,        \
+                                          [WEFT_GEMM_ASSIGN] = small_##m##x##k##_ASSIGN}; \
+    by_update[pass->update](job, pass, a, b, c, count);                                   \
   }
+/* clang-format on */
 #define SMALL_ENTRY(m, k) [(m)-1][(k)-1] = SMALL_EXISTS(m, k) ? small_##m##x##k : NULL,
 EACH_SMALL(SMALL)
 

@@ -208,10 +208,12 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
 }
 
 /* The instances. Those that do not fit the registers are left out of the table, and so dropped. */
-#define TILE_INSTANCE(name, exists, ...)                                                         \
-  static inline void name(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a,   \
-                          const char *b, char *c, int64_t count) {                               \
-    if (exists) run_tiles((tile_form){__VA_ARGS__}, job, pass, a, b, c, count);                  \
+#define TILE_FUNCTION(name)                                                                    \
+  static inline void name(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a, \
+                          const char *b, char *c, int64_t count)
+#define TILE_INSTANCE(name, exists, ...)                                        \
+  TILE_FUNCTION(name) {                                                         \
+    if (exists) run_tiles((tile_form){__VA_ARGS__}, job, pass, a, b, c, count); \
   }
 
 #define UP_TO_4(X, v) X(v, 1) X(v, 2) X(v, 3) X(v, 4)
@@ -221,8 +223,9 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
 #define EACH_TILE(X) UP_TO_8(X, 0) UP_TO_8(X, 1) UP_TO_8(X, 2) UP_TO_8(X, 3) UP_TO_8(X, 4)
 #define TILE_EXISTS(v, n) \
   ((v) <= MOST_VECTORS && (n) <= MOST_COLUMNS(VECTORS_OF(v)) && ((v) > 0 || LANES > 1))
-#define TILE(v, n) \
-  TILE_INSTANCE(tile_##v##x##n, TILE_EXISTS(v, n), VECTORS_OF(v), n, (v) == 0 || (VEC_MASKS && (v) > 1), false)
+#define TILE(v, n)                                                   \
+  TILE_INSTANCE(tile_##v##x##n, TILE_EXISTS(v, n), VECTORS_OF(v), n, \
+                (v) == 0 || (VEC_MASKS && (v) > 1), false)
 #define TILE_ENTRY(v, n) [v][(n)-1] = TILE_EXISTS(v, n) ? tile_##v##x##n : NULL,
 EACH_TILE(TILE)
 

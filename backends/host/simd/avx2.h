@@ -50,7 +50,9 @@ WEFT_INLINE vec vec_join_pieces(const vec *pieces) {
   return (vec)_mm256_insertf128_ps((__m256)pieces[0], _mm256_castps256_ps128((__m256)pieces[1]), 1);
 }
 
-WEFT_INLINE vec vec_repeat_piece(const char *p) { return (vec)_mm256_broadcast_ps((const __m128 *)p); }
+WEFT_INLINE vec vec_repeat_piece(const char *p) {
+  return (vec)_mm256_broadcast_ps((const __m128 *)p);
+}
 
 WEFT_INLINE vec vec_spread(vec v, const int lane) {
 #if REAL_BYTES == 4
@@ -80,7 +82,8 @@ WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) {
     __m128i low = _mm_setzero_si128();
     if (edge.bytes == 4) low = _mm_loadu_si32(p);
     if (edge.bytes == 8) low = _mm_loadu_si64(p);
-    if (edge.bytes == 12) low = _mm_maskload_epi32((const int *)p, _mm256_castsi256_si128(edge.mask));
+    if (edge.bytes == 12)
+      low = _mm_maskload_epi32((const int *)p, _mm256_castsi256_si128(edge.mask));
     return (vec)_mm256_castsi128_si256(low);
   }
   return AVX(maskload)((const real *)p, edge.mask);

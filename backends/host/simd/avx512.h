@@ -1,4 +1,5 @@
-/* Vector operations for AVX-512; the foundation subset is enough. generic.h says what each means. */
+/* Vector operations for AVX-512; the foundation subset is enough. generic.h says what each means.
+ */
 #ifndef WEFT_BACKENDS_HOST_SIMD_AVX512_H
 #define WEFT_BACKENDS_HOST_SIMD_AVX512_H
 

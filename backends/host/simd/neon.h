@@ -25,6 +25,8 @@ WEFT_INLINE vec_index vec_make_index(const uint8_t *words, int offset) {
   const uint32x4_t word = {words[0], words[1], words[2], words[3]};
   return (vec_index)((word + (uint32_t)offset) * 0x04040404U + 0x03020100U);
 }
-WEFT_INLINE vec vec_permute(vec x, vec_index index) { return (vec)vqtbl1q_u8((uint8x16_t)x, index); }
+WEFT_INLINE vec vec_permute(vec x, vec_index index) {
+  return (vec)vqtbl1q_u8((uint8x16_t)x, index);
+}
 
 #endif

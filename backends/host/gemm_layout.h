@@ -1,0 +1,56 @@
+/* What choosing a path (gemm_choose.c) and cutting it into tiles (gemm_layout.c) share. */
+#ifndef WEFT_BACKENDS_HOST_GEMM_LAYOUT_H
+#define WEFT_BACKENDS_HOST_GEMM_LAYOUT_H
+
+#include "backends/host/gemm_method.h"
+
+/* Fills in the rest of a method whose shape, kernels and path are set. */
+void weft_gemm_lay_out(weft_gemm_method *method);
+
+/* The workspace of the packed path, for this shape or any part of it. */
+int64_t weft_gemm_packed_bytes(const weft_gemm_method *method);
+
+/* Whether the registers path can run the method's shape, and laying it out if so. */
+bool weft_gemm_fits_registers(const weft_gemm_method *method);
+void weft_gemm_lay_out_registers(weft_gemm_method *method);
+
+static inline int64_t element_bytes(const weft_gemm_method *method) {
+  return (int64_t)1 << method->kernels->size_shift;
+}
+
+static inline int64_t lanes(const weft_gemm_method *method) {
+  return (int64_t)1 << method->kernels->lanes_shift;
+}
+
+static inline int64_t vector_bytes(const weft_gemm_method *method) {
+  return element_bytes(method) * lanes(method);
+}
+
+static inline int64_t matrix_bytes(const weft_gemm_method *method) {
+  const int64_t m = method->m.extent, n = method->n.extent, k = method->k.extent;
+  if ((m | n | k) >> 24) return WEFT_SIZE_LIMIT;
+  return (m * n + (m + n) * k) * element_bytes(method);
+}
+
+static inline weft_tile small_kernel(const weft_gemm_kernels *kernels,
+                                     const weft_gemm_method *method) {
+  const uint64_t m = (uint64_t)method->m.extent - 1, k = (uint64_t)method->k.extent - 1;
+  return m < WEFT_SMALL_SIDE && k < WEFT_SMALL_SIDE ? kernels->small[m][k] : NULL;
+}
+
+WEFT_INLINE void describe_operands(weft_gemm_method *method) {
+  weft_tile_job *job = &method->job;
+  job->depth = method->k.extent;
+  job->rows = method->m.extent;
+  job->a_depth = method->k.step.a;
+  job->b_depth = method->k.step.b;
+  job->b_column = method->n.step.b;
+  job->c_column = method->n.step.c;
+  job->a_row = method->m.step.a;
+  job->c_row = method->m.step.c;
+  job->step = method->step;
+  job->prefetch = NULL;
+  job->span = 0;
+}
+
+#endif

@@ -1,0 +1,106 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(weft_test_support STATIC support/operand.c support/oracle.c support/testing.c)
+target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(weft_test_support PUBLIC -ffp-contract=off)
+target_link_libraries(weft_test_support PUBLIC m)
+if(CMAKE_CROSSCOMPILING)
+  target_include_directories(weft_test_support PUBLIC cmocka_subset)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+  target_link_libraries(weft_test_support PUBLIC PkgConfig::cmocka)
+endif()
+
+# The same objects as libweft, for suites that need its hidden names or its calls to the allocator.
+add_library(weft_unsealed STATIC ${weft_all_objects})
+set_target_properties(weft_unsealed PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(weft_unsealed PUBLIC ${weft_dependencies})
+
+# Tests have more threads than the machine may have cores, so waiting ones must sleep. They ask for
+# more memory than exists, which a sanitizer must let fail.
+function(weft_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+    "OMP_WAIT_POLICY=passive;ASAN_OPTIONS=allocator_may_return_null=1;LOCPATH=${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
+function(weft_add_suite name source)
+  add_executable(test_${name} ${source}.c)
+  target_link_libraries(test_${name} PRIVATE weft_test_support ${ARGN})
+  weft_add_test(${name} test_${name})
+endfunction()
+
+set(kernel_suites gemm_conformance gemm_edges gemm_bits gemm_special gemm_grouped)
+foreach(suite ${kernel_suites} gemm_arguments gemm_plans memory settings views)
+  weft_add_suite(${suite} ${suite} Weft::weft)
+endforeach()
+foreach(suite allocation_failure overlap quota)
+  weft_add_suite(${suite} ${suite} weft_unsealed)
+endforeach()
+weft_add_suite(cblas cblas Weft::cblas)
+target_link_options(test_allocation_failure PRIVATE LINKER:--wrap=aligned_alloc)
+target_compile_definitions(test_settings PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_cblas PRIVATE HOST_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
+
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/tr_TR)
+  add_custom_command(OUTPUT tr_TR.UTF-8/LC_CTYPE COMMAND ${LOCALEDEF} -i tr_TR -f UTF-8 ./tr_TR.UTF-8)
+  add_custom_target(weft_test_locale ALL DEPENDS tr_TR.UTF-8/LC_CTYPE)
+endif()
+
+if(CMAKE_CROSSCOMPILING)
+  # The point of the emulated run is the NEON kernels; the portable ones have been run natively.
+  set_property(TEST ${kernel_suites} APPEND PROPERTY ENVIRONMENT TEST_ISA=neon)
+  return()
+endif()
+
+if(WEFT_HAS_OPENMP)
+  weft_add_suite(threads threads Weft::weft OpenMP::OpenMP_C Threads::Threads)
+  target_compile_definitions(test_threads PRIVATE WEFT_HAS_HWLOC=$<BOOL:${WEFT_HAS_HWLOC}>)
+endif()
+
+# A CPU with AVX2 but not AVX-512 runs the AVX-512 sources on a model of the intrinsics.
+include(CheckCSourceRuns)
+check_c_source_runs([[int main(void) {
+  return !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || __builtin_cpu_supports("avx512f");
+}]] WEFT_NEEDS_AVX512_MODEL)
+if(WEFT_NEEDS_AVX512_MODEL)
+  weft_add_host_kernels(avx512_model SIMD avx512 NARROWER avx2
+    OPTIONS -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/avx512_model)
+  add_library(weft_modelled STATIC avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
+    ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_model_objects})
+  weft_internal(weft_modelled)
+  target_link_libraries(weft_modelled PUBLIC ${weft_dependencies})
+  foreach(suite ${kernel_suites})
+    weft_add_suite(${suite}_avx512_model ${suite} weft_modelled)
+    set_property(TEST ${suite}_avx512_model APPEND PROPERTY ENVIRONMENT TEST_ISA=avx512)
+  endforeach()
+endif()
+
+# The rest run other programs on the library, which a sanitizer's runtime would have to come before.
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  return()
+endif()
+
+weft_add_test(demo weft-demo)
+weft_add_test(installed ${CMAKE_CURRENT_SOURCE_DIR}/scripts/installed.sh ${PROJECT_SOURCE_DIR}
+  ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})
+if(WEFT_ENABLE_PERF_TESTS)
+  # The benchmark checks its results and fails on a wrong one. Its times are not looked at.
+  weft_add_test(benchmark weft-gemm-bench --race f32:4 cf64:7x13x5:TC:pad=3:beta=0 f64:5:pointers
+    f64:3:interleaved:shared=a)
+endif()
+
+find_path(NETLIB_TESTERS xblat3d PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas)
+if(NETLIB_TESTERS AND BUILD_SHARED_LIBS)
+  weft_add_test(netlib ${CMAKE_CURRENT_SOURCE_DIR}/scripts/netlib.sh ${NETLIB_TESTERS}
+    $<TARGET_FILE:weft_cblas>)
+else()
+  message(STATUS "No netlib test: it needs shared libraries and Debian's libblas-test")
+endif()
+
+find_program(QEMU_X86_64 qemu-x86_64)
+if(QEMU_X86_64 AND weft_avx2_objects)
+  weft_add_test(cpu_without_avx ${QEMU_X86_64} -cpu Nehalem $<TARGET_FILE:test_gemm_special>)
+endif()

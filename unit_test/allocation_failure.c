@@ -1,0 +1,107 @@
+/* Each allocation fails in turn. The linker sends the library's aligned_alloc() here. */
+#include "support/oracle.h"
+
+static int allocations, failing = -1;
+
+/* NOLINTBEGIN(*reserved-identifier,cert-dcl*): the linker's names */
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__wrap_aligned_alloc(size_t alignment, size_t size) {
+  return allocations++ == failing ? NULL : __real_aligned_alloc(alignment, size);
+}
+/* NOLINTEND(*reserved-identifier,cert-dcl*) */
+
+static weft_view a, b, c;
+static const void *a_list[2], *b_list[2];
+static void *c_list[2];
+static weft_gemm_group group;
+static weft_scalar one;
+
+/* A long k needs workspace, and the lists are out of order, which needs an index. */
+static void make_operands(void) {
+  const layout rows = {.speed = {0}};
+  a = make_operand(SLOT_A, WEFT_F64, 3, LIST(2, 9, 300), &rows);
+  b = make_operand(SLOT_B, WEFT_F64, 3, LIST(2, 300, 9), &rows);
+  c = make_operand(SLOT_C, WEFT_F64, 3, LIST(2, 9, 9), &rows);
+  for (int i = 0; i < 2; i++) {
+    a_list[i] = weft_select(a, 0, 1 - i).data;
+    b_list[i] = weft_select(b, 0, 1 - i).data;
+    c_list[i] = weft_select(c, 0, 1 - i).data;
+  }
+  group = (weft_gemm_group){
+      .count = 2, .a = weft_select(a, 0, 0), .b = weft_select(b, 0, 0), .c = weft_select(c, 0, 0)};
+  one = weft_real(1);
+}
+
+static weft_status plain(weft_space *space) { return weft_gemm(space, one, a, b, one, c); }
+
+static weft_status pointers(weft_space *space) {
+  return weft_gemm_pointers(space, &group, one, a_list, b_list, one, c_list);
+}
+
+static weft_status run_without_allocating(weft_status created, weft_gemm_plan *plan, bool grouped) {
+  assert_int_equal(plan != NULL, created == WEFT_OK);
+  if (!plan) return created;
+  const int before = allocations;
+  assert_ok(grouped ? weft_gemm_plan_run_grouped(plan, &one, a_list, b_list, &one, c_list)
+                    : weft_gemm_plan_run(plan, one, a.data, b.data, one, c.data));
+  assert_int_equal(allocations, before);
+  weft_gemm_plan_destroy(plan);
+  return WEFT_OK;
+}
+
+static weft_status planned(weft_space *space) {
+  weft_gemm_plan *plan = NULL;
+  const weft_status status = weft_gemm_plan_create(space, a, b, c, &plan);
+  return run_without_allocating(status, plan, false);
+}
+
+static weft_status planned_grouped(weft_space *space) {
+  weft_gemm_plan *plan = NULL;
+  const weft_status status = weft_gemm_plan_create_grouped(space, 1, &group, &plan);
+  return run_without_allocating(status, plan, true);
+}
+
+static weft_status through_a_mirror(weft_space *space) {
+  weft_view mirror;
+  weft_status status = weft_view_mirror(space, "copy of A", a, WEFT_HOST, &mirror);
+  assert_int_equal(mirror.invalid != 0, status != WEFT_OK);
+  if (status == WEFT_OK) status = weft_deep_copy(space, mirror, a);
+  if (status == WEFT_OK) status = weft_gemm(space, one, mirror, b, one, c);
+  assert_ok(weft_view_free(space, mirror));
+  return status;
+}
+
+static void fail_each_allocation_of(weft_status (*multiply)(weft_space *)) {
+  make_operands();
+  for (failing = 0;; failing++) {
+    number *unchanged = read_values(c);
+    number *product = expected_product((number){1, 0}, a, b, (number){1, 0}, c);
+    allocations = 0;
+    weft_space *space = NULL;
+    weft_status status = weft_space_create("env=0,num_threads=2,thread_grain=1", &space);
+    if (space) status = multiply(space);
+    weft_space_destroy(space);
+    const bool failed = allocations > failing;
+    free(failed ? product : unchanged);
+    assert_values(c, failed ? unchanged : product, "C");
+    if (!failed) {
+      assert_ok(status);
+      break;
+    }
+    assert_fails(status, WEFT_ERROR_MEMORY, "out of memory");
+  }
+  assert_true(failing >= 3); /* the space's two, and workspace */
+  failing = -1;
+}
+
+TEST(a_plain_call_fails_cleanly) { fail_each_allocation_of(plain); }
+TEST(a_pointer_batch_fails_cleanly) { fail_each_allocation_of(pointers); }
+TEST(a_plan_allocates_only_when_it_is_made) { fail_each_allocation_of(planned); }
+TEST(a_grouped_plan_allocates_only_when_it_is_made) { fail_each_allocation_of(planned_grouped); }
+TEST(a_view_allocation_fails_cleanly) { fail_each_allocation_of(through_a_mirror); }
+
+RUN_TESTS(cmocka_unit_test(a_plain_call_fails_cleanly),
+          cmocka_unit_test(a_pointer_batch_fails_cleanly),
+          cmocka_unit_test(a_plan_allocates_only_when_it_is_made),
+          cmocka_unit_test(a_grouped_plan_allocates_only_when_it_is_made),
+          cmocka_unit_test(a_view_allocation_fails_cleanly))

@@ -1,0 +1,79 @@
+/* The AVX-512 intrinsics that backends/host/simd/avx512.h uses, written lane by lane from their
+   definitions in Intel's manual. With this in place of the compiler's header, the real AVX-512
+   kernel sources run on a CPU without AVX-512. It shows their logic, and nothing of their speed. */
+#ifndef WEFT_UNIT_TEST_AVX512_MODEL_IMMINTRIN_H
+#define WEFT_UNIT_TEST_AVX512_MODEL_IMMINTRIN_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* NOLINTBEGIN(*reserved-identifier,cert-dcl*,*macro-parentheses): these are the names being
+ * modelled */
+typedef float __m512 __attribute__((vector_size(64)));
+typedef double __m512d __attribute__((vector_size(64)));
+typedef int32_t __m512i __attribute__((vector_size(64)));
+typedef float __m128 __attribute__((vector_size(16)));
+typedef uint8_t __m128i __attribute__((vector_size(16), aligned(1)));
+typedef uint16_t __mmask16;
+typedef uint8_t __mmask8;
+
+#define MODEL static __attribute__((noinline, unused))
+
+/* An intrinsic whose lane i is `value`. */
+#define LANEWISE(type, name, parameters, value)                             \
+  MODEL type name parameters {                                              \
+    type r = {0};                                                           \
+    for (int i = 0; i < (int)(sizeof r / sizeof r[0]); i++) r[i] = (value); \
+    return r;                                                               \
+  }
+
+/* `piece` is the lanes in 16 bytes. */
+#define FOR_PRECISION(p, type, real, mask, piece, fma)                                    \
+  MODEL real read_##p(const void *at, int i) {                                            \
+    real x;                                                                               \
+    memcpy(&x, (const char *)at + i * sizeof x, sizeof x);                                \
+    return x;                                                                             \
+  }                                                                                       \
+  MODEL void _mm512_mask_storeu_##p(void *at, mask k, type x) {                           \
+    for (int i = 0; i < 4 * (piece); i++) {                                               \
+      if (k >> i & 1) memcpy((char *)at + i * sizeof(real), &(real){x[i]}, sizeof(real)); \
+    }                                                                                     \
+  }                                                                                       \
+  MODEL void _mm512_storeu_##p(void *at, type x) { memcpy(at, &x, sizeof x); }            \
+  LANEWISE(type, _mm512_loadu_##p, (const void *at), read_##p(at, i))                     \
+  LANEWISE(type, _mm512_maskz_loadu_##p, (mask k, const void *at),                        \
+           k >> i & 1 ? read_##p(at, i) : 0)                                              \
+  LANEWISE(type, _mm512_set1_##p, (real x), x)                                            \
+  LANEWISE(type, _mm512_setr4_##p, (real w, real x, real y, real z),                      \
+           ((real[]){w, x, y, z}[i % 4]))                                                 \
+  LANEWISE(type, _mm512_fmadd_##p, (type x, type y, type z), fma(x[i], y[i], z[i]))       \
+  LANEWISE(type, _mm512_fmaddsub_##p, (type x, type y, type z),                           \
+           fma(x[i], y[i], i % 2 ? z[i] : -z[i]))                                         \
+  LANEWISE(type, _mm512_unpacklo_##p, (type x, type y),                                   \
+           (i % 2 ? y : x)[i - i % (piece) + i % (piece) / 2])                            \
+  LANEWISE(type, _mm512_unpackhi_##p, (type x, type y),                                   \
+           (i % 2 ? y : x)[i - i % (piece) + (i % (piece) + (piece)) / 2])
+
+FOR_PRECISION(ps, __m512, float, __mmask16, 4, __builtin_fmaf)
+FOR_PRECISION(pd, __m512d, double, __mmask8, 2, __builtin_fma)
+
+LANEWISE(__m512, _mm512_permute_ps, (__m512 x, int control),
+         x[i - i % 4 + (control >> i % 4 * 2 & 3)])
+LANEWISE(__m512d, _mm512_permute_pd, (__m512d x, int control), x[i - i % 2 + (control >> i & 1)])
+LANEWISE(__m512, _mm512_moveldup_ps, (__m512 x), x[i & ~1])
+LANEWISE(__m512, _mm512_movehdup_ps, (__m512 x), x[i | 1])
+LANEWISE(__m512d, _mm512_movedup_pd, (__m512d x), x[i & ~1])
+LANEWISE(__m512, _mm512_permutexvar_ps, (__m512i index, __m512 x), x[index[i] & 15])
+LANEWISE(__m512, _mm512_permutex2var_ps, (__m512 x, __m512i index, __m512 y),
+         (index[i] & 16 ? y : x)[index[i] & 15])
+LANEWISE(__m128, _mm_loadu_ps, (const void *at), read_ps(at, i))
+LANEWISE(__m512, _mm512_castps128_ps512, (__m128 x), i < 4 ? x[i % 4] : __builtin_nanf(""))
+LANEWISE(__m512, _mm512_insertf32x4, (__m512 x, __m128 y, int piece),
+         i / 4 == piece ? y[i % 4] : x[i])
+LANEWISE(__m128i, _mm_loadu_si128, (const __m128i *at), (*at)[i])
+LANEWISE(__m512i, _mm512_cvtepu8_epi32, (__m128i x), x[i])
+LANEWISE(__m512i, _mm512_set1_epi32, (int x), x)
+LANEWISE(__m512i, _mm512_add_epi32, (__m512i x, __m512i y), x[i] + y[i])
+/* NOLINTEND(*reserved-identifier,cert-dcl*,*macro-parentheses) */
+
+#endif

@@ -1,0 +1,157 @@
+/* Rounding: the arithmetic is the one in docs/gemm.md, whatever the path, layout or threads. */
+#include <fenv.h>
+#include <math.h>
+
+#include "support/oracle.h"
+
+static bool single, fused;
+
+static double rounded(double x) { return single ? (float)x : x; }
+
+static double multiply_add(double x, double y, double z) {
+  if (!fused) return rounded(rounded(x * y) + z);
+  return single ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
+}
+
+/* sum + factor * x, or with no sum, factor * x. */
+static number add_scaled(number factor, number x, const number *sum) {
+  number r = {rounded(factor.re * x.re), rounded(factor.re * x.im)};
+  if (sum)
+    r = (number){multiply_add(factor.re, x.re, sum->re), multiply_add(factor.re, x.im, sum->im)};
+  if (factor.im == 0) return r;
+  return (number){multiply_add(-factor.im, x.im, r.re), multiply_add(factor.im, x.re, r.im)};
+}
+
+static number documented_element(number alpha, const number *row, const number *column,
+                                 batch_size size, number beta, number c) {
+  for (int64_t first = 0; first < size.k; first += 256, beta = (number){1, 0}) {
+    double rr = 0, ii = 0, ri = 0, ir = 0;
+    for (int64_t l = first; l < size.k && l < first + 256; l++) {
+      const number x = row[l], y = column[l * size.n];
+      rr = multiply_add(x.re, y.re, rr);
+      ii = multiply_add(x.im, y.im, ii);
+      ri = multiply_add(x.re, y.im, ri);
+      ir = multiply_add(x.im, y.re, ir);
+    }
+    const number product = add_scaled(alpha, (number){rounded(rr - ii), rounded(ir + ri)}, NULL);
+    c = add_scaled(beta, c, &product);
+  }
+  return c;
+}
+
+static void check_bits_of(weft_space *space, weft_dtype dtype, batch_size size, const layout *how) {
+  const weft_view a = make_operand(SLOT_A, dtype, 3, LIST(size.count, size.m, size.k), &how[0]);
+  const weft_view b = make_operand(SLOT_B, dtype, 3, LIST(size.count, size.k, size.n), &how[1]);
+  const weft_view c = make_operand(SLOT_C, dtype, 3, LIST(size.count, size.m, size.n), &how[2]);
+  fill_fractions(a);
+  fill_fractions(b);
+  fill_fractions(c);
+  single = is_single(dtype);
+  fused = !strstr(weft_space_settings(space), "isa=generic");
+  number alpha = {1, 0}, beta = {(double)random_between(0, 1), 0};
+  if (random_between(0, 1)) {
+    alpha = (number){rounded(0.7), is_complex(dtype) ? rounded(-0.3) : 0};
+    beta = (number){rounded(1.3), is_complex(dtype) ? rounded(0.9) : 0};
+  }
+  number *x = read_values(a), *y = read_values(b), *z = read_values(c);
+  for (int64_t e = 0; e < element_count(c); e++) {
+    const number *column = y + e / (size.m * size.n) * size.k * size.n + e % size.n;
+    z[e] = documented_element(alpha, x + e / size.n * size.k, column, size, beta, z[e]);
+  }
+  assert_ok(
+      weft_gemm(space, weft_complex(alpha.re, alpha.im), a, b, weft_complex(beta.re, beta.im), c));
+  assert_values(c, z, weft_space_settings(space));
+  free(x);
+  free(y);
+}
+
+static void check_bits(weft_space *space, weft_dtype dtype) {
+  static const batch_size sizes[] = {{41, 2, 2, 2}, {41, 3, 3, 3},   {41, 4, 4, 4},
+                                     {9, 7, 5, 6},  {2, 37, 19, 23}, {1, 5, 6, 530}};
+  const layout rows = {.speed = {0}}, lanes = {.speed = {2, 1, 0}};
+  for (int s = 0; s < COUNT_OF(sizes); s++) {
+    check_bits_of(space, dtype, sizes[s], (layout[]){rows, rows, rows});
+    check_bits_of(space, dtype, sizes[s], (layout[]){lanes, lanes, lanes});
+    layout how[3];
+    for (int o = 0; o < 3; o++) how[o] = random_layout(3);
+    check_bits_of(space, dtype, sizes[s], how);
+  }
+}
+
+TEST(every_path_has_the_documented_bits) {
+  for_each_target("", check_bits);
+  for_each_target("gemm_path=packed", check_bits);
+  for_each_target("gemm_path=blocked", check_bits);
+}
+
+static void check_bound(weft_space *space, weft_dtype dtype) {
+  enum { K = 300 };
+  const layout rows = {.speed = {0}};
+  const weft_view a = make_operand(SLOT_A, dtype, 2, LIST(9, K), &rows);
+  const weft_view b = make_operand(SLOT_B, dtype, 2, LIST(K, 1), &rows);
+  const weft_view c = make_operand(SLOT_C, dtype, 2, LIST(9, 1), &rows);
+  fill_fractions(a);
+  fill_fractions(b);
+  assert_ok(weft_gemm(space, weft_real(1), a, b, weft_real(0), c));
+  number *x = read_values(a), *y = read_values(b), *z = read_values(c);
+  for (int i = 0; i < 9; i++) {
+    long double re = 0, im = 0, magnitude = 0;
+    for (int l = 0; l < K; l++) {
+      const number p = x[i * K + l], q = y[l];
+      re += (long double)p.re * q.re - (long double)p.im * q.im;
+      im += (long double)p.re * q.im + (long double)p.im * q.re;
+      magnitude += hypot(p.re, p.im) * hypot(q.re, q.im);
+    }
+    const long double unit = is_single(dtype) ? 0x1p-24 : 0x1p-53,
+                      bound = (256 + 2 + 1) * unit * magnitude;
+    assert_true(fabsl(z[i].re - re) <= bound && fabsl(z[i].im - im) <= bound);
+  }
+  free(x);
+  free(y);
+  free(z);
+}
+
+TEST(the_error_is_within_the_documented_bound) { for_each_target("", check_bound); }
+
+/* 80 x 80 times 80 x 3500 on these threads, as values that the caller frees. */
+static number *wide_product(weft_view a, weft_view b, weft_view c, int threads) {
+  weft_space *space = open_space("num_threads=%d", threads);
+  assert_ok(weft_gemm(space, weft_real(1), a, b, weft_real(0), c));
+  weft_space_destroy(space);
+  return read_values(c);
+}
+
+static void compare_thread_counts(weft_dtype dtype, int rounding) {
+  const layout rows = {.speed = {0}};
+  const weft_view a = make_operand(SLOT_A, dtype, 2, LIST(80, 80), &rows);
+  const weft_view b = make_operand(SLOT_B, dtype, 2, LIST(80, 3500), &rows);
+  const weft_view c = make_operand(SLOT_C, dtype, 2, LIST(80, 3500), &rows);
+  fill_fractions(a);
+  fill_fractions(b);
+  const size_t bytes = (size_t)element_count(c) * sizeof(number);
+  number *nearest = wide_product(a, b, c, 8); /* and the workers now exist, rounding to nearest */
+  fesetround(rounding);
+  number *one = wide_product(a, b, c, 1);
+  static const int counts[] = {2, 3, 8};
+  int same = 0;
+  for (int i = 0; i < COUNT_OF(counts); i++) {
+    number *many = wide_product(a, b, c, counts[i]);
+    same += memcmp(one, many, bytes) == 0;
+    free(many);
+  }
+  assert_int_equal(fegetround(), rounding);
+  fesetround(FE_TONEAREST);
+  assert_int_equal(same, COUNT_OF(counts));
+  assert_int_equal(memcmp(one, nearest, bytes) == 0, rounding == FE_TONEAREST);
+  free(one);
+  free(nearest);
+}
+
+TEST(the_bits_do_not_depend_on_the_thread_count) { compare_thread_counts(WEFT_F64, FE_TONEAREST); }
+
+TEST(workers_round_as_the_caller_does) { compare_thread_counts(WEFT_F32, FE_UPWARD); }
+
+RUN_TESTS(cmocka_unit_test(every_path_has_the_documented_bits),
+          cmocka_unit_test(the_error_is_within_the_documented_bound),
+          cmocka_unit_test(the_bits_do_not_depend_on_the_thread_count),
+          cmocka_unit_test(workers_round_as_the_caller_does))

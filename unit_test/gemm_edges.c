@@ -1,0 +1,92 @@
+/* Every edge of every kernel, with each operand hard against a page that faults. */
+#include "support/oracle.h"
+
+static const number endings[][2] = {{{1, 0}, {1, 0}}, {{1, 0}, {0, 0}}, {{2, 1}, {-3, 2}}};
+
+/* Bit 0 of `form` makes A row-major, bit 1 B, and bit 2 moves the guard pages to the front. */
+static void check_form(weft_space *space, weft_dtype dtype, batch_size size, int form, int ending) {
+  layout how[3];
+  for (int o = 0; o < 3; o++) {
+    how[o] = (layout){.speed = {0, o < 2 && (form >> o & 1) ? 0 : 2, 1}, .guard_before = form & 4};
+  }
+  check_batch(space, dtype, size, how, endings[ending][0], endings[ending][1]);
+}
+
+static void check_cube(weft_space *space, weft_dtype dtype) {
+  for (int m = 1; m <= 17; m++) {
+    for (int n = 1; n <= 17; n++) {
+      for (int k = 1; k <= 17; k++) {
+        check_form(space, dtype, (batch_size){1, m, n, k}, n % 2 ? k % 8 : 0, (n + k) % 3);
+      }
+    }
+  }
+}
+
+TEST(every_shape_to_17_stays_inside_its_operands) { for_each_kernel_set("", check_cube); }
+
+static void check_small_kernels(weft_space *space, weft_dtype dtype) {
+  for (int m = 1; m <= 8; m++) {
+    for (int k = 1; k <= 8; k++) {
+      for (int form = 0; form < 8; form++) {
+        for (int ending = 0; ending < COUNT_OF(endings); ending++) {
+          check_form(space, dtype, (batch_size){2, m, 2, k}, form, ending);
+        }
+      }
+    }
+  }
+}
+
+TEST(every_small_kernel_is_right_in_every_form) { for_each_kernel_set("", check_small_kernels); }
+
+/* 81 rows are more than a strip of the longest vectors. */
+static void check_tiles(weft_space *space, weft_dtype dtype) {
+  for (int m = 1; m <= 81; m++) {
+    for (int n = 1; n <= 9; n++) {
+      for (int ending = 0; ending < COUNT_OF(endings); ending++) {
+        check_form(space, dtype, (batch_size){2, m, n, 9 + (m + n) % 4}, (int)random_between(0, 7),
+                   ending);
+      }
+    }
+  }
+}
+
+TEST(every_tile_is_right_at_every_height) { for_each_kernel_set("", check_tiles); }
+
+static void check_registers(weft_space *space, weft_dtype dtype) {
+  static const int64_t counts[] = {2, 17, 67};
+  for (int m = 1; m <= 6; m++) {
+    for (int n = 1; n <= 6; n++) {
+      for (int k = 1; k <= 5; k++) {
+        for (int form = 0; form < 4; form++) {
+          const batch_size size = {counts[random_between(0, 2)], m, n, k};
+          check_form(space, dtype, size, form, (int)random_between(0, 2));
+        }
+      }
+    }
+  }
+}
+
+TEST(matrices_in_registers_stay_inside_the_batch) {
+  for_each_kernel_set("gemm_path=registers", check_registers);
+}
+
+static void check_lanes(weft_space *space, weft_dtype dtype) {
+  const layout lanes = {.speed = {2, 1, 0}};
+  for (int count = 2; count <= 34; count++) {
+    for (int m = 1; m <= 4; m++) {
+      for (int n = 1; n <= 5; n++) {
+        const number *pair = endings[(count + m + n) % 3];
+        check_batch(space, dtype, (batch_size){count, m, n, 1 + count % 5},
+                    (layout[]){lanes, lanes, lanes}, pair[0], pair[1]);
+      }
+    }
+  }
+}
+
+TEST(interleaved_batches_of_every_length_are_right) { for_each_kernel_set("", check_lanes); }
+
+RUN_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
+          cmocka_unit_test(every_small_kernel_is_right_in_every_form),
+          cmocka_unit_test(every_tile_is_right_at_every_height),
+          cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
+          cmocka_unit_test(interleaved_batches_of_every_length_are_right))

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Installs a build, moves it, and uses it as an outside project would.
+# usage: installed.sh <source folder> <build folder> <C compiler>
+set -euo pipefail
+source=$1 build=$2 cc=$3
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
+
+cmake --install "$build" --prefix first >/dev/null
+mv first prefix
+PKG_CONFIG_PATH=$PWD/$(dirname "$(find prefix -name weft.pc)")
+export PKG_CONFIG_PATH
+libdir=$(pkg-config --variable=libdir weft)
+read -ra flags <<<"$(pkg-config --cflags --libs weft)"
+
+echo "The examples, through the CMake package"
+cmake -S "$source/examples" -B examples -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_C_COMPILER="$cc" \
+  -DCMAKE_C_FLAGS="-Wall -Wextra -Werror" >/dev/null
+cmake --build examples >/dev/null
+examples/spectral_gradient
+WEFT_SPACE=serial WEFT_ISA=generic examples/spectral_gradient 9 5
+examples/first_batch
+
+echo "pkg-config, from strict C11 and C++11"
+"$cc" -std=c11 -pedantic -Wall -Wextra -Werror "$source/examples/first_batch.c" "${flags[@]}" -o from_c
+c++ -std=c++11 -pedantic -Wall -Wextra -Werror -include weft/cblas.h -x c++ \
+  "$source/examples/first_batch.c" "${flags[@]}" -o from_cxx
+LD_LIBRARY_PATH=$libdir ./from_c
+LD_LIBRARY_PATH=$libdir ./from_cxx
+
+[ -e "$libdir/libweft.so" ] || exit 0
+echo "Exported names"
+exports() { nm -D --defined-only "$libdir/$1" | awk '{print $3}'; }
+if exports libweft.so | grep -v '^weft_'; then exit 1; fi
+if exports libweft_cblas.so | grep -Ev '^(cblas_[sdcz]gemm(_batch(_strided)?)?|[sdcz]gemm_|cblas_xerbla|xerbla_)$'; then
+  exit 1
+fi
+
+echo "Beside the system's BLAS, in both orders"
+for order in "-lweft_cblas -l:libblas.so.3" "-l:libblas.so.3 -lweft_cblas"; do
+  # shellcheck disable=SC2086 # two words
+  "$cc" "$source/unit_test/beside_blas.c" "${flags[@]}" $order -o beside
+  LD_LIBRARY_PATH=$libdir ./beside
+done

@@ -1,0 +1,67 @@
+#include "support/testing.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+weft_space *open_space(const char *format, ...) {
+  char settings[256];
+  va_list arguments;
+  va_start(arguments, format);
+  const int used = vsnprintf(settings, sizeof settings, format, arguments);
+  va_end(arguments);
+  snprintf(settings + used, sizeof settings - (size_t)used, ",env=0");
+  weft_space *space = NULL;
+  assert_ok(weft_space_create(settings, &space));
+  return space;
+}
+
+bool has_openmp(void) { return weft_built_space(1) && strcmp(weft_built_space(1), "openmp") == 0; }
+
+static void for_each_on(const char *name, const char *extra,
+                        void (*check)(weft_space *, weft_dtype)) {
+  static const char *const sets[] = {"generic", "avx2", "avx512", "neon"};
+  const char *only = getenv("TEST_ISA");
+  int found = 0;
+  for (int i = 0; i < COUNT_OF(sets); i++) {
+    char settings[256];
+    snprintf(settings, sizeof settings, "%s,env=0,isa=%s,num_threads=3,thread_grain=1,%s", name,
+             sets[i], extra);
+    weft_space *space = NULL;
+    if (only && strcmp(only, sets[i]) != 0) continue;
+    if (weft_space_create(settings, &space) == WEFT_ERROR_UNSUPPORTED) continue;
+    assert_non_null(space);
+    for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) check(space, dtype);
+    weft_space_destroy(space);
+    found++;
+  }
+  assert_true(found > 0);
+}
+
+void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype)) {
+  for (int i = 0; weft_built_space(i); i++) for_each_on(weft_built_space(i), extra, check);
+}
+
+void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dtype)) {
+  for_each_on("serial", extra, check);
+}
+
+int64_t random_between(int64_t low, int64_t high) {
+  static uint64_t state = 20261225;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return low + (int64_t)((state >> 24) % (uint64_t)(high - low + 1));
+}
+
+const char *captured_stderr(void (*work)(void)) {
+  static char text[4096];
+  FILE *file = tmpfile();
+  assert_non_null(file);
+  const int original = dup(STDERR_FILENO);
+  dup2(fileno(file), STDERR_FILENO);
+  work();
+  dup2(original, STDERR_FILENO);
+  close(original);
+  rewind(file);
+  text[fread(text, 1, sizeof text - 1, file)] = '\0';
+  fclose(file);
+  return text;
+}
