@@ -11,8 +11,7 @@ namespace {
 constexpr int side = 4;
 
 // C += A B in f64, with every element of A and B 1, so each product adds `side` to all of C.
-class one_product : public benchmark::Fixture {
- public:
+struct one_product : benchmark::Fixture {
   void SetUp(benchmark::State &state) override {
     std::fill(std::begin(a), std::end(a), 1);
     std::fill(std::begin(b), std::end(b), 1);
@@ -27,7 +26,6 @@ class one_product : public benchmark::Fixture {
     weft_space_destroy(space);
   }
 
- protected:
   weft_space *space = nullptr;
   alignas(64) double a[side * side] = {}, b[side * side] = {}, c[side * side] = {};
 

@@ -136,7 +136,6 @@ void run(const options &chosen) {
     for (int round = 0; round < (chosen.race ? race_rounds : 1); round++) {
       for (const contestant &who : contestants) {
         if (shape.interleaved && &who != &contestants.front()) continue;
-        // NOLINTNEXTLINE(*NewDeleteLeaks): the library owns it
         auto *turn = benchmark::RegisterBenchmark((shape.name + "/" + who.name).c_str(), take_turn,
                                                   &shape, &who);
         turn->UseRealTime();

@@ -66,9 +66,11 @@ static void call_strided(const call *x) {
   if (x->c.dtype == WEFT_CF64) STRIDED(cblas_zgemm_batch_strided, wide[0], wide[1]);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them */
 #define GROUPED(name, type, scalars)                                                             \
   name(x->order, x->transa, x->transb, x->m, x->n, x->k, (scalars)[0], (const type **)a, x->lda, \
        (const type **)b, x->ldb, (scalars)[1], (type **)c, x->ldc, 2, (int[]){3, 1})
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void call_grouped(const call *x) {
   void *a[4], *b[4], *c[4];

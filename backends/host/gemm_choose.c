@@ -78,7 +78,7 @@ static int64_t size_blocks(const weft_host *host, weft_gemm_method *method) {
 /* One small product takes less time than the full choice does. This reaches the same answer. */
 WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
   const weft_gemm_kernels *kernels = tile_kernels(method);
-  const weft_tile kernel = small_kernel(kernels, method);
+  weft_tile kernel = small_kernel(kernels, method);
   const int64_t size = element_bytes(method);
   if (!kernel || method->m.step.c != size || method->m.step.a != size) return false;
   describe_operands(method);

@@ -19,10 +19,11 @@ int64_t weft_gemm_packed_bytes(const weft_gemm_method *method) {
 
 /* Panels all of one width need only one call, which is worth a column or two of that width. */
 static weft_cut cut_columns(const weft_gemm_kernels *kernels, int64_t vectors, int64_t n) {
-  const weft_cut even = weft_cut_evenly(n, kernels->most_columns[vectors]);
-  for (int64_t size = even.size - 1;
-       even.rest > 0 && 3 * size >= 2 * kernels->most_columns[vectors]; size--) {
-    if (n % size == 0 && n <= FEW_COLUMNS) return (weft_cut){size, n / size, 0};
+  const int64_t most = kernels->most_columns[vectors];
+  const weft_cut even = weft_cut_evenly(n, most);
+  if (even.rest == 0 || n > FEW_COLUMNS) return even;
+  for (int64_t size = even.size - 1; 3 * size >= 2 * most; size--) {
+    if (n % size == 0) return (weft_cut){size, n / size, 0};
   }
   return even;
 }

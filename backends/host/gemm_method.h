@@ -82,7 +82,7 @@ void weft_gemm_continue_pass(weft_gemm_pass *pass);
 
 WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm_pass *pass,
                                  weft_gemm_place at, int64_t count) {
-  const weft_tile loop = pass->alpha.kind == WEFT_FACTOR_ZERO ? weft_gemm_scale : method->loop;
+  weft_tile loop = pass->alpha.kind == WEFT_FACTOR_ZERO ? weft_gemm_scale : method->loop;
   loop(&method->job, pass, at.a, at.b, at.c, count);
 }
 

@@ -40,8 +40,7 @@ static register_fit fit_registers(const weft_gemm_method *method) {
       [WEFT_REGISTERS_PIECES] = in_pieces,
       [WEFT_REGISTERS_COLUMNS] = by_columns && fit.count == 1};
   for (int kind = 0; kind < WEFT_REGISTER_KINDS; kind++) {
-    const weft_register_kernel kernel =
-        method->kernels->in_registers[kind][registers - 1][k->extent - 1];
+    weft_register_kernel kernel = method->kernels->in_registers[kind][registers - 1][k->extent - 1];
     if (serves[kind] && kernel) fit.kernel = kernel;
   }
   return fit;

@@ -64,15 +64,14 @@ WEFT_INLINE void make_schedule(weft_space *space, const weft_gemm_shape *shape,
 static void run_matrices(const weft_gemm_method *method, const weft_gemm_pass *pass,
                          const weft_gemm_batch *batch, weft_gemm_place start, int64_t begin,
                          int64_t end) {
-  const int64_t run = batch->axes[0].extent;
   while (begin < end) {
-    weft_gemm_place at = start;
-    int64_t rest = begin;
-    for (int d = 0; d < batch->rank; d++) {
+    const int64_t first = begin % batch->axes[0].extent;
+    const int64_t count = min_i64(batch->axes[0].extent - first, end - begin);
+    weft_gemm_place at = weft_gemm_move(start, batch->axes[0].step, first);
+    for (int64_t d = 1, rest = begin; d < batch->rank; d++) {
+      rest /= batch->axes[d - 1].extent;
       at = weft_gemm_move(at, batch->axes[d].step, rest % batch->axes[d].extent);
-      rest /= batch->axes[d].extent;
     }
-    const int64_t count = min_i64(run - begin % run, end - begin);
     weft_gemm_apply(method, pass, at, count);
     begin += count;
   }

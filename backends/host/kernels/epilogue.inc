@@ -51,19 +51,18 @@ WEFT_INLINE vec add_scaled(const weft_factor *beta, const weft_factor_kind kind,
 }
 
 static void scale(const weft_factor *beta, char *c, int64_t step, int64_t count) {
-  const vec_edge one_element = vec_make_edge(PARTS);
   for (int64_t i = 0; i < count;) {
     const bool whole = LANES == 1 || (step == ELEMENT_BYTES && count - i >= LANES);
     char *at = c + i * step;
     vec x = vec_set(0);
     if (beta->kind != WEFT_FACTOR_ZERO) {
-      x = whole ? vec_load(at) : vec_load_part(at, one_element);
+      x = whole ? vec_load(at) : vec_load_part(at, vec_make_edge(PARTS));
       multiply_by(beta, &x, 1);
     }
     if (whole) {
       vec_store(at, x);
     } else {
-      vec_store_part(at, x, one_element);
+      vec_store_part(at, x, vec_make_edge(PARTS));
     }
     i += whole ? LANES : 1;
   }

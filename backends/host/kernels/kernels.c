@@ -23,7 +23,6 @@ WEFT_INLINE real load_real(const char *p) {
   memcpy(&x, p, sizeof x);
   return x;
 }
-WEFT_INLINE void store_real(char *p, real x) { memcpy(p, &x, sizeof x); }
 
 #include SIMD_HEADER
 

@@ -67,7 +67,7 @@ WEFT_INLINE void run_registers(const register_form form, const weft_gemm_update 
                                const weft_register_job *job, const weft_gemm_pass *pass,
                                const char *a, const char *b, char *c, int64_t count) {
   const tile_form output = {1, form.registers, false, false};
-  const tile_rows rows = {0};
+  const tile_rows rows = {.last = 0};
   const weft_gemm_offsets step = job->step;
   const bool streaming = job->streaming;
   register_indices index;

@@ -18,7 +18,7 @@ WEFT_INLINE tile_form small_tile(const small_form small) {
 
 WEFT_INLINE tile_rows small_rows(const small_form small) {
   const int64_t last = (small.rows - 1) / LANES;
-  return (tile_rows){last * VEC_BYTES, vec_make_edge(small.rows % LANES * PARTS), 0};
+  return (tile_rows){vec_make_edge(small.rows % LANES * PARTS), last * VEC_BYTES, 0};
 }
 
 /* Column k of A goes to a[k * vectors] and on. */
@@ -32,7 +32,8 @@ WEFT_INLINE void load_a_by_columns(const small_form small, const char *from, int
     OPAQUE(step);
     UNROLLED
     for (int v = 0; v < form.vectors; v++) {
-      a[k * form.vectors + v] = load_vector(form, &rows, v, from + k % 3 * step + v * VEC_BYTES);
+      a[k * form.vectors + v] =
+          load_vector(form, &rows, v, from + k % 3 * step + (ptrdiff_t)v * VEC_BYTES);
     }
   }
 }

@@ -20,16 +20,17 @@ typedef struct {
 /* Where a column's last vector lies. Without cheap masks it is moved back to end at the last row;
    the rows that it shares with the one before are then computed twice, to the same bits. */
 typedef struct {
-  int64_t last;
   vec_edge edge;
-  int64_t c_row;
+  int64_t last;
+  int64_t c_row; /* for a tile of lanes */
 } tile_rows;
 
 WEFT_INLINE tile_rows place_rows(const tile_form form, const weft_tile_job *job) {
   const int64_t whole = form.vectors - 1;
   return (tile_rows){
+      vec_make_edge(form.partial ? (int)(job->rows - whole * LANES) * PARTS : 1),
       form.partial || whole == 0 ? whole * VEC_BYTES : job->rows * ELEMENT_BYTES - VEC_BYTES,
-      vec_make_edge(form.partial ? (int)(job->rows - whole * LANES) * PARTS : 1), job->c_row};
+      job->c_row};
 }
 
 WEFT_INLINE int64_t row_offset(const tile_form form, const tile_rows *rows, int v, int64_t step) {

@@ -54,6 +54,7 @@ WEFT_INLINE vec vec_repeat_piece(const char *p) {
   return (vec)_mm256_broadcast_ps((const __m128 *)p);
 }
 
+/* Within each 16 bytes, one lane copied to all. */
 WEFT_INLINE vec vec_spread(vec v, const int lane) {
 #if REAL_BYTES == 4
   if (lane == 0) return _mm256_shuffle_ps(v, v, 0x00);
@@ -100,9 +101,8 @@ WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) {
   if (edge.bytes & 8) {
     memcpy(p, &rest, 8);
     rest = _mm_unpackhi_epi64(rest, rest);
-    p += 8;
   }
-  if (REAL_BYTES == 4 && (edge.bytes & 4)) memcpy(p, &rest, 4);
+  if (REAL_BYTES == 4 && (edge.bytes & 4)) memcpy(p + (edge.bytes & 8), &rest, 4);
 }
 
 /* Lane i of a permutation is the source's 4-byte word number words[i] + offset. */

@@ -17,14 +17,21 @@ WEFT_INLINE vec_edge vec_make_edge(int lanes) { return lanes; }
 
 WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) {
   vec v = {load_real(p)};
-  if (REAL_BYTES == 4 && edge > 1) v[1] = load_real(p + REAL_BYTES);
-  if (REAL_BYTES == 4 && edge > 2) v[VEC_BYTES / REAL_BYTES - 2] = load_real(p + 2 * REAL_BYTES);
+#if REAL_BYTES == 4
+  if (edge > 1) v[1] = load_real(p + 4);
+  if (edge > 2) v[2] = load_real(p + 8);
+#endif
+  (void)edge;
   return v;
 }
+
 WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) {
-  store_real(p, v[0]);
-  if (REAL_BYTES == 4 && edge > 1) store_real(p + REAL_BYTES, v[1]);
-  if (REAL_BYTES == 4 && edge > 2) store_real(p + 2 * REAL_BYTES, v[VEC_BYTES / REAL_BYTES - 2]);
+  memcpy(p, &(real){v[0]}, REAL_BYTES);
+#if REAL_BYTES == 4
+  if (edge > 1) memcpy(p + 4, &(real){v[1]}, REAL_BYTES);
+  if (edge > 2) memcpy(p + 8, &(real){v[2]}, REAL_BYTES);
+#endif
+  (void)edge;
 }
 
 /* 16 bytes from p + offsets[0], then 16 from p + offsets[spacing], and so on. */
@@ -58,12 +65,10 @@ WEFT_INLINE vec vec_zip8_high(vec x, vec y) { return (vec){x[1], y[1]}; }
 
 WEFT_INLINE vec vec_set(real x) { return vec_set_pairs(x, x); }
 
-/* The first 16 bytes of pieces[0], then those of pieces[1], and so on. */
+/* Only the small kernels need these two. The first 16 bytes of pieces[0], then those of pieces[1],
+   and so on; and the 16 bytes at p in every 16 of the vector. */
 WEFT_INLINE vec vec_join_pieces(const vec *pieces) { return pieces[0]; }
-
-/* The 16 bytes at p in every 16 of the vector; and within each 16, one lane copied to all. */
 WEFT_INLINE vec vec_repeat_piece(const char *p) { return vec_load(p); }
-WEFT_INLINE vec vec_spread(vec v, const int lane) { return vec_set(v[lane]); }
 
 /* x - y in the even lanes, x + y in the odd. */
 WEFT_INLINE vec vec_subtract_add(vec x, vec y) { return x + y * vec_set_pairs(-1, 1); }
