@@ -52,12 +52,21 @@ weft_status weft_gemm_check_any_views(const char *operation, const weft_space *s
   return weft_refuse_overlap(operation, weft_find_self_overlap(c), "c", "itself");
 }
 
+static weft_status check_scalar(const char *operation, const char *name, const weft_space *space,
+                                const weft_scalar *scalar, const weft_view *c, const void *c_data) {
+  WEFT_TRY(weft_check_scalar(operation, name, space, scalar, c->dtype));
+  if (!scalar->dtype || !weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) return WEFT_OK;
+  const weft_view element = weft_scalar_view(scalar);
+  return weft_refuse_overlap(operation, weft_find_overlap(c, c_data, &element, element.data), "c",
+                             name);
+}
+
 weft_status weft_gemm_check_operands(const char *operation, const weft_space *space,
                                      const weft_gemm_views *views, const weft_gemm_spans *spans,
                                      const weft_gemm_operands *operands) {
   const weft_view *c = views->c;
-  WEFT_TRY(weft_check_scalar(operation, "alpha", space, operands->alpha, c->dtype));
-  WEFT_TRY(weft_check_scalar(operation, "beta", space, operands->beta, c->dtype));
+  WEFT_TRY(check_scalar(operation, "alpha", space, operands->alpha, c, operands->c));
+  WEFT_TRY(check_scalar(operation, "beta", space, operands->beta, c, operands->c));
   if (weft_span_is_empty(spans->c) ||
       weft_gemm_is_apart(spans, operands->a, operands->b, operands->c)) {
     return WEFT_OK;

@@ -16,6 +16,9 @@ static weft_status add_group(const char *operation, weft_gemm_plan *plan, int64_
     return WEFT_REFUSE(operation, "count is %" PRId64 "; counts are from 0, and 2^60 in all",
                        group->count);
   }
+  if (group->reserved[0] | group->reserved[1] | group->reserved[2]) {
+    return WEFT_REFUSE(operation, "reserved is not zero; start each group from zeros");
+  }
   weft_gemm_batch batch;
   WEFT_TRY(weft_gemm_plan_add(operation, plan, g,
                               &(weft_gemm_views){&group->a, &group->b, &group->c}, &batch));
@@ -53,9 +56,9 @@ static weft_status build_plan(const char *operation, weft_space *space, int64_t 
                                         &(*plan)->state);
 }
 
-static weft_gemm_position *allocate_index(const char *operation, const weft_gemm_plan *plan) {
+static void *allocate_index(const char *operation, const weft_gemm_plan *plan) {
   return weft_heap_allocate(operation, "sorting the batch", plan->entry_count,
-                            2 * sizeof(weft_gemm_position));
+                            WEFT_GEMM_SORT_BYTES);
 }
 
 static weft_status check_pointers(const char *operation, const char *name, const void *const *data,
@@ -80,10 +83,10 @@ static weft_status check_group(const char *operation, const weft_gemm_plan *plan
 }
 
 static weft_status run_ordered(const char *operation, const weft_gemm_plan *plan,
-                               const weft_gemm_list *list, const uintptr_t *reach) {
+                               const weft_gemm_list *list, const weft_gemm_surroundings *around) {
   if (list->length == 0) return WEFT_OK;
   if (weft_setting(plan->space, WEFT_KEY_CHECK_OVERLAP)) {
-    WEFT_TRY(weft_gemm_check_list(operation, plan, list, reach));
+    WEFT_TRY(weft_gemm_check_list(operation, plan, list, around));
   }
   return plan->backend->run_grouped(operation, plan->state, list);
 }
@@ -91,11 +94,11 @@ static weft_status run_ordered(const char *operation, const weft_gemm_plan *plan
 static weft_status order_and_run(const char *operation, weft_gemm_plan *plan,
                                  weft_gemm_list *list) {
   if (weft_gemm_is_in_order(plan, list->c)) return run_ordered(operation, plan, list, NULL);
-  const bool own = plan->index.positions && !atomic_exchange(&plan->index.busy, true);
-  weft_gemm_position *room = own ? plan->index.positions : allocate_index(operation, plan);
+  const bool own = plan->index.room && !atomic_exchange(&plan->index.busy, true);
+  void *room = own ? plan->index.room : allocate_index(operation, plan);
   if (!room) return WEFT_ERROR_MEMORY;
-  const uintptr_t *reach = weft_gemm_sort(plan, list, room);
-  const weft_status status = run_ordered(operation, plan, list, reach);
+  const weft_gemm_surroundings *around = weft_gemm_sort(plan, list, room);
+  const weft_status status = run_ordered(operation, plan, list, around);
   if (own) {
     atomic_store(&plan->index.busy, false);
   } else {
@@ -156,8 +159,8 @@ weft_status weft_gemm_plan_create_grouped(weft_space *space, int64_t group_count
   weft_gemm_plan *made = NULL;
   weft_status status = build_plan(__func__, space, group_count, groups, &made);
   if (status == WEFT_OK) {
-    made->index.positions = allocate_index(__func__, made);
-    if (!made->index.positions) status = WEFT_ERROR_MEMORY;
+    made->index.room = allocate_index(__func__, made);
+    if (!made->index.room) status = WEFT_ERROR_MEMORY;
   }
   if (status == WEFT_OK) {
     *plan = made;

@@ -7,9 +7,8 @@ typedef struct {
   const char *operation;
   const weft_gemm_plan *plan;
   const weft_gemm_list *list;
-  const uintptr_t *reach;
+  const weft_gemm_surroundings *around;
   uintptr_t low, high; /* around every C */
-  weft_rhythm rhythm;  /* one that every C keeps */
   int64_t group;       /* the last one looked up, which is often the next */
 } outputs;
 
@@ -34,7 +33,7 @@ static uintptr_t low_at(outputs *all, int64_t position) {
 }
 
 static uintptr_t reach_at(outputs *all, int64_t position) {
-  if (all->reach) return all->reach[position];
+  if (all->around) return all->around[position].reach;
   return (uintptr_t)all->list->c[position] + (uintptr_t)form_of(all, position)->spans.c.high;
 }
 
@@ -69,9 +68,11 @@ static weft_status check_from(outputs *all, const suspect *x, int64_t position) 
   const uintptr_t x_high = (uintptr_t)x->data + (uintptr_t)x->span.high;
   while (position < all->list->length && low_at(all, position) < x_high) {
     const uintptr_t low = low_at(all, position);
-    const int64_t pitch = gcd_i64(x->rhythm.pitch, all->rhythm.pitch);
+    const weft_rhythm theirs =
+        all->around ? all->around[position].rhythm : form_of(all, position)->rhythms.c;
+    const int64_t pitch = gcd_i64(x->rhythm.pitch, theirs.pitch);
     const int64_t phase = pitch ? ((int64_t)(low - x_low) % pitch + pitch) % pitch : 0;
-    int64_t clear = pitch - all->rhythm.run - phase; /* how much later a C could safely begin */
+    int64_t clear = pitch - theirs.run - phase; /* how much later a C could safely begin */
     if (phase < x->rhythm.run || clear < 0) {
       const int64_t entry = weft_gemm_entry_at(all->list, position);
       const weft_overlap found =
@@ -79,6 +80,7 @@ static weft_status check_from(outputs *all, const suspect *x, int64_t position) 
       if (found != WEFT_DISJOINT) return refuse(all, found, entry, x);
       clear = 0; /* the rest of this chain is the same C */
     }
+    clear = min_i64(clear, (int64_t)(reach_at(all, position) - low) - 1); /* within the cluster */
     position = first_above(all, low_at, position + 1, low + (uintptr_t)clear);
   }
   return WEFT_OK;
@@ -126,26 +128,20 @@ static weft_status check_inputs(outputs *all, suspect x, const void *const *data
   return WEFT_OK;
 }
 
-/* One group's scalars are read while other groups are being written. */
 static weft_status check_scalar(outputs *all, const char *name, int64_t group,
                                 const weft_scalar *scalar) {
   if (!scalar->dtype) return WEFT_OK;
-  const weft_view view = {.dtype = (weft_dtype)scalar->dtype};
+  const weft_view view = weft_scalar_view(scalar);
   const int64_t size = dtype_size(view.dtype);
   return check_inputs(all, (suspect){name, group, &view, NULL, {0, size}, {size, 0}}, &scalar->data,
                       1);
 }
 
 weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *plan,
-                                 const weft_gemm_list *list, const uintptr_t *reach) {
-  outputs all = {.operation = operation, .plan = plan, .list = list, .reach = reach};
+                                 const weft_gemm_list *list, const weft_gemm_surroundings *around) {
+  outputs all = {.operation = operation, .plan = plan, .list = list, .around = around};
   all.low = low_at(&all, 0);
   all.high = reach_at(&all, list->length - 1);
-  for (int64_t g = 0; g < plan->group_count; g++) {
-    if (plan->members[g].empty) continue;
-    all.rhythm.run = max_i64(all.rhythm.run, plan->forms[g].rhythms.c.run);
-    all.rhythm.pitch = gcd_i64(all.rhythm.pitch, plan->forms[g].rhythms.c.pitch);
-  }
   WEFT_TRY(check_outputs(&all));
 
   for (int64_t g = 0; g < plan->group_count; g++) {

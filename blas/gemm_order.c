@@ -1,5 +1,7 @@
 #include "blas/gemm_order.h"
 
+#include <string.h>
+
 bool weft_gemm_is_in_order(const weft_gemm_plan *plan, void *const *c) {
   uintptr_t last_low = 0, last_high = 0;
   for (int64_t g = 0; g < plan->group_count; g++) {
@@ -64,26 +66,42 @@ static weft_gemm_position *sort_by_address(weft_gemm_position *from, weft_gemm_p
   return from;
 }
 
-const uintptr_t *weft_gemm_sort(const weft_gemm_plan *plan, weft_gemm_list *list,
-                                weft_gemm_position *room) {
+static void survey(const weft_gemm_plan *plan, const weft_gemm_list *list,
+                   weft_gemm_surroundings *around) {
+  weft_gemm_surroundings so_far = {0};
+  for (int64_t p = 0, g = 0; p < list->length; p++) {
+    g = weft_gemm_member_of(plan->members, plan->group_count, list->order[p].entry, g);
+    const weft_span span = plan->forms[g].spans.c;
+    const weft_rhythm own = plan->forms[g].rhythms.c;
+    const uintptr_t low = list->order[p].address, high = low + (uintptr_t)(span.high - span.low);
+    if (low >= so_far.reach) so_far.rhythm = own;
+    so_far.rhythm.run = max_i64(so_far.rhythm.run, own.run);
+    if (so_far.rhythm.pitch != own.pitch)
+      so_far.rhythm.pitch = gcd_i64(so_far.rhythm.pitch, own.pitch);
+    if (high > so_far.reach) so_far.reach = high;
+    around[p] = so_far;
+  }
+  for (int64_t p = list->length - 1; p > 0; p--) {
+    if (list->order[p].address < around[p - 1].reach) around[p - 1].rhythm = around[p].rhythm;
+  }
+}
+
+const weft_gemm_surroundings *weft_gemm_sort(const weft_gemm_plan *plan, weft_gemm_list *list,
+                                             void *room) {
+  weft_gemm_position *order = room;
   int64_t length = 0;
   for (int64_t g = 0; g < plan->group_count; g++) {
     const weft_gemm_member *member = &plan->members[g];
     const uintptr_t low = (uintptr_t)plan->forms[g].spans.c.low;
     for (int64_t e = member->first; !member->empty && e < member->first + member->count; e++) {
-      room[length++] = (weft_gemm_position){(uintptr_t)list->c[e] + low, e};
+      order[length++] = (weft_gemm_position){(uintptr_t)list->c[e] + low, e};
     }
   }
-  weft_gemm_position *spare = room + length;
+  void *rest = order + length;
+  if (sort_by_address(order, rest, length) == rest)
+    memcpy(order, rest, (size_t)length * sizeof *order);
   list->length = length;
-  list->order = sort_by_address(room, spare, length);
-
-  uintptr_t *reach = (uintptr_t *)(list->order == room ? spare : room), highest = 0;
-  for (int64_t p = 0, g = 0; p < length; p++) {
-    g = weft_gemm_member_of(plan->members, plan->group_count, list->order[p].entry, g);
-    const weft_span span = plan->forms[g].spans.c;
-    const uintptr_t high = list->order[p].address + (uintptr_t)(span.high - span.low);
-    reach[p] = highest = high > highest ? high : highest;
-  }
-  return reach;
+  list->order = order;
+  survey(plan, list, rest);
+  return rest;
 }

@@ -41,7 +41,7 @@ void weft_gemm_plan_destroy(weft_gemm_plan *plan) {
   if (!plan) return;
   if (plan->state) plan->backend->destroy_plan(plan->state);
   weft_space_release(plan->space);
-  free(plan->index.positions);
+  free(plan->index.room);
   free(plan->members);
   free(plan);
 }

@@ -13,10 +13,10 @@ typedef struct {
   } rhythms; /* grouped plans only */
 } weft_gemm_form;
 
-/* Room to sort the entries of a grouped batch by address: two positions for each entry. */
+/* Room to sort the entries of a grouped batch by address. */
 typedef struct {
   atomic_bool busy;
-  weft_gemm_position *positions;
+  void *room;
 } weft_gemm_index;
 
 struct weft_gemm_plan {

@@ -8,7 +8,7 @@ install(FILES LICENSE TYPE DOC)
 install(EXPORT WeftTargets NAMESPACE Weft:: DESTINATION ${weft_package_dir})
 
 configure_file(cmake/WeftConfig.cmake.in WeftConfig.cmake @ONLY)
-write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/WeftConfig.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
   cmake/FindHwloc.cmake DESTINATION ${weft_package_dir})
 

@@ -49,6 +49,8 @@ function(weft_product target export_name)
   target_compile_features(${target} PUBLIC c_std_11)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${export_name} LINKER_LANGUAGE C
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH "$ORIGIN")
+  # dlclose() would take the OpenMP runtime away from under its waiting threads.
+  target_link_options(${target} PRIVATE LINKER:-z,nodelete)
 endfunction()
 
 function(weft_print_summary)

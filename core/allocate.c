@@ -104,8 +104,7 @@ weft_status weft_view_mirror(weft_space *space, const char *label, weft_view lik
 
 weft_status weft_view_free(weft_space *space, weft_view view) {
   if (view.invalid || !view.data) return WEFT_OK;
-  WEFT_REQUIRE_POINTER(__func__, space);
-  WEFT_TRY(space->backend->fence(__func__, space));
+  if (space) WEFT_TRY(space->backend->fence(__func__, space));
   allocation *record = look_up(view.data, true);
   if (!record) {
     return WEFT_REFUSE(__func__,

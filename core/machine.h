@@ -28,7 +28,7 @@ weft_status weft_binding_create(const char *operation, weft_bind policy, int thr
 /* Moves the calling thread to the place of team member `thread`. Quick if it is already there. */
 void weft_binding_apply(weft_binding *binding, int thread);
 
-/* Gives every thread that was moved the whole mask again. NULL is ignored. */
+/* Gives every thread that was moved its own mask again. NULL is ignored. */
 void weft_binding_destroy(weft_binding *binding);
 
 #endif

@@ -72,22 +72,32 @@ int weft_machine_cores(void) {
   return count > 0 ? count : 1;
 }
 
-typedef struct moved_thread {
-  struct moved_thread *next;
-  pid_t id;
-} moved_thread;
-
 struct weft_binding {
   hwloc_bitmap_t mask;
-  _Atomic(moved_thread *) moved;
   unsigned long serial;
   int threads;
   hwloc_bitmap_t places[];
 };
 
-/* Counts each binding made or destroyed. Destroying one may unbind threads that another shares, so
-   a thread that sees a new count binds again. */
+/* Spaces share OpenMP's threads, so the record of moved ones belongs to the process. Destroying any
+   binding sends them all home; those that another still wants see the count of events change, and
+   move again. */
+typedef struct moved_thread {
+  struct moved_thread *next;
+  pid_t id;
+  hwloc_bitmap_t home;
+} moved_thread;
+
+static moved_thread *moved;
 static atomic_ulong binding_events;
+static pthread_mutex_t moved_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_moved(void) { pthread_mutex_lock(&moved_lock); }
+static void unlock_moved(void) { pthread_mutex_unlock(&moved_lock); }
+
+__attribute__((constructor)) static void keep_record_usable_after_fork(void) {
+  pthread_atfork(lock_moved, unlock_moved, unlock_moved);
+}
 
 static bool choose_places(weft_binding *binding, weft_bind policy) {
   const int cores = count_cores(binding->mask);
@@ -124,16 +134,20 @@ weft_status weft_binding_create(const char *operation, weft_bind policy, int thr
   return WEFT_OK;
 }
 
-/* Lists the calling thread for weft_binding_destroy(). */
-static bool remember(weft_binding *binding) {
+/* Records the calling thread's own mask, unless it has been moved already. */
+static bool remember_home(void) {
   const pid_t id = (pid_t)syscall(SYS_gettid);
-  for (const moved_thread *thread = binding->moved; thread; thread = thread->next) {
+  for (const moved_thread *thread = moved; thread; thread = thread->next) {
     if (thread->id == id) return true;
   }
-  moved_thread *thread = malloc(sizeof *thread);
-  if (!thread) return false;
-  *thread = (moved_thread){binding->moved, id};
-  while (!atomic_compare_exchange_weak(&binding->moved, &thread->next, thread)) continue;
+  hwloc_bitmap_t home = own_mask();
+  moved_thread *thread = home ? malloc(sizeof *thread) : NULL;
+  if (!thread) {
+    hwloc_bitmap_free(home);
+    return false;
+  }
+  *thread = (moved_thread){moved, id, home};
+  moved = thread;
   return true;
 }
 
@@ -142,26 +156,35 @@ void weft_binding_apply(weft_binding *binding, int thread) {
     unsigned long serial, events;
     int thread;
   } last;
-  const unsigned long events = binding_events;
-  if (last.serial == binding->serial && last.events == events && last.thread == thread) return;
-  if (!remember(binding)) return;
-  hwloc_set_cpubind(topology(), binding->places[thread], HWLOC_CPUBIND_THREAD);
+  if (last.serial == binding->serial && last.events == binding_events && last.thread == thread)
+    return;
+  lock_moved();
+  if (remember_home()) hwloc_set_cpubind(topology(), binding->places[thread], HWLOC_CPUBIND_THREAD);
   last.serial = binding->serial;
-  last.events = events;
+  last.events = binding_events;
   last.thread = thread;
+  unlock_moved();
+}
+
+static void send_threads_home(void) {
+  lock_moved();
+  while (moved) {
+    moved_thread *thread = moved;
+    /* Signal 0 asks whether the thread is still ours: it may have ended, or we may be a child. */
+    if (topology() && syscall(SYS_tgkill, getpid(), thread->id, 0) == 0) {
+      hwloc_linux_set_tid_cpubind(topology(), thread->id, thread->home);
+    }
+    moved = thread->next;
+    hwloc_bitmap_free(thread->home);
+    free(thread);
+  }
+  binding_events++;
+  unlock_moved();
 }
 
 void weft_binding_destroy(weft_binding *binding) {
   if (!binding) return;
-  for (moved_thread *thread = binding->moved, *next; thread; thread = next) {
-    /* Signal 0 asks whether the thread is still ours: it may have ended, or we may be a child. */
-    if (topology() && syscall(SYS_tgkill, getpid(), thread->id, 0) == 0) {
-      hwloc_linux_set_tid_cpubind(topology(), thread->id, binding->mask);
-    }
-    next = thread->next;
-    free(thread);
-  }
-  binding_events++;
+  send_threads_home();
   for (int t = 0; t < binding->threads; t++) hwloc_bitmap_free(binding->places[t]);
   hwloc_bitmap_free(binding->mask);
   free(binding);

@@ -26,6 +26,11 @@ WEFT_INLINE bool weft_scalar_is(const weft_scalar *scalar, double value) {
   return ((re ^ wanted) | im | (scalar->dtype | scalar->invalid)) == 0;
 }
 
+/* The element that a checked scalar is read from, if its dtype is not 0. */
+static inline weft_view weft_scalar_view(const weft_scalar *scalar) {
+  return (weft_view){.data = (void *)scalar->data, .dtype = (weft_dtype)scalar->dtype};
+}
+
 weft_number weft_scalar_load(const weft_scalar *scalar);
 
 /* The value of a checked scalar that the host can reach. */

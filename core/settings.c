@@ -23,22 +23,26 @@ static const setting table[WEFT_KEY_COUNT] = {
                         .words = {{"host"}, {"serial"}, {"openmp", "omp"}, {"cuda"}, {"auto"}}},
     [WEFT_KEY_NUM_THREADS] = {"num_threads",
                               "WEFT_NUM_THREADS",
-                              {{"auto"}},
+                              {{"auto", "0"}},
                               .most = WEFT_MOST_THREADS},
     [WEFT_KEY_BIND] = {"bind", "WEFT_BIND",
                        .words = {{"none", "0", OFF}, {"close", "1", ON}, {"spread"}}},
-    [WEFT_KEY_ISA] = {"isa", "WEFT_ISA",
-                      .words = {{"auto"}, {"generic"}, {"avx2"}, {"avx512", "avx-512"}, {"neon"}}},
+    [WEFT_KEY_ISA] =
+        {"isa", "WEFT_ISA",
+         .words = {{"auto"}, {"generic"}, {"avx2"}, {"avx512", "avx-512", "avx512f"}, {"neon"}}},
     [WEFT_KEY_VERBOSE] = {"verbose", "WEFT_VERBOSE", .words = {{"0", OFF}, {"1", ON}, {"2"}}},
     [WEFT_KEY_CHECK_OVERLAP] = {"check_overlap", "WEFT_CHECK_OVERLAP",
                                 .words = {{"0", OFF}, {"1", ON}}, .initial = 1},
     [WEFT_KEY_GEMM_PATH] =
         {"gemm_path", "WEFT_GEMM_PATH",
          .words = {{"auto"}, {"registers"}, {"direct"}, {"packed"}, {"interleaved"}, {"blocked"}}},
-    [WEFT_KEY_GEMM_BLOCK] = {"gemm_block", "WEFT_GEMM_BLOCK", {{"auto"}}, .most = 512},
+    [WEFT_KEY_GEMM_BLOCK] = {"gemm_block", "WEFT_GEMM_BLOCK", {{"auto", "0"}}, .most = 1000000},
     [WEFT_KEY_GEMM_PREFETCH] = {"gemm_prefetch", "WEFT_GEMM_PREFETCH",
                                 .words = {{"auto"}, {"0", OFF}, {"1", ON}}},
-    [WEFT_KEY_THREAD_GRAIN] = {"thread_grain", "WEFT_THREAD_GRAIN", {{"auto"}}, .most = 1000000000},
+    [WEFT_KEY_THREAD_GRAIN] = {"thread_grain",
+                               "WEFT_THREAD_GRAIN",
+                               {{"auto", "0"}},
+                               .most = 1000000000},
     [WEFT_KEY_ENV] = {"env", NULL, {{"0", OFF}, {"1", ON}}, .initial = 1},
 };
 
@@ -131,7 +135,7 @@ static bool read_item(weft_settings *settings, piece item, bool first, bool *giv
     key = parse_key(trimmed(item.begin, equals), message);
     if (key < 0) return false;
     value = trimmed(equals + 1, item.end);
-  } else if (!first) {
+  } else if (!first || parse_key(item, message) >= 0) {
     snprintf(
         message, WEFT_MESSAGE_SIZE,
         "\"%.*s\" has no value; write key=value (only the first word may be a bare space name)",

@@ -83,6 +83,11 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   return()
 endif()
 
+if(WEFT_HAS_OPENMP AND BUILD_SHARED_LIBS)
+  weft_add_suite(loading loading ${CMAKE_DL_LIBS})
+  target_compile_definitions(test_loading PRIVATE LIBRARY="$<TARGET_FILE:weft_cblas>")
+  set_property(TEST loading APPEND PROPERTY ENVIRONMENT WEFT_NUM_THREADS=2)
+endif()
 weft_add_test(demo weft-demo)
 weft_add_test(installed ${CMAKE_CURRENT_SOURCE_DIR}/scripts/installed.sh ${PROJECT_SOURCE_DIR}
   ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})

@@ -123,6 +123,21 @@ TEST(what_the_standard_allows_is_accepted) {
   assert_true(c == 2310);
 }
 
+TEST(products_of_different_sizes_on_one_c_are_all_applied) {
+  enum { SIDE = 100 };
+  const layout columns = {.speed = {1}};
+  const weft_view a = make_operand(SLOT_A, WEFT_F64, 2, LIST(SIDE, SIDE), &columns);
+  const weft_view c = make_operand(SLOT_C, WEFT_F64, 2, LIST(SIDE, SIDE), &columns);
+  number *expected = expected_product((number){1, 0}, a, a, (number){0, 0}, c);
+  const CBLAS_TRANSPOSE no[] = {CblasNoTrans, CblasNoTrans};
+  const int sides[] = {SIDE, SIDE};
+  const double *inputs[] = {a.data, a.data};
+  cblas_dgemm_batch(CblasColMajor, no, no, sides, (int[]){4, SIDE}, sides, (double[]){7, 1}, inputs,
+                    sides, inputs, sides, (double[]){1, 0}, (double *[]){c.data, c.data}, sides, 2,
+                    (int[]){1, 1});
+  assert_values(c, expected, "the later, larger product");
+}
+
 static void make_mistakes(void) {
   double x[6] = {1}, c[6] = {7};
   const CBLAS_TRANSPOSE no = CblasNoTrans;
@@ -147,7 +162,7 @@ TEST(a_bad_argument_is_reported_and_the_program_goes_on) {
       "weft: error: parameter 18 to cblas_dgemm_batch_strided has an illegal value\n"
       "batch_size is -1, and must be at least 0\n"
       "weft: error: parameter 16 to cblas_dgemm_batch has an illegal value\n"
-      "group_size is -1, and must be at least 0\n"
+      "group_size[0] is -1, and must be at least 0\n"
       "weft: error: parameter 2 to DGEMM has an illegal value\n"
       "weft: error: cblas_dgemm did not run, and its output is unchanged: "
       "weft_gemm: a has NULL data, which only an empty view may\n");
@@ -155,5 +170,6 @@ TEST(a_bad_argument_is_reported_and_the_program_goes_on) {
 
 RUN_TESTS(cmocka_unit_test(a_bad_variable_gets_one_warning_and_the_others_still_count),
           cmocka_unit_test(batches_are_right_in_every_order_and_transpose),
+          cmocka_unit_test(products_of_different_sizes_on_one_c_are_all_applied),
           cmocka_unit_test(what_the_standard_allows_is_accepted),
           cmocka_unit_test(a_bad_argument_is_reported_and_the_program_goes_on))

@@ -139,6 +139,10 @@ static void check_lopsided(weft_space *space, weft_dtype dtype) {
   add_random_group(&x, dtype, (batch_size){5, 2, 4, 3}, 5);
   check_plain_and_planned(space, &x);
 
+  start_batch(&x); /* and one that is a single column */
+  add_random_group(&x, dtype, (batch_size){2, 301, 1, 20}, 1);
+  check_plain_and_planned(space, &x);
+
   start_batch(&x); /* every entry of three groups, with different k, into one C */
   const weft_view c = random_shape(dtype, 16, 17);
   for (int k = 20; k < 23; k++) {
@@ -161,7 +165,9 @@ static void check_shuffled(weft_space *space, weft_dtype dtype) {
   assert_as_predicted();
 }
 
-TEST(entries_that_share_a_c_run_in_the_callers_order) { for_each_target("", check_shuffled); }
+TEST(entries_that_share_a_c_run_in_the_callers_order) {
+  for_each_target("gemm_prefetch=1", check_shuffled);
+}
 
 /* Blocks of one array, placed at random. The call must be refused exactly when brute force finds a
    C that shares an element with anything but itself. */
@@ -231,6 +237,8 @@ TEST(a_bad_last_entry_stops_the_whole_batch) {
   x = good, x.alpha[1] = weft_complex(1, 1);
   assert_refused_whole(
       space, &x, "alpha is complex, but the operands are f64; give a real scalar (in group 1)");
+  x = good, x.groups[0].reserved[2] = 1;
+  assert_refused_whole(space, &x, "reserved is not zero");
   x = good, x.groups[1].count = -1;
   assert_refused_whole(space, &x, "count is -1");
   x = good, x.groups[1].count = INT64_MAX;

@@ -62,7 +62,7 @@ TEST(threads_are_woken_only_for_enough_work) {
 TEST(workspace_does_not_grow_with_the_problem) {
   const int64_t limit = 4 << 20;
   assert_in_range(cube_info("", 1000, 100000).workspace_bytes, 1, limit);
-  assert_in_range(cube_info("gemm_block=512", 1, 100000).workspace_bytes, 1, limit);
+  assert_in_range(cube_info("gemm_block=99999", 1, 100000).workspace_bytes, 1, limit);
   assert_in_range(
       info_for("", WEFT_INTERLEAVED, (batch_size){2, 100000, 100000, 999}, true).workspace_bytes, 1,
       limit);

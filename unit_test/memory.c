@@ -15,11 +15,9 @@ TEST(an_allocation_is_aligned_zeroed_and_labelled) {
 
   assert_refused(weft_view_free(space, weft_select(v, 0, 1)), "no allocation starts at");
   weft_space_destroy(space);
-  space = open_space("serial"); /* the allocation outlives its space */
-  assert_ok(weft_view_free(space, v));
+  assert_ok(weft_view_free(NULL, v)); /* the allocation outlives its space */
   assert_null(weft_view_label(v));
-  assert_refused(weft_view_free(space, v), "once");
-  weft_space_destroy(space);
+  assert_refused(weft_view_free(NULL, v), "once");
 }
 
 TEST(a_bad_allocation_says_why_and_can_be_freed) {

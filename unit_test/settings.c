@@ -23,6 +23,7 @@ TEST(values_are_read_as_people_type_them) {
   assert_gives(" Serial , ISA = Generic ,", "space=serial,num_threads=1,bind=none,isa=generic,");
   assert_gives("space=\tSERIAL\r\n", "space=serial");
   assert_gives("gemm_block=+064", "gemm_block=64,");
+  assert_gives("gemm_block=0", "gemm_block=auto,");
   assert_gives("gemm_block=AUTO", "gemm_block=auto,");
   assert_gives("gemm_block=,isa= ", "gemm_block=auto,");
   assert_gives("gemm_block=8,gemm_block=9", "gemm_block=9,");
@@ -45,7 +46,7 @@ TEST(the_string_wins_over_the_environment_and_that_over_the_default) {
   setenv("WEFT_GEMM_BLOCK", "1,5", 1);
   assert_create_fails(
       NULL, WEFT_ERROR_CONFIG,
-      "WEFT_GEMM_BLOCK is \"1,5\"; the choices are auto, or a whole number from 1 to 512");
+      "WEFT_GEMM_BLOCK is \"1,5\"; the choices are auto, or a whole number from 1 to 1000000");
   assert_gives("gemm_block=48", "gemm_block=48");
   unsetenv("WEFT_GEMM_BLOCK");
 }
@@ -58,7 +59,7 @@ TEST(a_bad_setting_is_named_with_its_choices) {
       {"openmp num_threads=4", "with commas between"},
       {"isa=generic,serial", "\"serial\" has no value"},
       {"=4", "\"\" is not a setting"},
-      {"num_threads=0", "from 1 to 1024"},
+      {"verbose", "\"verbose\" has no value"},
       {"num_threads=-2", "num_threads is \"-2\""},
       {"num_threads=+", "num_threads is \"+\""},
       {"num_threads=2.0", "num_threads is \"2.0\""},

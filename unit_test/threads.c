@@ -151,6 +151,37 @@ TEST(binding_moves_workers_until_the_space_is_destroyed) {
   assert_int_equal(count_threads(cpus), count_threads(0));
 }
 
+TEST(workers_get_back_their_own_mask_and_not_the_creators) {
+  cpu_set_t all, one;
+  sched_getaffinity(0, sizeof all, &all);
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof one, &one);
+  space = open_space("openmp,num_threads=2,bind=%s", WEFT_HAS_HWLOC ? "close" : "none");
+  sched_setaffinity(0, sizeof all, &all);
+  assert_true(multiplies(1));
+  weft_space_destroy(space);
+  assert_int_equal(count_threads(CPU_COUNT(&all)), count_threads(0));
+}
+
+/* Run by a new thread, which has no OpenMP workers yet. */
+static void *count_workers_when_throttled(void *started) {
+  omp_set_num_threads(1);
+  const int before = count_threads(0);
+  *(int *)started = multiplies(1) ? count_threads(0) - before : -1;
+  return NULL;
+}
+
+TEST(an_automatic_count_follows_a_later_omp_set_num_threads) {
+  space = open_space("openmp");
+  pthread_t thread;
+  int started = -1;
+  assert_int_equal(pthread_create(&thread, NULL, count_workers_when_throttled, &started), 0);
+  pthread_join(thread, NULL);
+  assert_int_equal(started, 0);
+  weft_space_destroy(space);
+}
+
 /* What this program prints when it is started as `env <prefix> threads <settings>`. */
 static void assert_child_prints(const char *prefix, const char *settings, const char *wanted) {
   char command[512], text[64] = "";
@@ -178,8 +209,10 @@ TEST(the_default_thread_count_follows_openmp_and_then_the_mask) {
   weft_space_destroy(space);
   snprintf(pinned, sizeof pinned, "taskset -c %d", sched_getcpu());
 
+#ifndef KMP_VERSION_MAJOR /* LLVM's runtime aborts any program on these two */
   assert_child_prints("OMP_NUM_THREADS=", "", all);
   assert_child_prints("OMP_NUM_THREADS=lots", "", all);
+#endif
   assert_child_prints("OMP_PROC_BIND=close OMP_PLACES=cores", "", all);
   assert_child_prints("OMP_NUM_THREADS=5,2", "", "5 threads");
   assert_child_prints("OMP_NUM_THREADS=5 WEFT_NUM_THREADS=3", "", "3 threads");
@@ -193,6 +226,8 @@ int main(int argc, char **argv) {
   if (argc > 1) return describe_process(argv[1]);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(binding_moves_workers_until_the_space_is_destroyed),
+      cmocka_unit_test(workers_get_back_their_own_mask_and_not_the_creators),
+      cmocka_unit_test(an_automatic_count_follows_a_later_omp_set_num_threads),
       cmocka_unit_test(a_call_in_a_parallel_region_starts_no_threads),
       cmocka_unit_test(a_forked_child_neither_hangs_nor_errs),
       cmocka_unit_test(workers_get_their_own_rounding_mode_back),

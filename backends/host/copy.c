@@ -153,7 +153,8 @@ weft_status weft_host_copy(const char *operation, weft_space *space, const weft_
     job.pieces *= divide_up(extent, job.block[d]);
     cycles *= (double)extent;
   }
-  job.parts = (int)min_i64(weft_host_threads_for(space->state, cycles), job.pieces);
+  const int wanted = (int)min_i64(weft_host_threads_for(space->state, cycles), job.pieces);
+  job.parts = weft_host_threads_now(space->state, wanted);
   weft_host_parallel(space->state, job.parts, copy_share, &job);
   return WEFT_OK;
 }

@@ -67,7 +67,7 @@ static int64_t size_blocks(const weft_host *host, weft_gemm_method *method) {
   const int64_t row_bytes = depth * element_bytes(method);
   const int64_t hint = host->settings->value[WEFT_KEY_GEMM_BLOCK];
   const int64_t rows =
-      hint ? hint : min_i64(host->caches.level2 / 2, MOST_A_BLOCK_BYTES) / row_bytes;
+      min_i64(hint ? hint : host->caches.level2 / 2 / row_bytes, MOST_A_BLOCK_BYTES / row_bytes);
   const int64_t b_column = weft_gemm_padded_column(method->kernels, depth);
   method->block_rows = min_i64(max_i64(rows / strip, 1) * strip, round_up(method->m.extent, strip));
   method->block_columns = min_i64(B_BLOCK_BYTES / b_column, method->n.extent);
@@ -91,19 +91,21 @@ WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
   return true;
 }
 
+bool weft_gemm_streams(const weft_host *host, double bytes) {
+  const int setting = host->settings->value[WEFT_KEY_GEMM_PREFETCH];
+  return setting == WEFT_SWITCH_AUTO ? bytes > 2 * (double)host->caches.level2
+                                     : setting == WEFT_SWITCH_ON;
+}
+
 static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_axis *along,
                                        int64_t share, weft_gemm_method *method) {
-  const int *setting = host->settings->value;
-  const weft_gemm_path hint = (weft_gemm_path)setting[WEFT_KEY_GEMM_PATH];
+  const weft_gemm_path hint = (weft_gemm_path)host->settings->value[WEFT_KEY_GEMM_PATH];
   method->path = hint && can_run(method, hint) ? hint : best_path(host, method, along->extent);
   const bool in_tiles =
       method->path != WEFT_PATH_INTERLEAVED && method->path != WEFT_PATH_REGISTERS;
   if (in_tiles) method->kernels = tile_kernels(method);
   method->staged = in_tiles && method->m.step.c != element_bytes(method);
-  method->streaming =
-      setting[WEFT_KEY_GEMM_PREFETCH] == WEFT_SWITCH_AUTO
-          ? (double)share * (double)matrix_bytes(method) > 2 * (double)host->caches.level2
-          : setting[WEFT_KEY_GEMM_PREFETCH] == WEFT_SWITCH_ON;
+  method->streaming = weft_gemm_streams(host, (double)share * (double)matrix_bytes(method));
   method->streaming &= along->extent > 1 && method->path != WEFT_PATH_INTERLEAVED &&
                        method->path != WEFT_PATH_BLOCKED;
 

@@ -1,14 +1,21 @@
 /* Running a grouped batch. The chains are laid end to end by their cost, and each thread takes an
-   equal length. A costly chain that straddles two threads is shared by columns of its C, so one
-   huge matrix, or a thousand products into one C, keeps every thread busy. */
-#include "backends/host/gemm_method.h"
+   equal length. A costly chain that straddles two threads is shared by rows or columns of its C, so
+   one huge matrix, or a thousand products into one C, keeps every thread busy. */
+#include "backends/host/gemm_layout.h"
 #include "core/heap.h"
 
-enum { ENTRY_CYCLES = 40 /* to find an entry's matrices and call its kernel */ };
+enum {
+  ENTRY_CYCLES = 40, /* to find an entry's matrices and call its kernel */
+  TALL = 8, /* rows to a column from which a C is shared by rows, at the risk of sharing lines */
+  /* Of each operand of the next entry. More would fill the queue of misses and stall; the hardware
+     follows on from here. */
+  PREFETCHED_BYTES = 1024
+};
 
 typedef struct {
   weft_gemm_method method;
-  double cycles; /* of one entry */
+  double cycles;           /* of one entry */
+  weft_gemm_offsets ahead; /* the bytes to prefetch, from where each operand starts */
 } group_schedule;
 
 typedef struct {
@@ -16,14 +23,15 @@ typedef struct {
   const weft_gemm_member *members;
   int64_t member_count;
   double cycles;
+  bool streaming;
   int threads;
   int64_t workspace_bytes; /* for each thread, in whole cache lines */
   group_schedule groups[];
 } grouped_schedule;
 
-/* Where a thread's share begins: at this column of the chain that starts at this position. */
+/* Where a thread's share begins: at this line (row or column) of the chain at this position. */
 typedef struct {
-  int64_t position, column;
+  int64_t position, line;
 } boundary;
 
 typedef struct {
@@ -34,13 +42,29 @@ typedef struct {
 } team_job;
 
 /* The boundaries come first in the borrowed block, then each thread's workspace. */
-static int64_t boundary_bytes(const grouped_schedule *plan) {
-  if (plan->threads == 1) return 0;
-  return round_up((plan->threads + 1) * (int64_t)sizeof(boundary), WEFT_CACHE_LINE);
+static int64_t boundary_bytes(int threads) {
+  return threads == 1 ? 0 : round_up((threads + 1) * (int64_t)sizeof(boundary), WEFT_CACHE_LINE);
 }
 
-static int64_t block_bytes(const grouped_schedule *plan) {
-  return boundary_bytes(plan) + plan->threads * plan->workspace_bytes;
+static int64_t block_bytes(const grouped_schedule *plan, int threads) {
+  return boundary_bytes(threads) + threads * plan->workspace_bytes;
+}
+
+/* The bytes from an operand's first element to its last, if it runs forwards. */
+static int64_t prefetched_bytes(int64_t rows, int64_t row_step, int64_t columns,
+                                int64_t column_step) {
+  if (row_step < 0 || column_step < 0) return 0;
+  return min_i64((rows - 1) * row_step + (columns - 1) * column_step + 1, PREFETCHED_BYTES);
+}
+
+static void schedule_group(const weft_host *host, const weft_gemm_shape *shape,
+                           group_schedule *group) {
+  const weft_gemm_axis *m = &shape->m, *n = &shape->n, *k = &shape->k;
+  weft_gemm_choose(host, shape, &(weft_gemm_axis){.extent = 1}, 0, &group->method);
+  group->cycles = weft_gemm_cycles(shape) + ENTRY_CYCLES;
+  group->ahead = (weft_gemm_offsets){prefetched_bytes(m->extent, m->step.a, k->extent, k->step.a),
+                                     prefetched_bytes(k->extent, k->step.b, n->extent, n->step.b),
+                                     prefetched_bytes(m->extent, m->step.c, n->extent, n->step.c)};
 }
 
 weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
@@ -51,22 +75,24 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
   *state = plan;
   *plan =
       (grouped_schedule){.host = space->state, .members = members, .member_count = member_count};
+  double bytes = 0;
   for (int64_t g = 0; g < member_count; g++) {
     if (members[g].empty) continue;
     group_schedule *group = &plan->groups[g];
-    weft_gemm_choose(plan->host, &members[g].shape, &(weft_gemm_axis){.extent = 1}, 0,
-                     &group->method);
-    group->cycles = weft_gemm_cycles(&members[g].shape) + ENTRY_CYCLES;
+    schedule_group(plan->host, &members[g].shape, group);
+    bytes += (double)members[g].count * (double)matrix_bytes(&group->method);
     plan->cycles += (double)members[g].count * group->cycles;
     plan->workspace_bytes = max_i64(plan->workspace_bytes, group->method.workspace_bytes);
   }
   plan->threads = weft_host_threads_for(plan->host, plan->cycles);
-  return weft_workspace_reserve(operation, &plan->host->pool, block_bytes(plan));
+  plan->streaming = weft_gemm_streams(plan->host, bytes / plan->threads);
+  return weft_workspace_reserve(operation, &plan->host->pool, block_bytes(plan, plan->threads));
 }
 
 void weft_host_describe_grouped(const void *state, int64_t member, weft_gemm_info *info) {
   const grouped_schedule *plan = state;
   weft_gemm_describe_method(&plan->groups[member].method, info);
+  info->prefetch = plan->streaming;
   info->threads = plan->threads;
   info->workspace_bytes = plan->workspace_bytes;
 }
@@ -79,33 +105,51 @@ static int64_t chain_end(const weft_gemm_list *list, int64_t position) {
   return position;
 }
 
-static void find_boundaries(const grouped_schedule *plan, const weft_gemm_list *list,
+static bool is_cut_by_rows(const weft_gemm_shape *shape) {
+  return shape->m.extent / TALL > shape->n.extent;
+}
+
+/* They always do, unless overlap goes unchecked. */
+static bool have_same_c(const weft_gemm_shape *x, const weft_gemm_shape *y) {
+  return x->dtype == y->dtype && x->origin.c == y->origin.c && x->m.extent == y->m.extent &&
+         x->n.extent == y->n.extent && x->m.step.c == y->m.step.c && x->n.step.c == y->n.step.c;
+}
+
+static void find_boundaries(const grouped_schedule *plan, const weft_gemm_list *list, int threads,
                             boundary *boundaries) {
-  const double share = plan->cycles / plan->threads;
+  const double share = plan->cycles / threads;
   double before = 0;
   int next = 1;
   boundaries[0] = (boundary){0, 0};
-  for (int64_t begin = 0, end = 0, g = 0; begin < list->length && next < plan->threads;
-       begin = end) {
+  for (int64_t begin = 0, end = 0, g = 0; begin < list->length && next < threads; begin = end) {
+    const weft_gemm_shape *shape = NULL;
     double cycles = 0;
+    bool uniform = true;
     end = chain_end(list, begin);
-    for (int64_t p = begin; p < end; p++) {
+    int64_t p = begin;
+    do {
       g = weft_gemm_member_of(plan->members, plan->member_count, weft_gemm_entry_at(list, p), g);
       cycles += plan->groups[g].cycles;
-    }
-    /* Sharing a chain doubles its calls, which pays only if they are a small part of it. */
-    const bool shared = cycles > 8.0 * ENTRY_CYCLES * (double)(end - begin);
-    const double columns = shared ? (double)plan->members[g].shape.n.extent : 0;
-    for (; next < plan->threads && next * share < before + cycles; next++) {
-      const int64_t column = (int64_t)(columns * (next * share - before) / cycles);
-      boundaries[next] = (boundary){begin, column};
+      uniform &= !shape || have_same_c(shape, &plan->members[g].shape);
+      shape = &plan->members[g].shape;
+    } while (++p < end);
+    for (; next < threads && next * share < before + cycles; next++) {
+      /* Sharing a chain doubles its calls, which pays only if they are a small part of it. */
+      const bool shared = uniform && cycles > 8.0 * ENTRY_CYCLES * (double)(end - begin);
+      const double lines = (double)(is_cut_by_rows(shape) ? shape->m.extent : shape->n.extent);
+      boundaries[next] =
+          (boundary){begin, shared ? (int64_t)(lines * (next * share - before) / cycles) : 0};
     }
     before += cycles;
   }
-  for (; next <= plan->threads; next++) boundaries[next] = (boundary){list->length, 0};
+  for (; next <= threads; next++) boundaries[next] = (boundary){list->length, 0};
 }
 
-/* Positions `begin` to `end - 1`; columns `first` to `last - 1` of each, or as many as it has. */
+static void prefetch_bytes(const char *from, int64_t bytes) {
+  for (int64_t at = 0; at < bytes; at += WEFT_CACHE_LINE) __builtin_prefetch(from + at);
+}
+
+/* Positions `begin` to `end - 1`; lines `first` to `last - 1` of each, or as many as it has. */
 static void run_positions(const team_job *job, char *workspace, int64_t begin, int64_t end,
                           int64_t first, int64_t last) {
   const grouped_schedule *plan = job->plan;
@@ -114,26 +158,36 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
     int64_t entry = weft_gemm_entry_at(list, position);
     g = weft_gemm_member_of(plan->members, plan->member_count, entry, g);
     const weft_gemm_member *member = &plan->members[g];
+    const weft_gemm_shape *shape = &member->shape;
     weft_gemm_pass pass;
-    weft_gemm_start_pass(&member->shape, &list->alpha[g], &list->beta[g], &pass);
+    weft_gemm_start_pass(shape, &list->alpha[g], &list->beta[g], &pass);
     pass.workspace = workspace;
 
+    const bool by_rows = is_cut_by_rows(shape);
+    const weft_gemm_axis cut = by_rows ? shape->m : shape->n;
+    const int64_t lines = min_i64(last, cut.extent) - first;
+    if (lines <= 0) return;
     const weft_gemm_method *method = &plan->groups[g].method;
-    const int64_t columns = min_i64(last, method->n.extent) - first;
-    if (columns <= 0) return;
-    weft_gemm_method narrowed;
-    if (columns < method->n.extent) {
-      narrowed = *method;
-      weft_gemm_resize(&narrowed, method->m.extent, columns);
-      method = &narrowed;
+    weft_gemm_method part;
+    if (lines < cut.extent) {
+      part = *method;
+      weft_gemm_resize(&part, by_rows ? lines : shape->m.extent, by_rows ? shape->n.extent : lines);
+      method = &part;
     }
-    do {
-      const weft_gemm_place at =
-          weft_gemm_start(&member->shape, list->a[entry], list->b[entry], list->c[entry]);
-      weft_gemm_apply(method, &pass, weft_gemm_move(at, method->n.step, first), 1);
-      if (++position == end) return;
-      entry = weft_gemm_entry_at(list, position);
-    } while (entry >= member->first && entry < member->first + member->count);
+
+    weft_gemm_place at = weft_gemm_start(shape, list->a[entry], list->b[entry], list->c[entry]);
+    for (bool more = true; more;) {
+      const weft_gemm_place now = weft_gemm_move(at, cut.step, first);
+      entry = ++position < end ? weft_gemm_entry_at(list, position) : -1;
+      more = entry >= member->first && entry < member->first + member->count;
+      if (more) at = weft_gemm_start(shape, list->a[entry], list->b[entry], list->c[entry]);
+      if (more && plan->streaming) {
+        prefetch_bytes(at.a, plan->groups[g].ahead.a);
+        prefetch_bytes(at.b, plan->groups[g].ahead.b);
+        prefetch_bytes(at.c, plan->groups[g].ahead.c);
+      }
+      weft_gemm_apply(method, &pass, now, 1);
+    }
   }
 }
 
@@ -142,32 +196,33 @@ static void run_share(void *context, int thread) {
   char *workspace = job->workspace ? job->workspace + thread * job->plan->workspace_bytes : NULL;
   const boundary from = job->boundaries[thread], to = job->boundaries[thread + 1];
   int64_t position = from.position;
-  if (from.column > 0) {
+  if (from.line > 0) {
     position = chain_end(job->list, from.position);
     const bool same_chain = to.position == from.position;
-    run_positions(job, workspace, from.position, position, from.column,
-                  same_chain ? to.column : INT64_MAX);
+    run_positions(job, workspace, from.position, position, from.line,
+                  same_chain ? to.line : INT64_MAX);
     if (same_chain) return;
   }
   run_positions(job, workspace, position, to.position, 0, INT64_MAX);
-  if (to.column > 0) {
-    run_positions(job, workspace, to.position, chain_end(job->list, to.position), 0, to.column);
+  if (to.line > 0) {
+    run_positions(job, workspace, to.position, chain_end(job->list, to.position), 0, to.line);
   }
 }
 
 weft_status weft_host_run_grouped(const char *operation, const void *state,
                                   const weft_gemm_list *list) {
   const grouped_schedule *plan = state;
+  const int threads = weft_host_threads_now(plan->host, plan->threads);
   weft_workspace block;
-  WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool, block_bytes(plan), &block));
+  WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool, block_bytes(plan, threads), &block));
   const boundary everything[2] = {{0, 0}, {list->length, 0}};
   team_job job = {plan, list, everything, block.memory};
-  if (plan->threads > 1) {
-    find_boundaries(plan, list, (boundary *)block.memory);
+  if (threads > 1) {
+    find_boundaries(plan, list, threads, (boundary *)block.memory);
     job.boundaries = (boundary *)block.memory;
-    job.workspace += boundary_bytes(plan);
+    job.workspace += boundary_bytes(threads);
   }
-  weft_host_parallel(plan->host, plan->threads, run_share, &job);
+  weft_host_parallel(plan->host, threads, run_share, &job);
   weft_workspace_return(block);
   return WEFT_OK;
 }

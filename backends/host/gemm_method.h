@@ -54,6 +54,9 @@ enum {
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, int64_t share, weft_gemm_method *method);
 
+/* Whether a thread that goes through this many bytes should prefetch them. */
+bool weft_gemm_streams(const weft_host *host, double bytes);
+
 /* Cuts a copy of a method into tiles anew, for a part of the matrix that it was chosen for. The
    path stays, and needs no more workspace than before. */
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns);

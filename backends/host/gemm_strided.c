@@ -79,6 +79,7 @@ static void run_matrices(const weft_gemm_method *method, const weft_gemm_pass *p
 
 typedef struct {
   const schedule *plan;
+  int threads;
   weft_gemm_pass pass;
   weft_gemm_place start;
 } team_job;
@@ -95,8 +96,8 @@ static void run_share(void *context, int thread) {
   weft_gemm_pass pass = job->pass;
   if (pass.workspace) pass.workspace += thread * plan->method.workspace_bytes;
   const int64_t parts = (int64_t)plan->row_parts * plan->column_parts;
-  const int64_t begin = share_begin(plan->batch->count * parts, thread, plan->threads);
-  const int64_t end = share_begin(plan->batch->count * parts, thread + 1, plan->threads);
+  const int64_t begin = share_begin(plan->batch->count * parts, thread, job->threads);
+  const int64_t end = share_begin(plan->batch->count * parts, thread + 1, job->threads);
   if (parts == 1) {
     run_matrices(&plan->method, &pass, plan->batch, job->start, begin, end);
     return;
@@ -116,18 +117,19 @@ static void run_share(void *context, int thread) {
 
 static weft_status run_fully(const char *operation, const schedule *plan,
                              const weft_gemm_operands *operands) {
-  weft_workspace workspace;
-  WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool,
-                                 plan->threads * plan->method.workspace_bytes, &workspace));
   team_job job;
   job.plan = plan;
+  job.threads = weft_host_threads_now(plan->host, plan->threads);
+  weft_workspace workspace;
+  WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool,
+                                 job.threads * plan->method.workspace_bytes, &workspace));
   job.start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
   weft_gemm_start_pass(plan->shape, operands->alpha, operands->beta, &job.pass);
   job.pass.workspace = workspace.memory;
-  if (plan->threads == 1 && plan->batch->rank == 1) {
+  if (job.threads == 1 && plan->batch->rank == 1) {
     weft_gemm_apply(&plan->method, &job.pass, job.start, plan->batch->count);
   } else {
-    weft_host_parallel(plan->host, plan->threads, run_share, &job);
+    weft_host_parallel(plan->host, job.threads, run_share, &job);
   }
   weft_workspace_return(workspace);
   return WEFT_OK;

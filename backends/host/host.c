@@ -22,7 +22,7 @@ static weft_caches cache_sizes(void) {
   return caches;
 }
 
-weft_status weft_host_open(const char *operation, weft_space *space, weft_host_team team) {
+weft_status weft_host_open(const char *operation, weft_space *space, const weft_host_team *team) {
   int *value = space->settings.value;
   const struct weft_gemm_kernels *const *kernels = NULL;
   WEFT_TRY(weft_host_select_isa(operation, &value[WEFT_KEY_ISA], &kernels));
@@ -83,8 +83,8 @@ weft_status weft_host_allocate(const char *operation, weft_space *space, const c
   *data = weft_heap_allocate(operation, label[0] ? label : "a view", bytes, 1);
   if (!*data) return WEFT_ERROR_MEMORY;
   const weft_host *host = space->state;
-  clearing job = {*data, bytes,
-                  weft_host_threads_for(host, (double)bytes / CLEARED_BYTES_PER_CYCLE)};
+  const int wanted = weft_host_threads_for(host, (double)bytes / CLEARED_BYTES_PER_CYCLE);
+  clearing job = {*data, bytes, weft_host_threads_now(host, wanted)};
   weft_host_parallel(host, job.parts, clear_share, &job);
   return WEFT_OK;
 }

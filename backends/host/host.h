@@ -9,10 +9,13 @@
 typedef struct weft_host weft_host;
 typedef void (*weft_host_task)(void *context, int part);
 
-/* Equal to `for (part = 0; part < parts; part++) task(context, part);` but on threads, part p on
-   thread p where it can be. Tasks never wait for each other. */
-typedef void (*weft_host_team)(const weft_host *host, int parts, weft_host_task task,
-                               void *context);
+typedef struct {
+  /* The most threads that a call may use at this moment. */
+  int (*limit)(const weft_host *host);
+  /* Equal to `for (part = 0; part < parts; part++) task(context, part);` but on threads, part p on
+     thread p where it can be. `parts` is within the limit. Tasks never wait for each other. */
+  void (*run)(const weft_host *host, int parts, weft_host_task task, void *context);
+} weft_host_team;
 
 struct weft_host {
   const weft_settings *settings;
@@ -20,13 +23,13 @@ struct weft_host {
   double grain; /* the least work, in cycles, that is worth waking a thread for */
   weft_caches caches;
   const struct weft_gemm_kernels *const *kernels; /* by dtype, from WEFT_F32 */
-  weft_host_team team;                            /* NULL where there is only one thread */
+  const weft_host_team *team;                     /* NULL where there is only one thread */
   weft_binding *binding;                          /* may be NULL */
   weft_workspace_pool pool;
 };
 
 /* Needs num_threads resolved. */
-weft_status weft_host_open(const char *operation, weft_space *space, weft_host_team team);
+weft_status weft_host_open(const char *operation, weft_space *space, const weft_host_team *team);
 
 /* Resolves WEFT_ISA_AUTO, and finds that instruction set's kernels. */
 weft_status weft_host_select_isa(const char *operation, int *isa,
@@ -38,12 +41,17 @@ static inline int weft_host_threads_for(const weft_host *host, double cycles) {
   return cycles < host->threads * host->grain ? (int)(cycles / host->grain) : host->threads;
 }
 
+/* As many of those as this call may have. */
+static inline int weft_host_threads_now(const weft_host *host, int wanted) {
+  return wanted == 1 ? 1 : (int)min_i64(wanted, host->team->limit(host));
+}
+
 static inline void weft_host_parallel(const weft_host *host, int parts, weft_host_task task,
                                       void *context) {
   if (parts == 1) {
     task(context, 0);
   } else {
-    host->team(host, parts, task, context);
+    host->team->run(host, parts, task, context);
   }
 }
 

@@ -1,25 +1,46 @@
 /* The OpenMP space: the host back end on a team of threads. */
 #include <omp.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "backends/host/host.h"
 #include "backends/openmp/float_modes.h"
 
 /* A child inherits libgomp's record of its threads but not the threads, and would wait for them for
-   ever. The handler is set at load, because the threads may be the program's own. */
+   ever. Those may be the program's own, and the fork may have come before Weft was loaded. */
 static bool forked;
 static void note_fork(void) { forked = true; }
+
+/* Linux's PF_FORKNOEXEC, in the ninth field of the process's status. */
+static bool loaded_into_a_fork(void) {
+  enum { FLAGS_FIELD = 9, FORKED_WITHOUT_EXEC = 0x40 };
+  char line[256] = "";
+  FILE *file = fopen("/proc/self/stat", "re");
+  if (!file) return false;
+  const char *at = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL; /* ends field 2 */
+  fclose(file);
+  for (int field = 2; at && field < FLAGS_FIELD; field++) at = strchr(at + 1, ' ');
+  return at && strtoul(at, NULL, 10) & FORKED_WITHOUT_EXEC;
+}
+
 __attribute__((constructor)) static void watch_for_fork(void) {
+  forked = loaded_into_a_fork();
   pthread_atfork(NULL, NULL, note_fork);
 }
 
+static int fixed_limit(const weft_host *host) {
+  return forked || omp_in_parallel() ? 1 : host->threads;
+}
+
+/* Programs throttle a BLAS by omp_set_num_threads() at any time. */
+static int automatic_limit(const weft_host *host) {
+  return (int)min_i64(fixed_limit(host), omp_get_max_threads());
+}
+
 static void run_team(const weft_host *host, int parts, weft_host_task task, void *context) {
-  if (forked || omp_in_parallel()) {
-    for (int part = 0; part < parts; part++) task(context, part);
-    return;
-  }
   float_modes callers;
   get_float_modes(&callers);
 #pragma omp parallel num_threads(parts)
@@ -58,14 +79,19 @@ static int default_thread_count(void) {
 }
 
 static weft_status open_openmp(const char *operation, weft_space *space, const weft_space *parent) {
-  (void)parent; /* calls finish before they return, so there is no queue to share */
   int *value = space->settings.value;
-  const int threads =
-      value[WEFT_KEY_NUM_THREADS] ? value[WEFT_KEY_NUM_THREADS] : default_thread_count();
+  static const weft_host_team fixed = {fixed_limit, run_team},
+                              automatic = {automatic_limit, run_team};
+  const bool given = value[WEFT_KEY_NUM_THREADS] != 0;
+  const int threads = given ? value[WEFT_KEY_NUM_THREADS] : default_thread_count();
+  /* A derived space has inherited a number, but if that was automatic it stays so. */
+  const weft_host *inherited = parent ? parent->state : NULL;
+  const weft_host_team *team = given ? &fixed : &automatic;
+  if (inherited && inherited->threads == threads) team = inherited->team;
   value[WEFT_KEY_NUM_THREADS] =
       (int)min_i64(min_i64(threads, WEFT_MOST_THREADS), omp_get_thread_limit());
   if (openmp_binds()) value[WEFT_KEY_BIND] = WEFT_BIND_NONE;
-  return weft_host_open(operation, space, run_team);
+  return weft_host_open(operation, space, team);
 }
 
 const weft_backend weft_openmp_backend = WEFT_HOST_BACKEND(WEFT_SPACE_OPENMP, open_openmp);

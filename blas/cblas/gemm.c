@@ -1,4 +1,5 @@
 /* From the standard's arguments to views. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct {
   int position; /* 0 if all is well */
   const char *name;
   int value, least;
+  int group; /* counted from 1, or 0 if the argument is no array */
 } complaint;
 
 /* The reference CBLAS's. While it is set, that library's handlers exchange the positions of m and
@@ -31,33 +33,29 @@ static int least_leading(int layout, int trans, int rows, int columns) {
 
 static complaint find_complaint(const weft_cblas_product *p) {
   if (p->layout != CblasRowMajor && p->layout != CblasColMajor) {
-    return (complaint){LAYOUT, "layout", p->layout, 0};
+    return (complaint){LAYOUT, "layout", p->layout, 0, 0};
   }
-  if (!is_operation(p->transa)) return (complaint){TRANSA, "transa", p->transa, 0};
-  if (!is_operation(p->transb)) return (complaint){TRANSB, "transb", p->transb, 0};
-  if (p->m < 0) return (complaint){M, "m", p->m, 0};
-  if (p->n < 0) return (complaint){N, "n", p->n, 0};
-  if (p->k < 0) return (complaint){K, "k", p->k, 0};
+  if (!is_operation(p->transa)) return (complaint){TRANSA, "transa", p->transa, 0, 0};
+  if (!is_operation(p->transb)) return (complaint){TRANSB, "transb", p->transb, 0, 0};
+  if (p->m < 0) return (complaint){M, "m", p->m, 0, 0};
+  if (p->n < 0) return (complaint){N, "n", p->n, 0, 0};
+  if (p->k < 0) return (complaint){K, "k", p->k, 0, 0};
   const int lda = least_leading(p->layout, p->transa, p->m, p->k);
   const int ldb = least_leading(p->layout, p->transb, p->k, p->n);
   const int ldc = least_leading(p->layout, CblasNoTrans, p->m, p->n);
-  if (p->lda < lda) return (complaint){LDA, "lda", p->lda, lda};
-  if (p->ldb < ldb) return (complaint){LDB, "ldb", p->ldb, ldb};
-  if (p->ldc < ldc) return (complaint){LDC, "ldc", p->ldc, ldc};
+  if (p->lda < lda) return (complaint){LDA, "lda", p->lda, lda, 0};
+  if (p->ldb < ldb) return (complaint){LDB, "ldb", p->ldb, ldb, 0};
+  if (p->ldc < ldc) return (complaint){LDC, "ldc", p->ldc, ldc, 0};
   return (complaint){0};
 }
 
 static void complain(const char *routine, complaint c) {
-  if (c.position == LAYOUT) {
-    cblas_xerbla(c.position, routine, "layout is %d; use CblasRowMajor or CblasColMajor\n",
-                 c.value);
-  } else if (c.position <= TRANSB) {
-    cblas_xerbla(c.position, routine, "%s is %d; use CblasNoTrans, CblasTrans or CblasConjTrans\n",
-                 c.name, c.value);
-  } else {
-    cblas_xerbla(c.position, routine, "%s is %d, and must be at least %d\n", c.name, c.value,
-                 c.least);
-  }
+  char name[32], remedy[64] = "; use CblasNoTrans, CblasTrans or CblasConjTrans";
+  snprintf(name, sizeof name, c.group && c.position != LAYOUT ? "%s[%d]" : "%s", c.name,
+           c.group - 1);
+  if (c.position == LAYOUT) snprintf(remedy, sizeof remedy, "; use CblasRowMajor or CblasColMajor");
+  if (c.position > TRANSB) snprintf(remedy, sizeof remedy, ", and must be at least %d", c.least);
+  cblas_xerbla(c.position, routine, "%s is %d%s\n", name, c.value, remedy);
 }
 
 static weft_scalar scalar_of(weft_dtype dtype, const void *value) {
@@ -171,7 +169,7 @@ void weft_cblas_gemm_strided(const char *routine, const weft_cblas_product *prod
   found.position +=
       (found.position > LDA) + (found.position > LDB); /* each has a stride after it */
   if (!found.position && batch_size < 0)
-    found = (complaint){BATCH_SIZE, "batch_size", batch_size, 0};
+    found = (complaint){BATCH_SIZE, "batch_size", batch_size, 0, 0};
   if (found.position) {
     complain(routine, found);
   } else {
@@ -197,13 +195,16 @@ static weft_cblas_product group_product(const weft_cblas_groups *call, int g) {
 
 static complaint find_group_complaint(const weft_cblas_groups *call) {
   enum { GROUP_COUNT = 15, GROUP_SIZE };
-  if (call->group_count < 0) return (complaint){GROUP_COUNT, "group_count", call->group_count, 0};
+  if (call->group_count < 0)
+    return (complaint){GROUP_COUNT, "group_count", call->group_count, 0, 0};
   for (int g = 0; g < call->group_count; g++) {
     const weft_cblas_product product = group_product(call, g);
-    const complaint found = find_complaint(&product);
+    complaint found = find_complaint(&product);
+    if (!found.position && call->group_size[g] < 0) {
+      found = (complaint){GROUP_SIZE, "group_size", call->group_size[g], 0, 0};
+    }
+    found.group = g + 1;
     if (found.position) return found;
-    if (call->group_size[g] < 0)
-      return (complaint){GROUP_SIZE, "group_size", call->group_size[g], 0};
   }
   return (complaint){0};
 }

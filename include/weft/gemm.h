@@ -6,7 +6,7 @@
    - Only the elements of the views are read or written, never the gaps between them.
    - The bits of the result do not depend on the threads, the path, the layout or the batch.
    - WEFT_ERROR_ARGUMENT: shapes or types that do not match, NULL data, sizes past 64 bits, or a C
-     that shares a byte with itself, A or B. WEFT_ERROR_UNSUPPORTED: another element type.
+     that shares a byte with itself, A, B or a scalar. WEFT_ERROR_UNSUPPORTED: another element type.
      WEFT_ERROR_MEMORY: no workspace. In each case C is unchanged.
    - Calls may be made from many threads at once, on one space or one plan. */
 #ifndef WEFT_GEMM_H

@@ -19,9 +19,9 @@ WEFT_API weft_status weft_view_allocate(weft_space *space, const char *label, we
 WEFT_API weft_status weft_view_mirror(weft_space *space, const char *label, weft_view like,
                                       weft_memory memory, weft_view *view);
 
-/* Waits for the space, then frees what one of the two calls above returned. A view that they did
-   not return, or that is already freed, is WEFT_ERROR_ARGUMENT. An invalid view, or one with NULL
-   data, is ignored, so that a clean-up path need not know how far its program got. */
+/* Waits for the space, unless that is NULL, and frees the whole allocation that starts at
+   view.data. If none does, or it is already freed, that is WEFT_ERROR_ARGUMENT. An invalid view, or
+   one with NULL data, is ignored, so that a clean-up path need not know how far its program got. */
 WEFT_API weft_status weft_view_free(weft_space *space, weft_view view);
 
 /* The label of the allocation that starts at view.data, until it is freed; NULL if none does. */

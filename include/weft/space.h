@@ -25,8 +25,9 @@ WEFT_API weft_status weft_space_create(const char *settings, weft_space **space)
 WEFT_API weft_status weft_space_derive(weft_space *parent, const char *settings,
                                        weft_space **space);
 
-/* Waits for the space's work and releases it. Its plans and allocations stay usable. No other
-   thread may still be in a call on it. NULL is ignored. */
+/* Waits for the space's work and releases it; to learn whether that work failed, call weft_fence
+   first. Its plans and allocations stay usable. No other thread may still be in a call on it. NULL
+   is ignored. */
 WEFT_API void weft_space_destroy(weft_space *space);
 
 /* Returns when everything queued so far has finished. */
