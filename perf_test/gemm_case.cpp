@@ -12,7 +12,7 @@ const char *const case_syntax =
     "  SIZE           n, or MxNxK\n"
     "  NN, TN, NC...  op(A) and op(B)\n"
     "  pad=P          P more elements in each leading dimension\n"
-    "  beta=B         a whole number; 1 if not given\n"
+    "  beta=B         1, 0 or -1, which keep C finite; 1 if not given\n"
     "  streamed       192 MiB on all threads, not 384 KiB on one\n"
     "  batch=N, threads=N\n"
     "  shared=a, shared=b   one operand for the whole batch\n"
@@ -67,8 +67,8 @@ void parse_option(const std::string &option, gemm_case &shape) {
     shape.transb = static_cast<char>(std::toupper(option[1]));
   } else if (key == "pad") {
     shape.pad = whole_number(value, 0);
-  } else if (key == "beta") {
-    shape.beta = whole_number(value, 0);
+  } else if (option == "beta=1" || option == "beta=0" || option == "beta=-1") {
+    shape.beta = std::stoi(value);
   } else if (key == "batch") {
     shape.count = whole_number(value, 1);
   } else if (key == "threads") {

@@ -83,10 +83,26 @@ static void check_lanes(weft_space *space, weft_dtype dtype) {
   }
 }
 
+static void check_packed_lanes(weft_space *space, weft_dtype dtype) {
+  const layout lanes = {.speed = {2, 1, 0}}, back = {.speed = {2}, .reversed = {false, true}};
+  const layout padded = {.speed = {2, 1, 0}, .pad = {0, 13}};
+  for (int e = 0; e < COUNT_OF(endings); e++) {
+    check_batch(space, dtype, (batch_size){1024, 7, 5, 6}, (layout[]){back, back, lanes},
+                endings[e][0], endings[e][1]);
+    check_batch(space, dtype, (batch_size){499, 4, 9, 3}, (layout[]){padded, padded, padded},
+                endings[e][0], endings[e][1]);
+  }
+}
+
+TEST(interleaved_batches_with_power_of_two_strides_are_right) {
+  for_each_target("", check_packed_lanes);
+}
+
 TEST(interleaved_batches_of_every_length_are_right) { for_each_kernel_set("", check_lanes); }
 
 RUN_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
           cmocka_unit_test(every_small_kernel_is_right_in_every_form),
           cmocka_unit_test(every_tile_is_right_at_every_height),
           cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
+          cmocka_unit_test(interleaved_batches_with_power_of_two_strides_are_right),
           cmocka_unit_test(interleaved_batches_of_every_length_are_right))

@@ -7,7 +7,12 @@ enum {
   B_BLOCK_BYTES = 9 << 18,   /* more packs A fewer times, but is most of the workspace */
   MOST_A_BLOCK_BYTES = 1 << 20,
   LEAST_PACKED_COLUMNS = 48, /* uses of each strip of A that repay copying it for locality alone */
-  L1_WAY_BYTES = 4096        /* addresses this far apart compete for one set of level 1 */
+  /* Interleaved matrices that go through all the tiles together. They are given level 2, because
+     every element is in a different place and a short run of each would waste the prefetchers. */
+  LANE_CHUNK_BYTES = 128 << 10,
+  LEAST_PACKED_LANE_SIDES = 6, /* m + n; smaller matrices fit the ways of one set */
+  MOST_PACKED_LANE_BYTES = 2 << 20,
+  L1_WAY_BYTES = 4096 /* addresses this far apart compete for one set of level 1 */
 };
 
 /* Rows that fill only half a vector go to the narrower kernels, which need no masks for them. */
@@ -75,6 +80,19 @@ static int64_t size_blocks(const weft_host *host, weft_gemm_method *method) {
          method->block_columns * b_column;
 }
 
+/* A batch whose length has a large power of two in it puts every element in the same few sets of
+   each cache. A and B are then packed a chunk at a time. Returns the workspace. */
+static int64_t size_lanes(weft_gemm_method *method) {
+  const int64_t line = WEFT_CACHE_LINE / element_bytes(method);
+  method->chunk = round_up(max_i64(LANE_CHUNK_BYTES / matrix_bytes(method), 1), line);
+  const int64_t step = abs_i64(method->k.step.a) | abs_i64(method->m.step.a);
+  const int64_t sides = method->m.extent + method->n.extent;
+  const int64_t run = weft_gemm_padded_column(method->kernels, method->chunk);
+  const bool crowded = (step & -step) >= L1_WAY_BYTES / 4 && sides >= LEAST_PACKED_LANE_SIDES;
+  if (!crowded || sides > MOST_PACKED_LANE_BYTES / run / method->k.extent) return 0;
+  return sides * method->k.extent * run;
+}
+
 /* One small product takes less time than the full choice does. This reaches the same answer. */
 WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
   const weft_gemm_kernels *kernels = tile_kernels(method);
@@ -113,6 +131,7 @@ static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_ax
   if (method->k.extent > 0) {
     if (method->path == WEFT_PATH_PACKED) method->workspace_bytes = weft_gemm_packed_bytes(method);
     if (method->path == WEFT_PATH_BLOCKED) method->workspace_bytes = size_blocks(host, method);
+    if (method->path == WEFT_PATH_INTERLEAVED) method->workspace_bytes = size_lanes(method);
     if (method->staged) method->workspace_bytes += WEFT_STAGE_BYTES;
   }
   weft_gemm_lay_out(method);

@@ -7,9 +7,7 @@
 enum {
   ENTRY_CYCLES = 40, /* to find an entry's matrices and call its kernel */
   TALL = 8, /* rows to a column from which a C is shared by rows, at the risk of sharing lines */
-  /* Of each operand of the next entry. More would fill the queue of misses and stall; the hardware
-     follows on from here. */
-  PREFETCHED_BYTES = 1024
+  PREFETCHED_BYTES = 8 << 10 /* of each operand of the next entry; more would crowd level 1 */
 };
 
 typedef struct {

@@ -4,10 +4,7 @@
 enum {
   /* Operands that go through all the tiles together. More spreads the cost of each call wider, but
      they must stay in level 1 meanwhile. */
-  CHUNK_BYTES = 24 << 10,
-  /* The same for interleaved matrices, which are given level 2: a short run of lanes would waste
-     the prefetchers, since every element is in a different place. */
-  LANE_CHUNK_BYTES = 128 << 10,
+  CHUNK_BYTES = 16 << 10,
   FEW_COLUMNS = 24, /* past this, a second call for narrower panels costs nothing to speak of */
   LONGEST_SMALL_SPAN = 1024 /* longer matrices are streams that the hardware finds for itself */
 };
@@ -58,14 +55,13 @@ static void lay_out_strips(weft_gemm_method *method) {
   const int64_t strip = method->strips.size * vector_bytes(method) * method->k.extent;
   if (packs) method->chunk = min_i64(method->chunk, weft_gemm_packed_bytes(method) / strip);
   method->strips_together = max_i64(CHUNK_BYTES / 2 / strip, 1);
+  if (min_i64(method->strips_together, method->strips.count) > method->chunk) method->chunk = 1;
   method->loop = weft_gemm_in_strips;
 }
 
 static void lay_out_lanes(weft_gemm_method *method) {
   method->strips = weft_cut_evenly(method->m.extent, method->kernels->lane_rows);
   method->panels[0] = weft_cut_evenly(method->n.extent, method->kernels->lane_columns);
-  const int64_t line = WEFT_CACHE_LINE / element_bytes(method);
-  method->chunk = round_up(max_i64(LANE_CHUNK_BYTES / matrix_bytes(method), 1), line);
   method->loop = weft_gemm_in_lanes;
 }
 

@@ -61,7 +61,7 @@ bool weft_gemm_streams(const weft_host *host, double bytes);
    path stays, and needs no more workspace than before. */
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns);
 
-/* The bytes between the columns of a packed block of B. */
+/* The bytes between packed columns of this length. */
 static inline int64_t weft_gemm_padded_column(const weft_gemm_kernels *kernels, int64_t length) {
   /* An odd number of cache lines, so that neighbouring columns fall in different sets. */
   return round_up(length << kernels->size_shift, WEFT_CACHE_LINE) | WEFT_CACHE_LINE;

@@ -102,31 +102,61 @@ void weft_gemm_in_strips(const weft_tile_job *own, const weft_gemm_pass *pass, c
   }
 }
 
+/* Copies `count` interleaved matrices of `rows` x `columns` to `to`, with their elements `run`
+   bytes apart in column-major order. */
+static void pack_lanes(char *to, const char *from, int64_t size, int64_t count, int64_t run,
+                       weft_copy_axis rows, weft_copy_axis columns) {
+  rows.dst = run;
+  columns.dst = rows.extent * run;
+  weft_copy_block(to, from, size, (weft_copy_axis[]){{count, size, size}, rows, columns});
+}
+
+static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass *pass,
+                           weft_gemm_place start, int64_t vectors) {
+  const weft_gemm_kernels *kernels = method->kernels;
+  const int64_t m = method->m.extent, n = method->n.extent, k = method->k.extent;
+  const int64_t size = method->step.c, vector = size << kernels->lanes_shift;
+  weft_tile_job job = method->job;
+  job.step = (weft_gemm_offsets){vector, vector, vector};
+  if (method->workspace_bytes > 0) {
+    const int64_t run = weft_gemm_padded_column(kernels, method->chunk),
+                  count = vectors << kernels->lanes_shift;
+    char *a = pass->workspace, *b = a + m * k * run;
+    pack_lanes(a, start.a, size, count, run, (weft_copy_axis){m, 0, job.a_row},
+               (weft_copy_axis){k, 0, job.a_depth});
+    pack_lanes(b, start.b, size, count, run, (weft_copy_axis){k, 0, job.b_depth},
+               (weft_copy_axis){n, 0, job.b_column});
+    start = (weft_gemm_place){a, b, start.c};
+    job.a_row = job.b_depth = run;
+    job.a_depth = m * run;
+    job.b_column = k * run;
+  }
+  for (int64_t strip = 0, row = 0; row < m; strip++) {
+    const int64_t rows = method->strips.size - (strip >= method->strips.count);
+    const weft_gemm_place at =
+        weft_gemm_move(start, (weft_gemm_offsets){job.a_row, 0, job.c_row}, row);
+    run_strip(kernels->lane_tiles[rows], method->panels[0], &job, pass, at, vectors);
+    row += rows;
+  }
+}
+
 void weft_gemm_in_lanes(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                         const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
-  const weft_gemm_kernels *kernels = method->kernels;
-  const int64_t m = method->m.extent, vector = method->step.c << kernels->lanes_shift;
-  weft_tile_job job = method->job;
-  job.step = (weft_gemm_offsets){vector, vector, vector};
-
+  const int shift = method->kernels->lanes_shift;
   weft_gemm_place start = {a, b, c};
-  while (count >> kernels->lanes_shift > 0) {
-    const int64_t vectors = min_i64(method->chunk, count) >> kernels->lanes_shift;
-    for (int64_t strip = 0, row = 0; row < m; strip++) {
-      const int64_t rows = method->strips.size - (strip >= method->strips.count);
-      run_strip(kernels->lane_tiles[rows], method->panels[0], &job, pass,
-                weft_gemm_move(start, method->m.step, row), vectors);
-      row += rows;
-    }
-    start = weft_gemm_move(start, job.step, vectors);
-    count -= vectors << kernels->lanes_shift;
+  while (count >> shift > 0) {
+    const int64_t vectors = min_i64(method->chunk, count) >> shift;
+    run_lane_chunk(method, pass, start, vectors);
+    start = weft_gemm_move(start, method->step, vectors << shift);
+    count -= vectors << shift;
   }
   if (count == 0) return;
+  weft_tile_job job = method->job;
   job.rows = count;
   job.panels = method->n.extent;
   job.step = method->m.step;
-  kernels->lane_tiles[0][0](&job, pass, start.a, start.b, start.c, m);
+  method->kernels->lane_tiles[0][0](&job, pass, start.a, start.b, start.c, method->m.extent);
 }
 
 void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
