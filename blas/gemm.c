@@ -7,9 +7,10 @@ static weft_status create_plan(const char *operation, weft_space *space,
   WEFT_TRY(weft_gemm_plan_allocate(operation, space, 1, &plan));
   weft_status status = weft_gemm_plan_add(operation, plan, 0, views, &plan->batch);
   if (status == WEFT_OK && !plan->members->empty) {
-    status =
-        plan->backend->plan(operation, space, &plan->members->shape, &plan->batch, &plan->state);
+    status = plan->backend->plan(operation, space, &plan->members->shape, &plan->batch,
+                                 &plan->state, &plan->shortcut);
   }
+  if (weft_gemm_logs_calls(space)) plan->shortcut = NULL;
   if (status == WEFT_OK) {
     *result = plan;
   } else {
@@ -18,28 +19,14 @@ static weft_status create_plan(const char *operation, weft_space *space,
   return status;
 }
 
-WEFT_INLINE weft_gemm_operands gather(const weft_scalar *alpha, const void *a, const void *b,
-                                      const weft_scalar *beta, void *c) {
-  weft_gemm_operands operands = {alpha, beta, a, b, c, WEFT_GEMM_GENERAL};
-  if (WEFT_LIKELY(weft_scalar_is(alpha, 1))) {
-    if (WEFT_LIKELY(weft_scalar_is(beta, 1))) {
-      operands.update = WEFT_GEMM_ADD;
-    } else if (weft_scalar_is(beta, 0)) {
-      operands.update = WEFT_GEMM_ASSIGN;
-    }
-  }
-  return operands;
+WEFT_INLINE weft_gemm_update update_of(const weft_scalar *alpha, const weft_scalar *beta) {
+  if (WEFT_UNLIKELY(!weft_scalar_is(alpha, 1))) return WEFT_GEMM_GENERAL;
+  if (WEFT_LIKELY(weft_scalar_is(beta, 1))) return WEFT_GEMM_ADD;
+  return weft_scalar_is(beta, 0) ? WEFT_GEMM_ASSIGN : WEFT_GEMM_GENERAL;
 }
 
-/* Whether there is work to do, and weft_gemm_check_operands() has nothing to find. */
-WEFT_INLINE bool is_plainly_ready(const weft_gemm_spans *spans,
-                                  const weft_gemm_operands *operands) {
-  return operands->update != WEFT_GEMM_GENERAL && !weft_span_is_empty(spans->c) &&
-         weft_gemm_is_apart(spans, operands->a, operands->b, operands->c);
-}
-
-static WEFT_NOINLINE weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
-                                          const weft_gemm_operands *operands) {
+static weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
+                            const weft_gemm_operands *operands) {
   const weft_gemm_form *form = plan->forms;
   WEFT_TRY(weft_gemm_check_operands(operation, plan->space,
                                     &(weft_gemm_views){&form->a, &form->b, &form->c}, &form->spans,
@@ -70,14 +57,16 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
                       weft_scalar beta, weft_view c) {
   WEFT_REQUIRE_POINTER(__func__, space);
   const weft_gemm_views views = {&a, &b, &c};
-  const weft_gemm_operands operands = gather(&alpha, a.data, b.data, &beta, c.data);
+  const weft_gemm_operands operands = {&alpha, &beta,  a.data,
+                                       b.data, c.data, update_of(&alpha, &beta)};
   if (WEFT_UNLIKELY(weft_gemm_logs_calls(space))) {
     return run_logged(__func__, space, &views, &operands);
   }
 
   weft_gemm_spans spans;
   WEFT_TRY(weft_gemm_check_views(__func__, space, &views, &spans));
-  if (WEFT_UNLIKELY(!is_plainly_ready(&spans, &operands))) {
+  if (WEFT_UNLIKELY(operands.update == WEFT_GEMM_GENERAL || weft_span_is_empty(spans.c) ||
+                    !weft_gemm_is_apart(&spans, a.data, b.data, c.data))) {
     WEFT_TRY(weft_gemm_check_operands(__func__, space, &views, &spans, &operands));
     if (weft_span_is_empty(spans.c)) return WEFT_OK;
   }
@@ -96,18 +85,24 @@ weft_status weft_gemm_plan_create(weft_space *space, weft_view a, weft_view b, w
   return create_plan(__func__, space, &(weft_gemm_views){&a, &b, &c}, plan);
 }
 
+static WEFT_NOINLINE weft_status run_any_plan(const weft_gemm_plan *plan, const weft_scalar *alpha,
+                                              const void *a, const void *b, const weft_scalar *beta,
+                                              void *c) {
+  const char *operation = "weft_gemm_plan_run";
+  WEFT_REQUIRE_POINTER(operation, plan);
+  if (plan->grouped)
+    return WEFT_REFUSE(operation, "the plan is grouped; use weft_gemm_plan_run_grouped");
+  const weft_gemm_operands operands = {alpha, beta, a, b, c, update_of(alpha, beta)};
+  return (weft_gemm_logs_calls(plan->space) ? run_plan_logged : run_plan)(operation, plan,
+                                                                          &operands);
+}
+
 weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
                                const void *b, weft_scalar beta, void *c) {
-  WEFT_REQUIRE_POINTER(__func__, plan);
-  if (WEFT_UNLIKELY(plan->grouped)) {
-    return WEFT_REFUSE(__func__, "the plan is grouped; use weft_gemm_plan_run_grouped");
+  if (WEFT_LIKELY(plan && plan->shortcut && weft_gemm_is_apart(&plan->forms->spans, a, b, c))) {
+    const weft_gemm_update update = update_of(&alpha, &beta);
+    if (WEFT_LIKELY(update != WEFT_GEMM_GENERAL))
+      return plan->shortcut(plan->state, update, a, b, c);
   }
-  const weft_gemm_operands operands = gather(&alpha, a, b, &beta, c);
-  if (WEFT_UNLIKELY(weft_gemm_logs_calls(plan->space))) {
-    return run_plan_logged(__func__, plan, &operands);
-  }
-  if (WEFT_UNLIKELY(!is_plainly_ready(&plan->forms->spans, &operands))) {
-    return run_plan(__func__, plan, &operands);
-  }
-  return plan->backend->run_plan(__func__, plan->state, &operands);
+  return run_any_plan(plan, &alpha, a, b, &beta, c);
 }

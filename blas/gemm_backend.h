@@ -70,6 +70,11 @@ typedef struct {
   const weft_gemm_position *order; /* NULL if the caller's own order serves */
 } weft_gemm_list;
 
+/* Runs a plan so small that the cost of getting to its kernel matters. `update` is not
+   WEFT_GEMM_GENERAL. A back end may offer one when it makes the plan. */
+typedef weft_status (*weft_gemm_shortcut)(const void *state, weft_gemm_update update, const void *a,
+                                          const void *b, void *c);
+
 /* A plan's state belongs to the back end. It may keep the pointers that it was made from, and must
    allow runs from several threads at once. */
 typedef struct weft_gemm_backend {
@@ -77,7 +82,7 @@ typedef struct weft_gemm_backend {
                      const weft_gemm_batch *batch, const weft_gemm_operands *operands);
 
   weft_status (*plan)(const char *operation, weft_space *space, const weft_gemm_shape *shape,
-                      const weft_gemm_batch *batch, void **state);
+                      const weft_gemm_batch *batch, void **state, weft_gemm_shortcut *shortcut);
   weft_status (*run_plan)(const char *operation, const void *state,
                           const weft_gemm_operands *operands);
   void (*describe_plan)(const void *state, weft_gemm_info *info);

@@ -23,6 +23,7 @@ struct weft_gemm_plan {
   weft_space *space;
   const weft_gemm_backend *backend;
   void *state;
+  weft_gemm_shortcut shortcut; /* may be NULL */
   bool grouped;
   int64_t group_count;
   weft_gemm_member *members; /* a strided plan has one too */

@@ -115,8 +115,9 @@ static void run_share(void *context, int thread) {
   }
 }
 
-static weft_status run_fully(const char *operation, const schedule *plan,
+static weft_status run_fully(const char *operation, const void *state,
                              const weft_gemm_operands *operands) {
+  const schedule *plan = state;
   team_job job;
   job.plan = plan;
   job.threads = weft_host_threads_now(plan->host, plan->threads);
@@ -135,20 +136,17 @@ static weft_status run_fully(const char *operation, const schedule *plan,
   return WEFT_OK;
 }
 
-WEFT_INLINE weft_status run_schedule(const char *operation, const schedule *plan,
-                                     const weft_gemm_operands *operands) {
+WEFT_INLINE weft_status run_immediately(const void *state, weft_gemm_update update, const void *a,
+                                        const void *b, void *c) {
+  const schedule *plan = state;
   static const weft_gemm_pass passes[] = {[WEFT_GEMM_ADD] = {.alpha.kind = WEFT_FACTOR_ONE,
                                                              .beta.kind = WEFT_FACTOR_ONE,
                                                              .update = WEFT_GEMM_ADD},
                                           [WEFT_GEMM_ASSIGN] = {.alpha.kind = WEFT_FACTOR_ONE,
                                                                 .beta.kind = WEFT_FACTOR_ZERO,
                                                                 .update = WEFT_GEMM_ASSIGN}};
-  if (WEFT_UNLIKELY(!plan->immediate || operands->update == WEFT_GEMM_GENERAL)) {
-    return run_fully(operation, plan, operands);
-  }
-  const weft_gemm_place at = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
-  plan->method.loop(&plan->method.job, &passes[operands->update], at.a, at.b, at.c,
-                    plan->batch->count);
+  const weft_gemm_place at = weft_gemm_start(plan->shape, a, b, c);
+  plan->method.loop(&plan->method.job, &passes[update], at.a, at.b, at.c, plan->batch->count);
   return WEFT_OK;
 }
 
@@ -156,22 +154,22 @@ static weft_status run(const char *operation, weft_space *space, const weft_gemm
                        const weft_gemm_batch *batch, const weft_gemm_operands *operands) {
   schedule plan;
   make_schedule(space, shape, batch, &plan);
-  return run_schedule(operation, &plan, operands);
+  if (WEFT_LIKELY(plan.immediate && operands->update != WEFT_GEMM_GENERAL)) {
+    return run_immediately(&plan, operands->update, operands->a, operands->b, operands->c);
+  }
+  return run_fully(operation, &plan, operands);
 }
 
 static weft_status make_plan(const char *operation, weft_space *space, const weft_gemm_shape *shape,
-                             const weft_gemm_batch *batch, void **state) {
+                             const weft_gemm_batch *batch, void **state,
+                             weft_gemm_shortcut *shortcut) {
   schedule *plan = weft_heap_allocate(operation, "a plan", 1, sizeof *plan);
   if (!plan) return WEFT_ERROR_MEMORY;
   *state = plan;
   make_schedule(space, shape, batch, plan);
+  if (plan->immediate) *shortcut = run_immediately;
   return weft_workspace_reserve(operation, &plan->host->pool,
                                 plan->threads * plan->method.workspace_bytes);
-}
-
-static weft_status run_plan(const char *operation, const void *state,
-                            const weft_gemm_operands *operands) {
-  return run_schedule(operation, state, operands);
 }
 
 static void describe_plan(const void *state, weft_gemm_info *info) {
@@ -184,7 +182,7 @@ static void describe_plan(const void *state, weft_gemm_info *info) {
 const weft_gemm_backend weft_host_gemm = {
     .run = run,
     .plan = make_plan,
-    .run_plan = run_plan,
+    .run_plan = run_fully,
     .describe_plan = describe_plan,
     .plan_grouped = weft_host_plan_grouped,
     .run_grouped = weft_host_run_grouped,
