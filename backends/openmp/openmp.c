@@ -47,7 +47,7 @@ static void run_team(const weft_host *host, int parts, weft_host_task task, void
   {
     /* Thread 0 is the caller, whose affinity and modes stay its own. */
     const int thread = omp_get_thread_num(), granted = omp_get_num_threads();
-    float_modes own;
+    float_modes own = callers;
     if (thread > 0) {
       if (host->binding) weft_binding_apply(host->binding, thread);
       get_float_modes(&own);
