@@ -56,7 +56,7 @@ static void multiply_block(const block *work, int64_t columns, weft_gemm_place a
   kernels->pack(&(weft_pack_job){work->depth, columns, 1, method->k.step.b, method->n.step.b, 0,
                                  work->b_column, 0},
                 work->packed_b, at.b);
-  const int64_t strip = (int64_t)kernels->most_vectors << kernels->lanes_shift;
+  const int64_t strip = (int64_t)kernels->block_vectors << kernels->lanes_shift;
   for (int64_t left = method->m.extent; left > 0;) {
     const int64_t rows = min_i64(strip, left), count = min_i64(method->block_rows, left) / rows;
     multiply_strips(work, rows, count, columns, at.a, at.c);

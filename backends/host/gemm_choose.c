@@ -68,7 +68,7 @@ static weft_gemm_path best_path(const weft_host *host, const weft_gemm_method *m
 /* A block of A takes half of level 2. Returns the workspace. */
 static int64_t size_blocks(const weft_host *host, weft_gemm_method *method) {
   const int64_t depth = min_i64(method->k.extent, WEFT_GEMM_DEPTH);
-  const int64_t strip = method->kernels->most_vectors * lanes(method);
+  const int64_t strip = method->kernels->block_vectors * lanes(method);
   const int64_t row_bytes = depth * element_bytes(method);
   const int64_t hint = host->settings->value[WEFT_KEY_GEMM_BLOCK];
   const int64_t rows =

@@ -107,6 +107,7 @@ typedef struct weft_gemm_kernels {
   /* tiles[v][n - 1] is v vectors by n columns, for v up to `most_vectors` and n up to
      most_columns[v]. The job's rows reach into the last vector. tiles[0] is for less than one. */
   int most_vectors;
+  int block_vectors; /* the best height when A comes from level 2 */
   int most_columns[WEFT_TILE_VECTORS + 1];
   weft_tile tiles[WEFT_TILE_VECTORS + 1][WEFT_TILE_COLUMNS];
 

@@ -58,6 +58,7 @@ const weft_gemm_kernels KERNELS_NAME = {
     .size_shift = __builtin_ctz(ELEMENT_BYTES),
     .lanes_shift = __builtin_ctz(LANES),
     .most_vectors = MOST_VECTORS,
+    .block_vectors = VEC_REGISTERS > 16 ? 4 : 3,
     .most_columns = {MOST_COLUMNS(1), MOST_COLUMNS(1), MOST_COLUMNS(2), MOST_COLUMNS(3),
                      MOST_COLUMNS(4)},
     .tiles = {EACH_TILE(TILE_ENTRY)},

@@ -4,7 +4,11 @@
 
 /* Registers for the sums, a column of A, and one element of B. More than eight columns would run
    out of integer registers for their addresses. */
-enum { MOST_VECTORS = VEC_REGISTERS > 16 ? 4 : 3, LANE_ROWS = 3, LANE_COLUMNS = 4 / PARTS };
+enum {
+  MOST_VECTORS = VEC_REGISTERS > 16 || PARTS == 1 ? 4 : 3,
+  LANE_ROWS = 3,
+  LANE_COLUMNS = 4 / PARTS
+};
 #define SUMS_THAT_FIT (VEC_REGISTERS > 16 ? MOST_SUMS : 12)
 #define COLUMNS_THAT_FIT(vectors) (SUMS_THAT_FIT / PARTS / (vectors))
 #define MOST_COLUMNS(vectors) \
@@ -80,8 +84,28 @@ typedef struct {
   multiples b_column;
 } tile_input;
 
+/* For a real tile whose column of A does not fit beside the sums: B's row is held instead. */
+WEFT_INLINE void multiply_step_by_rows(const tile_form form, const tile_rows *rows,
+                                       const tile_input *at, vec *sums) {
+  vec row[WEFT_TILE_COLUMNS];
+  UNROLLED
+  for (int j = 0; j < form.columns; j++)
+    row[j] = load_b(form, rows, at->b + multiple(at->b_column, j), 0);
+  UNROLLED
+  for (int v = 0; v < form.vectors; v++) {
+    const vec x = load_vector(form, rows, v, at->a + row_offset(form, rows, v, at->a_row));
+    UNROLLED
+    for (int j = 0; j < form.columns; j++)
+      sums[j * form.vectors + v] = vec_fma(x, row[j], sums[j * form.vectors + v]);
+  }
+}
+
 WEFT_INLINE void multiply_step(const tile_form form, const tile_rows *rows, const tile_input *at,
                                vec *sums) {
+  if (PARTS == 1 && form.vectors * (form.columns + 1) >= VEC_REGISTERS) {
+    multiply_step_by_rows(form, rows, at, sums);
+    return;
+  }
   vec column[WEFT_TILE_VECTORS];
   UNROLLED
   for (int v = 0; v < form.vectors; v++) {
