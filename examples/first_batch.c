@@ -5,7 +5,7 @@
 int main(void) {
   const double quarter_turn[2][2] = {{0, -1}, {1, 0}};
   const double before[3][2][2] = {{{1, 0}, {0, 1}}, {{2, 0}, {0, 3}}, {{1, 2}, {3, 4}}};
-  double after[3][2][2];
+  double after[3][2][2] = {{{0}}};
 
   weft_space *space = NULL;
   weft_status status = weft_space_create(NULL, &space);

@@ -86,7 +86,8 @@ typedef struct {
 
 /* Rows are cut at whole cache lines, so that threads seldom write to the same one. */
 static int64_t first_row(const schedule *plan, int64_t part) {
-  const int64_t m = plan->shape->m.extent, line = WEFT_CACHE_LINE / dtype_size(plan->shape->dtype);
+  const int64_t m = plan->shape->m.extent,
+                line = WEFT_CACHE_LINE >> plan->method.kernels->size_shift;
   return min_i64(share_begin(divide_up(m, line), part, plan->row_parts) * line, m);
 }
 

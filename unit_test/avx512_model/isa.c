@@ -1,3 +1,3 @@
 /* The library's own choice of instruction set, told that the CPU has them all. */
-#define __builtin_cpu_supports(feature) 1 /* NOLINT(*reserved-identifier,cert-dcl*) */
-#include "backends/host/isa.c"            /* NOLINT(bugprone-suspicious-include) */
+#define __builtin_cpu_supports(feature) ((feature)[0] != '\0') /* NOLINT(*reserved*,cert-dcl*) */
+#include "backends/host/isa.c"                                 /* NOLINT(*suspicious-include) */
