@@ -12,25 +12,27 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(WeftOptions)
 include(WeftHostKernels)
+include(WeftKernels)
 
-# All of libweft but the choice of instruction set, which a test replaces.
+# All of libweft but CUDA, the list of spaces and the choice of instruction set, which tests replace.
 add_library(weft_objects OBJECT
-  core/allocate.c core/deep_copy.c core/dtype.c core/heap.c core/machine_quota.c core/overlap.c
-  core/scalar.c core/settings.c core/space.c core/status.c core/view_check.c
+  core/allocate.c core/copy_axes.c core/deep_copy.c core/dtype.c core/heap.c core/launch.c
+  core/launch_check.c core/launch_tree.c core/machine_quota.c core/overlap.c core/scalar.c
+  core/settings.c core/space.c core/space_create.c core/status.c core/view_check.c
   core/view_transform.c core/view_wrap.c
   blas/gemm.c blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
-  backends/backends.c backends/serial/serial.c
+  backends/serial/serial.c
   backends/host/copy.c backends/host/gemm_blocked.c backends/host/gemm_choose.c
   backends/host/gemm_grouped.c backends/host/gemm_layout.c backends/host/gemm_pass.c
   backends/host/gemm_paths.c backends/host/gemm_registers.c backends/host/gemm_strided.c
-  backends/host/host.c backends/host/workspace.c)
+  backends/host/crew.c backends/host/fiber.c backends/host/launch.c backends/host/launch_teams.c
+  backends/host/meeting.c backends/host/host.c backends/host/workspace.c)
 weft_internal(weft_objects)
 # Small structs are written a field at a time and read straight back. Pairing those reads into vector
 # loads defeats store forwarding, which is felt in a call that takes tens of nanoseconds.
 target_compile_options(weft_objects PRIVATE -fno-tree-slp-vectorize)
-target_compile_definitions(weft_objects PRIVATE
-  WEFT_VERSION_TEXT="${PROJECT_VERSION}" WEFT_HAS_OPENMP=$<BOOL:${WEFT_HAS_OPENMP}>)
+target_compile_definitions(weft_objects PRIVATE WEFT_VERSION_TEXT="${PROJECT_VERSION}")
 
 set(weft_dependencies Threads::Threads m)
 if(WEFT_HAS_OPENMP)
@@ -47,6 +49,8 @@ target_link_libraries(weft_objects PRIVATE ${weft_dependencies})
 
 weft_add_host_kernels(generic)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  # A fiber switch would break a shadow stack, so the library must not claim to support one.
+  set_source_files_properties(backends/host/fiber.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
   weft_add_host_kernels(avx2 OPTIONS -mavx2 -mfma)
   weft_add_host_kernels(avx512 OPTIONS -mavx512f NARROWER avx2)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
@@ -58,9 +62,17 @@ weft_internal(weft_isa)
 
 set(weft_all_objects $<TARGET_OBJECTS:weft_objects> $<TARGET_OBJECTS:weft_isa>
   ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
+set(weft_cuda_sources backend.c copy.c driver.c launch.c memory.c queue.c)
+list(TRANSFORM weft_cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
+
 add_library(weft ${weft_all_objects})
+weft_list_spaces(weft ${WEFT_HAS_CUDA})
 weft_product(weft weft)
-target_link_libraries(weft PRIVATE ${weft_dependencies})
+if(WEFT_HAS_CUDA)
+  target_sources(weft PRIVATE ${weft_cuda_sources})
+  weft_compile_kernels_for_cuda(weft backends/cuda/copy_kernel.h)
+  target_link_options(weft PRIVATE LINKER:--exclude-libs,libcudart_static.a)
+endif()
 
 # It reads the environment by the same table, but goes on past a bad value.
 add_library(weft_cblas blas/cblas/gemm.c blas/cblas/names.c blas/cblas/space.c blas/cblas/xerbla.c
@@ -73,6 +85,9 @@ include(WeftInstall)
 
 if(WEFT_ENABLE_TESTS)
   enable_testing()
+  if(NOT CMAKE_CROSSCOMPILING)
+    enable_language(CXX) # for the CUDA simulator
+  endif()
   add_subdirectory(unit_test)
 endif()
 if(PROJECT_IS_TOP_LEVEL)

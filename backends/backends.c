@@ -3,11 +3,15 @@
 
 extern const weft_backend weft_serial_backend;
 extern const weft_backend weft_openmp_backend;
+extern const weft_backend weft_cuda_backend;
 
 const weft_backend *const weft_backends[] = {
     &weft_serial_backend,
 #if WEFT_HAS_OPENMP
     &weft_openmp_backend,
+#endif
+#if WEFT_HAS_CUDA
+    &weft_cuda_backend,
 #endif
     NULL,
 };

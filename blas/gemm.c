@@ -10,7 +10,7 @@ static weft_status create_plan(const char *operation, weft_space *space,
     status = plan->backend->plan(operation, space, &plan->members->shape, &plan->batch,
                                  &plan->state, &plan->shortcut);
   }
-  if (weft_gemm_logs_calls(space)) plan->shortcut = NULL;
+  if (weft_logs_calls(space)) plan->shortcut = NULL;
   if (status == WEFT_OK) {
     *result = plan;
   } else {
@@ -37,7 +37,7 @@ static weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
 
 static WEFT_COLD weft_status run_plan_logged(const char *operation, const weft_gemm_plan *plan,
                                              const weft_gemm_operands *operands) {
-  const double start = weft_gemm_log_clock();
+  const double start = weft_log_clock();
   WEFT_TRY(run_plan(operation, plan, operands));
   return weft_gemm_log(operation, plan, start);
 }
@@ -59,7 +59,7 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
   const weft_gemm_views views = {&a, &b, &c};
   const weft_gemm_operands operands = {&alpha, &beta,  a.data,
                                        b.data, c.data, update_of(&alpha, &beta)};
-  if (WEFT_UNLIKELY(weft_gemm_logs_calls(space))) {
+  if (WEFT_UNLIKELY(weft_logs_calls(space))) {
     return run_logged(__func__, space, &views, &operands);
   }
 
@@ -92,9 +92,8 @@ static WEFT_NOINLINE weft_status run_any_plan(const weft_gemm_plan *plan, const 
   WEFT_REQUIRE_POINTER(operation, plan);
   if (plan->grouped)
     return WEFT_REFUSE(operation, "the plan is grouped; use weft_gemm_plan_run_grouped");
-  const weft_gemm_operands operands = {alpha, beta, a, b, c, update_of(alpha, beta)};
-  return (weft_gemm_logs_calls(plan->space) ? run_plan_logged : run_plan)(operation, plan,
-                                                                          &operands);
+  const weft_gemm_operands operands = {alpha, beta, a, b, c, WEFT_GEMM_GENERAL};
+  return (weft_logs_calls(plan->space) ? run_plan_logged : run_plan)(operation, plan, &operands);
 }
 
 weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,

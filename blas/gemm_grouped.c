@@ -110,8 +110,8 @@ static weft_status order_and_run(const char *operation, weft_gemm_plan *plan,
 static weft_status run_plan(const char *operation, weft_gemm_plan *plan, const weft_scalar *alpha,
                             const void *const *a, const void *const *b, const weft_scalar *beta,
                             void *const *c) {
-  const bool logged = weft_gemm_logs_calls(plan->space);
-  const double start = logged ? weft_gemm_log_clock() : 0;
+  const bool logged = weft_logs_calls(plan->space);
+  const double start = logged ? weft_log_clock() : 0;
   if (plan->entry_count > 0) {
     WEFT_REQUIRE_POINTER(operation, alpha);
     WEFT_REQUIRE_POINTER(operation, a);

@@ -1,14 +1,7 @@
 /* The line that verbose=2 prints for each call. */
 #include <stdio.h>
-#include <time.h>
 
 #include "blas/gemm_plan.h"
-
-double weft_gemm_log_clock(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static int64_t matrix_count(const weft_gemm_plan *plan) {
   if (plan->grouped) return plan->entry_count;
@@ -35,7 +28,7 @@ static int64_t heaviest_group(const weft_gemm_plan *plan) {
 
 weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan, double start) {
   WEFT_TRY(plan->space->backend->fence(operation, plan->space));
-  const int64_t nanoseconds = (int64_t)(1e9 * (weft_gemm_log_clock() - start));
+  const int64_t nanoseconds = (int64_t)(1e9 * (weft_log_clock() - start));
   if (plan->group_count == 0) {
     fprintf(stderr, "weft: %s groups=0\n", operation);
     return WEFT_OK;

@@ -41,13 +41,6 @@ weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, in
 weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
                                const weft_gemm_views *views, weft_gemm_batch *batch);
 
-static inline bool weft_gemm_logs_calls(const weft_space *space) {
-  return weft_setting(space, WEFT_KEY_VERBOSE) >= 2;
-}
-
-/* Seconds on a steady clock. */
-double weft_gemm_log_clock(void);
-
 /* Waits for the run that began at `start`, and prints its line. */
 WEFT_COLD weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan,
                                     double start);

@@ -10,7 +10,7 @@
 #include "core/view.h"
 
 typedef struct {
-  void *data;
+  void *data, *owner;
   const weft_backend *backend;
   weft_memory memory;
   char label[];
@@ -44,7 +44,7 @@ static allocation *look_up(void *data, bool remove) {
 }
 
 static void discard(allocation *record) {
-  record->backend->release(record->memory, record->data);
+  record->backend->release(record->memory, record->data, record->owner);
   free(record);
 }
 
@@ -63,8 +63,8 @@ static weft_status allocate(const char *operation, weft_space *space, const char
   if (!record) return WEFT_ERROR_MEMORY;
   *record = (allocation){.backend = space->backend, .memory = shape.memory};
   memcpy(record->label, label, label_size);
-  const weft_status status =
-      space->backend->allocate(operation, space, label, shape.memory, span.high, &record->data);
+  const weft_status status = space->backend->allocate(operation, space, label, shape.memory,
+                                                      span.high, &record->data, &record->owner);
   if (status != WEFT_OK) {
     free(record);
     return status;

@@ -6,11 +6,7 @@
 static weft_status check_side(const char *operation, const char *name, const weft_space *space,
                               const weft_view *v, weft_span *span) {
   WEFT_TRY(weft_check_shape(operation, name, v, span));
-  if (!(space->backend->copyable >> v->memory & 1)) {
-    weft_memory_explain(operation, name, v->memory, weft_space_name(space));
-    return WEFT_ERROR_ARGUMENT;
-  }
-  return weft_check_data(operation, name, v->data, *span);
+  return weft_check_reach(operation, name, space, v, *span, space->backend->copyable);
 }
 
 /* The views have the same type and extents. */

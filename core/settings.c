@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <weft/launch.h>
 
 enum { MOST_WORDS = 6, MOST_SPELLINGS = 5, LONGEST_QUOTE = 80 };
 
@@ -14,7 +15,8 @@ typedef struct {
   const char *name, *variable;
   /* words[v] are the spellings of value v, the usual one first. */
   const char *words[MOST_WORDS][MOST_SPELLINGS];
-  int most; /* if not 0, the numbers from 1 to this are values too */
+  int most;      /* if not 0, the numbers from 1 to this are values too */
+  int from_zero; /* 1 if they start from 0 instead, and so are stored one higher */
   int initial;
 } setting;
 
@@ -27,6 +29,8 @@ static const setting table[WEFT_KEY_COUNT] = {
                               .most = WEFT_MOST_THREADS},
     [WEFT_KEY_BIND] = {"bind", "WEFT_BIND",
                        .words = {{"none", "0", OFF}, {"close", "1", ON}, {"spread"}}},
+    [WEFT_KEY_DEVICE_ID] =
+        {"device_id", "WEFT_DEVICE_ID", {{"auto"}}, .most = 1023, .from_zero = 1},
     [WEFT_KEY_ISA] =
         {"isa", "WEFT_ISA",
          .words = {{"auto"}, {"generic"}, {"avx2"}, {"avx512", "avx-512", "avx512f"}, {"neon"}}},
@@ -43,6 +47,11 @@ static const setting table[WEFT_KEY_COUNT] = {
                                "WEFT_THREAD_GRAIN",
                                {{"auto", "0"}},
                                .most = 1000000000},
+    [WEFT_KEY_TEAM_SIZE] = {"team_size",
+                            "WEFT_TEAM_SIZE",
+                            {{"auto", "0"}},
+                            .most = WEFT_MAX_TEAM_SIZE},
+    [WEFT_KEY_TEAM_STACK] = {"team_stack", "WEFT_TEAM_STACK", {{"auto", "0"}}, .most = 65536},
     [WEFT_KEY_ENV] = {"env", NULL, {{"0", OFF}, {"1", ON}}, .initial = 1},
 };
 
@@ -86,12 +95,14 @@ static int parse_value(const setting *entry, piece text) {
     }
   }
   int64_t number = 0;
-  for (const char *c = text.begin + (*text.begin == '+'); c < text.end; c++) {
+  const char *digits = text.begin + (*text.begin == '+');
+  for (const char *c = digits; c < text.end; c++) {
     if (*c < '0' || *c > '9') return -1;
     number = number * 10 + (*c - '0');
     if (number > entry->most) return -1;
   }
-  return number > 0 ? (int)number : -1;
+  number += entry->from_zero;
+  return number > 0 && digits < text.end ? (int)number : -1;
 }
 
 static bool assign(weft_settings *settings, weft_key key, const char *source, piece text,
@@ -108,7 +119,8 @@ static bool assign(weft_settings *settings, weft_key key, const char *source, pi
     append(message, WEFT_MESSAGE_SIZE, "%s %s", v ? "," : "", entry->words[v][0]);
   }
   if (entry->most) {
-    append(message, WEFT_MESSAGE_SIZE, ", or a whole number from 1 to %d", entry->most);
+    append(message, WEFT_MESSAGE_SIZE, ", or a whole number from %d to %d", 1 - entry->from_zero,
+           entry->most);
   }
   return false;
 }
@@ -182,7 +194,7 @@ void weft_settings_format(const weft_settings *settings, char text[WEFT_SETTINGS
     const int value = settings->value[key];
     append(text, WEFT_SETTINGS_TEXT_SIZE, "%s%s=", key ? "," : "", table[key].name);
     if (table[key].most && value > 0) {
-      append(text, WEFT_SETTINGS_TEXT_SIZE, "%d", value);
+      append(text, WEFT_SETTINGS_TEXT_SIZE, "%d", value - table[key].from_zero);
     } else {
       append(text, WEFT_SETTINGS_TEXT_SIZE, "%s", table[key].words[value][0]);
     }

@@ -38,6 +38,7 @@ typedef enum {
   WEFT_KEY_SPACE,
   WEFT_KEY_NUM_THREADS,
   WEFT_KEY_BIND,
+  WEFT_KEY_DEVICE_ID,
   WEFT_KEY_ISA,
   WEFT_KEY_VERBOSE,
   WEFT_KEY_CHECK_OVERLAP,
@@ -45,11 +46,14 @@ typedef enum {
   WEFT_KEY_GEMM_BLOCK,
   WEFT_KEY_GEMM_PREFETCH,
   WEFT_KEY_THREAD_GRAIN,
+  WEFT_KEY_TEAM_SIZE,
+  WEFT_KEY_TEAM_STACK,
   WEFT_KEY_ENV,
   WEFT_KEY_COUNT
 } weft_key;
 
-/* One value a key: an enumerator above, or a number, where 0 is "auto". */
+/* One value a key: an enumerator above, or a number, where 0 is "auto". That of device_id is
+   one more than the number. */
 typedef struct {
   int value[WEFT_KEY_COUNT];
 } weft_settings;

@@ -3,10 +3,27 @@
 #define WEFT_CORE_SPACE_H
 
 #include <stdatomic.h>
+#include <weft/kernel/abi.h>
 #include <weft/space.h>
 
 #include "core/settings.h"
 #include "core/status.h"
+#include "core/view.h"
+
+/* Where a new space's queue comes from. All zero means a queue of its own. */
+typedef struct {
+  const weft_space *parent; /* it joins the parent's queue, and must keep that alive, */
+  bool is_part;             /* or has its own, and the parent's threads from `first_thread` on */
+  int first_thread;
+  bool on_stream;
+  void *stream;
+} weft_origin;
+
+/* Workspace, in the memory where the space computes. */
+typedef struct {
+  char *memory;
+  void *ticket;
+} weft_loan;
 
 /* Arguments reach a back end already checked. A function that fails sets the message, under the
    name of the public `operation`, and must not have written to an operand. */
@@ -16,16 +33,29 @@ typedef struct {
   unsigned computable; /* bit m: operands may be in weft_memory m */
   unsigned copyable;   /* bit m: a deep copy or a scalar may be */
 
-  /* Sets space->state, and resolves the automatic settings in space->settings. With a parent, the
-     new space joins that one's queue, and must keep it alive. */
-  weft_status (*open)(const char *operation, weft_space *space, const weft_space *parent);
+  /* Sets space->state, and resolves the automatic settings in space->settings. */
+  weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);
+  void *(*stream)(const weft_space *space); /* NULL on the host */
 
-  /* Zeroed memory, aligned to a cache line. It may be released after its space is closed. */
+  /* Zeroed memory, aligned to a cache line. It may be released after its space is closed, so
+     `owner` carries what that needs. */
   weft_status (*allocate)(const char *operation, weft_space *space, const char *label,
-                          weft_memory memory, int64_t bytes, void **data);
-  void (*release)(weft_memory memory, void *data);
+                          weft_memory memory, int64_t bytes, void **data, void **owner);
+  void (*release)(weft_memory memory, void *data, void *owner);
+
+  /* Refuses a view whose data is not in the memory that it names. NULL where that is unknowable. */
+  weft_status (*check_address)(const char *operation, const char *name, const weft_space *space,
+                               const weft_view *v);
+
+  /* A loan is for the work that is queued before it is given back. */
+  weft_status (*borrow)(const char *operation, weft_space *space, int64_t bytes, weft_loan *loan);
+  void (*give_back)(weft_space *space, weft_loan loan);
+
+  /* A loop or league is not empty. A team size of 0 is left for the back end to set. */
+  weft_status (*run_pass)(weft_space *space, const weft_kernel *kernel, const void *arguments,
+                          weft_pass *pass);
 
   /* The views have one type and the same extents, none of them 0. */
   weft_status (*copy)(const char *operation, weft_space *space, const weft_view *dst,
@@ -45,9 +75,24 @@ struct weft_space {
 /* The back ends of this build, ending in NULL. The last host one is the default. */
 extern const weft_backend *const weft_backends[];
 
+static inline const char *weft_space_kind_name(weft_space_kind kind) {
+  return weft_setting_word(WEFT_KEY_SPACE, (int)kind);
+}
+
 static inline int weft_setting(const weft_space *space, weft_key key) {
   return space->settings.value[key];
 }
+
+static inline bool weft_logs_calls(const weft_space *space) {
+  return weft_setting(space, WEFT_KEY_VERBOSE) >= 2;
+}
+
+/* Seconds on a steady clock. */
+double weft_log_clock(void);
+
+/* Whether a view of this span has data, in one of the memories whose bit is set. */
+weft_status weft_check_reach(const char *operation, const char *name, const weft_space *space,
+                             const weft_view *v, weft_span span, unsigned memories);
 
 void weft_space_retain(weft_space *space);
 void weft_space_release(weft_space *space);

@@ -1,6 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(weft_test_support STATIC support/operand.c support/oracle.c support/testing.c)
+add_library(weft_test_support STATIC support/operand.c support/oracle.c support/order.c
+  support/spaces.c support/testing.c)
 target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(weft_test_support PUBLIC -ffp-contract=off)
 target_link_libraries(weft_test_support PUBLIC m)
@@ -14,15 +15,14 @@ endif()
 
 # The same objects as libweft, for suites that need its hidden names or its calls to the allocator.
 add_library(weft_unsealed STATIC ${weft_all_objects})
-set_target_properties(weft_unsealed PROPERTIES LINKER_LANGUAGE C)
-target_link_libraries(weft_unsealed PUBLIC ${weft_dependencies})
+weft_list_spaces(weft_unsealed OFF)
 
 # Tests have more threads than the machine may have cores, so waiting ones must sleep. They ask for
 # more memory than exists, which a sanitizer must let fail.
 function(weft_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
-    "OMP_WAIT_POLICY=passive;ASAN_OPTIONS=allocator_may_return_null=1;LOCPATH=${CMAKE_CURRENT_BINARY_DIR}")
+    "OMP_WAIT_POLICY=passive;ASAN_OPTIONS=allocator_may_return_null=1;LOCPATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endfunction()
 
 function(weft_add_suite name source)
@@ -31,8 +31,49 @@ function(weft_add_suite name source)
   weft_add_test(${name} test_${name})
 endfunction()
 
-set(kernel_suites gemm_conformance gemm_edges gemm_bits gemm_special gemm_grouped)
-foreach(suite ${kernel_suites} gemm_arguments gemm_plans memory settings views)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(cuda_simulator)
+endif()
+
+# A test of the CUDA space. Without a GPU it exits with 77.
+function(weft_add_cuda_test name program)
+  weft_add_test(${name} ${program})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT TEST_SPACE=cuda ${ARGN})
+  set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
+endfunction()
+
+# A suite for a GPU and the simulator, and with HOST for the host spaces too.
+function(weft_add_space_suite name source)
+  cmake_parse_arguments(PARSE_ARGV 2 suite HOST "" KERNELS)
+  if(suite_HOST OR WEFT_HAS_CUDA)
+    add_executable(test_${name} ${source}.c)
+    target_link_libraries(test_${name} PRIVATE weft_test_support Threads::Threads)
+    weft_add_kernels(test_${name} ${suite_KERNELS})
+  endif()
+  if(suite_HOST)
+    weft_add_test(${name} test_${name})
+  endif()
+  if(WEFT_HAS_CUDA)
+    weft_add_cuda_test(${name}_gpu test_${name})
+    set_property(GLOBAL APPEND PROPERTY WEFT_GPU_SUITES test_${name})
+  endif()
+  if(TARGET weft_simulated)
+    add_executable(simulated_${name} ${source}.c)
+    target_link_libraries(simulated_${name} PRIVATE weft_test_support weft_simulated)
+    weft_add_simulated_kernels(simulated_${name} ${suite_KERNELS})
+    # Its host loops are never run.
+    target_compile_options(simulated_${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O0>)
+    weft_add_cuda_test(${name}_simulated simulated_${name} TEST_IS_SLOW=1)
+    weft_add_cuda_test(${name}_simulated_last_first simulated_${name} TEST_IS_SLOW=1
+      SIMULATOR_LAST_FIRST=1)
+  endif()
+endfunction()
+
+add_subdirectory(kernels)
+add_subdirectory(cuda)
+
+set(gemm_suites gemm_conformance gemm_edges gemm_bits gemm_special gemm_grouped)
+foreach(suite ${gemm_suites} gemm_arguments gemm_plans memory settings views)
   weft_add_suite(${suite} ${suite} Weft::weft)
 endforeach()
 foreach(suite allocation_failure overlap quota)
@@ -51,8 +92,15 @@ endif()
 
 if(CMAKE_CROSSCOMPILING)
   # The point of the emulated run is the NEON kernels; the portable ones have been run natively.
-  set_property(TEST ${kernel_suites} APPEND PROPERTY ENVIRONMENT TEST_ISA=neon)
+  set_property(TEST ${gemm_suites} APPEND PROPERTY ENVIRONMENT TEST_ISA=neon)
   return()
+endif()
+
+# The switch that machines other than x86-64 and 64-bit Arm get. AddressSanitizer warns against it.
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  weft_add_suite(portable_fibers kernels/warps weft_unsealed)
+  target_sources(test_portable_fibers PRIVATE ../backends/host/crew.c ../backends/host/fiber.c)
+  target_compile_definitions(test_portable_fibers PRIVATE WEFT_PORTABLE_FIBERS)
 endif()
 
 if(WEFT_HAS_OPENMP)
@@ -70,9 +118,8 @@ if(WEFT_NEEDS_AVX512_MODEL)
     OPTIONS -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/avx512_model)
   add_library(weft_modelled STATIC avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
     ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_model_objects})
-  weft_internal(weft_modelled)
-  target_link_libraries(weft_modelled PUBLIC ${weft_dependencies})
-  foreach(suite ${kernel_suites})
+  weft_list_spaces(weft_modelled OFF)
+  foreach(suite ${gemm_suites})
     weft_add_suite(${suite}_avx512_model ${suite} weft_modelled)
     set_property(TEST ${suite}_avx512_model APPEND PROPERTY ENVIRONMENT TEST_ISA=avx512)
   endforeach()

@@ -1,4 +1,6 @@
 /* Each allocation fails in turn. The linker sends the library's aligned_alloc() here. */
+#include <weft/kernel.h>
+
 #include "support/oracle.h"
 
 static int allocations, failing = -1;
@@ -94,6 +96,32 @@ static void fail_each_allocation_of(weft_status (*multiply)(weft_space *)) {
   failing = -1;
 }
 
+typedef struct {
+  int *calls;
+} counter;
+
+WEFT_REDUCE(count_indices, counter, args, i, int, count) {
+  *count += weft_atomic_add(args->calls, 1) >= 0;
+}
+WEFT_TEAM(count_members, counter, args, team) { weft_atomic_add(args->calls, 1); }
+
+TEST(a_launch_without_workspace_runs_nothing) {
+  weft_space *space = open_space("host");
+  int calls = 0, count = -1;
+  failing = allocations;
+  assert_fails(count_indices(space, weft_upto(5000), (counter){&calls}, &count), WEFT_ERROR_MEMORY,
+               "count_indices: out of memory");
+  failing = allocations;
+  assert_fails(count_members(space, weft_teams(2, 8, 0), (counter){&calls}), WEFT_ERROR_MEMORY,
+               "count_members: out of memory");
+  assert_true(calls == 0 && count == -1);
+  weft_space *parts[3];
+  failing = allocations + 3;
+  assert_fails(weft_space_split(space, 3, NULL, parts), WEFT_ERROR_MEMORY, "out of memory");
+  assert_true(!parts[0] && !parts[1] && !parts[2]);
+  weft_space_destroy(space);
+}
+
 TEST(a_plain_call_fails_cleanly) { fail_each_allocation_of(plain); }
 TEST(a_pointer_batch_fails_cleanly) { fail_each_allocation_of(pointers); }
 TEST(a_plan_allocates_only_when_it_is_made) { fail_each_allocation_of(planned); }
@@ -104,4 +132,5 @@ RUN_TESTS(cmocka_unit_test(a_plain_call_fails_cleanly),
           cmocka_unit_test(a_pointer_batch_fails_cleanly),
           cmocka_unit_test(a_plan_allocates_only_when_it_is_made),
           cmocka_unit_test(a_grouped_plan_allocates_only_when_it_is_made),
-          cmocka_unit_test(a_view_allocation_fails_cleanly))
+          cmocka_unit_test(a_view_allocation_fails_cleanly),
+          cmocka_unit_test(a_launch_without_workspace_runs_nothing))

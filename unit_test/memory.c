@@ -69,7 +69,7 @@ static void check_copies(weft_space *space, weft_dtype dtype) {
 }
 
 TEST(a_copy_is_right_between_any_layouts) {
-  for (int i = 0; weft_built_space(i); i++) {
+  for (int i = 0; i <= has_openmp(); i++) {
     weft_space *space = open_space("%s,num_threads=3,thread_grain=1", weft_built_space(i));
     for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) check_copies(space, dtype);
     weft_space_destroy(space);

@@ -20,7 +20,8 @@ static void assert_create_fails(const char *settings, weft_status status, const 
 }
 
 TEST(values_are_read_as_people_type_them) {
-  assert_gives(" Serial , ISA = Generic ,", "space=serial,num_threads=1,bind=none,isa=generic,");
+  assert_gives(" Serial , ISA = Generic ,",
+               "space=serial,num_threads=1,bind=none,device_id=auto,isa=generic,");
   assert_gives("space=\tSERIAL\r\n", "space=serial");
   assert_gives("gemm_block=+064", "gemm_block=64,");
   assert_gives("gemm_block=0", "gemm_block=auto,");
@@ -30,6 +31,8 @@ TEST(values_are_read_as_people_type_them) {
   assert_gives("check_overlap=No,gemm_prefetch=TRUE", "check_overlap=0");
   assert_gives("check_overlap=false,gemm_prefetch=On", "gemm_prefetch=1");
   assert_gives("bind=off", "bind=none");
+  assert_gives("device_id=0", "device_id=0,");
+  assert_gives("device_id= 3", "device_id=3,");
 }
 
 TEST(the_string_wins_over_the_environment_and_that_over_the_default) {
@@ -65,6 +68,8 @@ TEST(a_bad_setting_is_named_with_its_choices) {
       {"num_threads=2.0", "num_threads is \"2.0\""},
       {"num_threads=1025", "from 1 to 1024"},
       {"num_threads=99999999999999999999999", "from 1 to 1024"},
+      {"device_id=+", "auto, or a whole number from 0 to 1023"},
+      {"device_id=-1", "device_id is \"-1\""},
       {"verbose=3", "the choices are 0, 1, 2"}};
   for (int i = 0; i < COUNT_OF(cases); i++)
     assert_create_fails(cases[i][0], WEFT_ERROR_CONFIG, cases[i][1]);
@@ -76,7 +81,8 @@ TEST(a_bad_setting_is_named_with_its_choices) {
 }
 
 TEST(what_the_machine_lacks_is_unsupported) {
-  assert_create_fails("cuda", WEFT_ERROR_UNSUPPORTED, "\"cuda\", which this build of Weft lacks");
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  assert_create_fails("cuda", WEFT_ERROR_UNSUPPORTED, "space (WEFT_SPACE) is \"cuda\"");
 #ifdef __aarch64__
   assert_create_fails("isa=avx2", WEFT_ERROR_UNSUPPORTED,
                       "which this CPU lacks; its best is \"neon\"");

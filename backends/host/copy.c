@@ -73,44 +73,10 @@ typedef struct {
   const char *src;
   int64_t size;
   bool conjugate;
-  int rank, parts;
-  weft_copy_axis axes[WEFT_MAX_RANK];
+  int parts;
+  weft_copy_axes axes;
   int64_t block[WEFT_MAX_RANK], pieces;
 } copy_job;
-
-/* Densest in dst first, with axes that continue each other merged. There are at least three. */
-static void list_axes(copy_job *job, const weft_view *dst, const weft_view *src) {
-  int order[WEFT_MAX_RANK];
-  weft_view_speed_order(dst, order);
-  for (int i = 0; i < dst->rank; i++) {
-    const int d = order[i];
-    const weft_copy_axis axis = {dst->extents[d], weft_byte_stride(dst, d),
-                                 weft_byte_stride(src, d)};
-    weft_copy_axis *last = &job->axes[job->rank > 0 ? job->rank - 1 : 0];
-    if (axis.extent == 1) continue;
-    if (job->rank > 0 && axis.dst == last->dst * last->extent &&
-        axis.src == last->src * last->extent) {
-      last->extent *= axis.extent;
-    } else {
-      job->axes[job->rank++] = axis;
-    }
-  }
-  while (job->rank < 3) job->axes[job->rank++] = (weft_copy_axis){1, 0, 0};
-}
-
-/* Puts second the axis that is densest in src, and says whether it is denser than the first. */
-static bool bring_source_axis_forward(copy_job *job) {
-  int densest = 0;
-  for (int d = 1; d < job->rank; d++) {
-    const int64_t step = abs_i64(job->axes[d].src);
-    if (step > 0 && step < abs_i64(job->axes[densest].src)) densest = d;
-  }
-  if (densest == 0) return false;
-  const weft_copy_axis second = job->axes[1];
-  job->axes[1] = job->axes[densest];
-  job->axes[densest] = second;
-  return true;
-}
 
 static void copy_share(void *context, int part) {
   const copy_job *job = context;
@@ -118,10 +84,10 @@ static void copy_share(void *context, int part) {
   for (int64_t piece = share_begin(job->pieces, part, job->parts); piece < end; piece++) {
     char *dst = job->dst;
     const char *src = job->src;
-    weft_copy_axis inner[3] = {job->axes[0], job->axes[1], job->axes[2]};
+    weft_copy_axis inner[3] = {job->axes.at[0], job->axes.at[1], job->axes.at[2]};
     int64_t rest = piece;
-    for (int d = 0; d < job->rank; d++) {
-      const weft_copy_axis axis = job->axes[d];
+    for (int d = 0; d < job->axes.rank; d++) {
+      const weft_copy_axis axis = job->axes.at[d];
       const int64_t cuts = divide_up(axis.extent, job->block[d]);
       const int64_t begin = rest % cuts * job->block[d];
       rest /= cuts;
@@ -134,27 +100,33 @@ static void copy_share(void *context, int part) {
   }
 }
 
-weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,
-                           const weft_view *src) {
-  (void)operation;
+void weft_copy_views(const weft_host *host, const weft_view *dst, const weft_view *src) {
   copy_job job = {.dst = dst->data,
                   .src = src->data,
                   .size = dtype_size(dst->dtype),
-                  .conjugate = dtype_is_complex(dst->dtype) && !dst->conjugated != !src->conjugated,
+                  .conjugate = weft_copy_conjugates(dst, src),
                   .pieces = 1};
-  list_axes(&job, dst, src);
-  const bool transposing = bring_source_axis_forward(&job);
+  weft_list_copy_axes(dst, src, &job.axes);
   double cycles = (double)job.size / BYTES_PER_CYCLE;
   int64_t room = PIECE;
-  for (int d = 0; d < job.rank; d++) {
-    const int64_t extent = job.axes[d].extent;
-    job.block[d] = d >= 3 ? 1 : min_i64(extent, d == 0 && transposing ? TILE : room);
+  for (int d = 0; d < job.axes.rank; d++) {
+    const int64_t extent = job.axes.at[d].extent;
+    job.block[d] = d >= 3 ? 1 : min_i64(extent, d == 0 && job.axes.transposing ? TILE : room);
     room /= job.block[d];
     job.pieces *= divide_up(extent, job.block[d]);
     cycles *= (double)extent;
   }
-  const int wanted = (int)min_i64(weft_host_threads_for(space->state, cycles), job.pieces);
-  job.parts = weft_host_threads_now(space->state, wanted);
-  weft_host_parallel(space->state, job.parts, copy_share, &job);
+  job.parts = 1;
+  if (host) {
+    job.parts =
+        weft_host_threads_now(host, (int)min_i64(weft_host_threads_for(host, cycles), job.pieces));
+  }
+  weft_host_parallel(host, job.parts, copy_share, &job);
+}
+
+weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,
+                           const weft_view *src) {
+  (void)operation;
+  weft_copy_views(space->state, dst, src);
   return WEFT_OK;
 }

@@ -2,14 +2,15 @@
 #ifndef WEFT_BACKENDS_HOST_COPY_H
 #define WEFT_BACKENDS_HOST_COPY_H
 
-#include <stdint.h>
+#include "core/copy_axes.h"
 
-/* One loop of a copy, with its steps in bytes. */
-typedef struct {
-  int64_t extent, dst, src;
-} weft_copy_axis;
+struct weft_host;
 
 /* Three loops, the innermost first, over elements of 1, 2, 4, 8 or 16 bytes. */
 void weft_copy_block(char *dst, const char *src, int64_t size, const weft_copy_axis axes[3]);
+
+/* dst = src, for views of one type and the same extents, none of them 0. It uses the host's
+   threads, or only the caller's if that is NULL. */
+void weft_copy_views(const struct weft_host *host, const weft_view *dst, const weft_view *src);
 
 #endif

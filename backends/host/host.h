@@ -20,7 +20,9 @@ typedef struct {
 struct weft_host {
   const weft_settings *settings;
   int threads;
-  double grain; /* the least work, in cycles, that is worth waking a thread for */
+  int first_place, places; /* it is part of a space with `places` threads, from this one on */
+  int variant;             /* which of a kernel's host entries to call */
+  double grain;            /* the least work, in cycles, that is worth waking a thread for */
   weft_caches caches;
   const struct weft_gemm_kernels *const *kernels; /* by dtype, from WEFT_F32 */
   const weft_host_team *team;                     /* NULL where there is only one thread */
@@ -29,7 +31,8 @@ struct weft_host {
 };
 
 /* Needs num_threads resolved. */
-weft_status weft_host_open(const char *operation, weft_space *space, const weft_host_team *team);
+weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
+                           const weft_host_team *team);
 
 /* Resolves WEFT_ISA_AUTO, and finds that instruction set's kernels. */
 weft_status weft_host_select_isa(const char *operation, int *isa,
@@ -55,24 +58,33 @@ static inline void weft_host_parallel(const weft_host *host, int parts, weft_hos
   }
 }
 
+weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, const void *arguments,
+                                weft_pass *pass);
+
 /* The rest of weft_backend. */
 void weft_host_close(weft_space *space);
 weft_status weft_host_fence(const char *operation, weft_space *space);
 weft_status weft_host_allocate(const char *operation, weft_space *space, const char *label,
-                               weft_memory memory, int64_t bytes, void **data);
-void weft_host_release(weft_memory memory, void *data);
+                               weft_memory memory, int64_t bytes, void **data, void **owner);
+void weft_host_release(weft_memory memory, void *data, void *owner);
+weft_status weft_host_borrow(const char *operation, weft_space *space, int64_t bytes,
+                             weft_loan *loan);
+void weft_host_give_back(weft_space *space, weft_loan loan);
+weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,
+                               weft_pass *pass);
 weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,
                            const weft_view *src);
 extern const struct weft_gemm_backend weft_host_gemm;
 
 enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
 
-#define WEFT_HOST_BACKEND(space_kind, open_function)                                        \
-  {                                                                                         \
-    .kind = (space_kind), .memory = WEFT_HOST, .computable = WEFT_HOST_MEMORIES,            \
-    .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,      \
-    .fence = weft_host_fence, .allocate = weft_host_allocate, .release = weft_host_release, \
-    .copy = weft_host_copy, .gemm = &weft_host_gemm                                         \
+#define WEFT_HOST_BACKEND(space_kind, open_function)                                              \
+  {                                                                                               \
+    .kind = (space_kind), .memory = WEFT_HOST, .computable = WEFT_HOST_MEMORIES,                  \
+    .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,            \
+    .fence = weft_host_fence, .allocate = weft_host_allocate, .release = weft_host_release,       \
+    .borrow = weft_host_borrow, .give_back = weft_host_give_back, .run_pass = weft_host_run_pass, \
+    .copy = weft_host_copy, .gemm = &weft_host_gemm                                               \
   }
 
 #endif

@@ -49,7 +49,7 @@ static void run_team(const weft_host *host, int parts, weft_host_task task, void
     const int thread = omp_get_thread_num(), granted = omp_get_num_threads();
     float_modes own = callers;
     if (thread > 0) {
-      if (host->binding) weft_binding_apply(host->binding, thread);
+      if (host->binding) weft_binding_apply(host->binding, host->first_place + thread);
       get_float_modes(&own);
       set_float_modes(&callers);
     }
@@ -78,20 +78,21 @@ static int default_thread_count(void) {
   return quota > 0 && quota < cores ? quota : cores;
 }
 
-static weft_status open_openmp(const char *operation, weft_space *space, const weft_space *parent) {
+static weft_status open_openmp(const char *operation, weft_space *space,
+                               const weft_origin *origin) {
   int *value = space->settings.value;
   static const weft_host_team fixed = {fixed_limit, run_team},
                               automatic = {automatic_limit, run_team};
   const bool given = value[WEFT_KEY_NUM_THREADS] != 0;
   const int threads = given ? value[WEFT_KEY_NUM_THREADS] : default_thread_count();
   /* A derived space has inherited a number, but if that was automatic it stays so. */
-  const weft_host *inherited = parent ? parent->state : NULL;
+  const weft_host *inherited = origin->parent && !origin->is_part ? origin->parent->state : NULL;
   const weft_host_team *team = given ? &fixed : &automatic;
   if (inherited && inherited->threads == threads) team = inherited->team;
   value[WEFT_KEY_NUM_THREADS] =
       (int)min_i64(min_i64(threads, WEFT_MOST_THREADS), omp_get_thread_limit());
   if (openmp_binds()) value[WEFT_KEY_BIND] = WEFT_BIND_NONE;
-  return weft_host_open(operation, space, team);
+  return weft_host_open(operation, space, origin, team);
 }
 
 const weft_backend weft_openmp_backend = WEFT_HOST_BACKEND(WEFT_SPACE_OPENMP, open_openmp);

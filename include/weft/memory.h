@@ -8,8 +8,9 @@
 #include <weft/view.h>
 
 /* A dense view of zeros, aligned to 64 bytes. The space's threads write the zeros, each a share in
-   order, so that on a NUMA machine a batch's pages lie by the threads that will use them. The label
-   is copied, and may be NULL. On failure *view is invalid. */
+   order, so that on a NUMA machine a batch's pages lie by the threads that will use them. Host
+   spaces allocate WEFT_HOST memory; the CUDA space also WEFT_DEVICE and WEFT_PINNED. The label is
+   copied, and may be NULL. On failure *view is invalid. */
 WEFT_API weft_status weft_view_allocate(weft_space *space, const char *label, weft_dtype dtype,
                                         weft_memory memory, weft_layout layout, int rank,
                                         const int64_t *extents, weft_view *view);
@@ -29,7 +30,10 @@ WEFT_API const char *weft_view_label(weft_view view);
 
 /* dst = src, between any two layouts of one type. src is broadcast to dst's extents, so a view of
    rank 0 fills. Refused if dst overlaps itself, or overlaps src without being exactly the same
-   elements in the same order. */
+   elements in the same order.
+
+   On the CUDA space the views may be in any memory. The copy is queued, unless dst is in WEFT_HOST
+   memory or both sides are within the host's reach with one of them WEFT_HOST. */
 WEFT_API weft_status weft_deep_copy(weft_space *space, weft_view dst, weft_view src);
 
 #endif

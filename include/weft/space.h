@@ -2,7 +2,11 @@
    one at once, with no lock between them.
 
    Host spaces ("serial", "openmp") finish each call before it returns. Inside a caller's OpenMP
-   parallel region, and in the child of a fork, they run on the calling thread alone. */
+   parallel region, and in the child of a fork, they run on the calling thread alone.
+
+   The "cuda" space queues each call on its stream. A call that gives a result in WEFT_HOST memory
+   waits for it. Ordinary host memory is read before the call returns; all other memory must live
+   until a fence. A fault in queued work is reported by the next call that waits. */
 #ifndef WEFT_SPACE_H
 #define WEFT_SPACE_H
 
@@ -20,10 +24,22 @@ typedef struct weft_space weft_space;
    binding that this build or machine lacks. On failure *space is NULL. */
 WEFT_API weft_status weft_space_create(const char *settings, weft_space **space);
 
+/* A CUDA space on the caller's cudaStream_t, and on that stream's device. The stream must outlive
+   the space. NULL is the legacy default stream of the current device. */
+WEFT_API weft_status weft_space_create_on_stream(const char *settings, void *stream,
+                                                 weft_space **space);
+
 /* A space on the parent's queue, with the parent's settings but for those in the string. The
    environment is not read again. Either space may be destroyed first. */
 WEFT_API weft_status weft_space_derive(weft_space *parent, const char *settings,
                                        weft_space **space);
+
+/* Waits for the parent, and makes `count` spaces that can work at the same time. Parts of an OpenMP
+   space divide its threads in proportion to `weights` (NULL for evenly), with at least one each;
+   call each from a thread of your own, not from an OpenMP region. Parts of a CUDA space each have a
+   stream on its device. Destroy each part; the parent stays usable. */
+WEFT_API weft_status weft_space_split(weft_space *parent, int count, const int *weights,
+                                      weft_space **parts);
 
 /* Waits for the space's work and releases it; to learn whether that work failed, call weft_fence
    first. Its plans and allocations stay usable. No other thread may still be in a call on it. NULL
@@ -33,7 +49,7 @@ WEFT_API void weft_space_destroy(weft_space *space);
 /* Returns when everything queued so far has finished. */
 WEFT_API weft_status weft_fence(weft_space *space);
 
-/* "serial" or "openmp". Like the next three, it returns an empty or zero value for NULL. */
+/* "serial", "openmp" or "cuda". Like the next three, it returns an empty or zero value for NULL. */
 WEFT_API const char *weft_space_name(const weft_space *space);
 
 /* Every setting in force, automatic ones resolved, as a string that weft_space_create accepts.
@@ -46,7 +62,12 @@ WEFT_API int weft_space_num_threads(const weft_space *space);
 /* The memory that the space computes on. Allocate there, and a program runs on any space. */
 WEFT_API weft_memory weft_space_memory(const weft_space *space);
 
-/* The name of each space in this build, for index 0, 1, ...; NULL after the last. */
+/* A CUDA space's cudaStream_t and device number; NULL and -1 for any other. */
+WEFT_API void *weft_space_stream(const weft_space *space);
+WEFT_API int weft_space_device(const weft_space *space);
+
+/* The name of each space in this build, for index 0, 1, ...; NULL after the last. "cuda" is
+   listed whether or not the machine has a GPU. */
 WEFT_API const char *weft_built_space(int index);
 
 #endif

@@ -1,9 +1,11 @@
-/* Weft: a performance-portable BLAS subset. This header brings in all of libweft's interface, and
-   is valid C11 and C++11. There is no call to initialise or finalise the library. */
+/* Weft: a performance-portable BLAS subset. This header brings in all of libweft's interface but
+   the kernel language, <weft/kernel.h>. It is valid C11 and C++11. There is no call to initialise
+   or finalise the library. */
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
 #include <weft/gemm.h>
+#include <weft/launch.h>
 #include <weft/memory.h>
 #include <weft/scalar.h>
 #include <weft/space.h>

@@ -38,7 +38,8 @@ static void for_each_on(const char *name, const char *extra,
 }
 
 void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype)) {
-  for (int i = 0; weft_built_space(i); i++) for_each_on(weft_built_space(i), extra, check);
+  for_each_on("serial", extra, check);
+  if (has_openmp()) for_each_on("openmp", extra, check);
 }
 
 void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dtype)) {

@@ -50,8 +50,9 @@ __attribute__((format(printf, 1, 2))) weft_space *open_space(const char *format,
 
 bool has_openmp(void);
 
-/* Calls `check` with each BLAS type on each space of the build, with each instruction set of the
-   CPU. Spaces with threads get three, and wake them for any work at all. `extra` is more settings.
+/* Calls `check` with each BLAS type on each host space of the build, with each instruction set of
+   the CPU. Spaces with threads get three, and wake them for any work at all. `extra` is more
+   settings.
  */
 void for_each_target(const char *extra, void (*check)(weft_space *space, weft_dtype dtype));
 

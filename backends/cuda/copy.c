@@ -1,0 +1,151 @@
+/* Deep copies on the CUDA space. One block of bytes is the copy engines' work, and any other layout
+   a kernel's. Ordinary host memory, which kernels cannot reach, crosses as one block. */
+#include <stdlib.h>
+
+#include "backends/cuda/copy_kernel.h"
+#include "backends/cuda/queue.h"
+#include "backends/host/copy.h"
+#include "core/heap.h"
+#include "core/view.h"
+
+typedef struct {
+  const char *operation;
+  weft_cuda_queue *queue;
+} copier;
+
+/* The device entry is called directly, so that the kernel's host loops are not compiled in. */
+static weft_status launch(copier c, const weft_strided_copy *copy, weft_pass *pass) {
+  const weft_kernel kernel = {.pattern = WEFT_PATTERN_FOR,
+                              .name = c.operation,
+                              .device = WEFT_DEVICE_ENTRY(weft_copy_elements)};
+  return weft_cuda_launch(c.queue, &kernel, copy, pass);
+}
+
+weft_status weft_cuda_try_kernel(const char *operation, weft_cuda_queue *queue) {
+  return launch((copier){operation, queue}, &(weft_strided_copy){0}, &(weft_pass){0});
+}
+
+static weft_status copy_by_kernel(copier c, const weft_view *dst, const weft_view *src) {
+  weft_strided_copy copy = {.dst = dst->data,
+                            .src = src->data,
+                            .size = (int)dtype_size(dst->dtype),
+                            .conjugate = weft_copy_conjugates(dst, src)};
+  weft_list_copy_axes(dst, src, &copy.axes);
+  const uintptr_t bits = (uintptr_t)dst->data | (uintptr_t)src->data | (uintptr_t)copy.size | 8;
+  copy.word = (int)(bits & -bits);
+  weft_pass pass = {.ranges = {weft_upto(1), weft_upto(copy.axes.at[1].extent),
+                               weft_upto(copy.axes.at[0].extent)}};
+  for (int d = 2; d < copy.axes.rank; d++) pass.ranges[0].end *= copy.axes.at[d].extent;
+  return launch(c, &copy, &pass);
+}
+
+/* The bytes to move if the copy is one block, else 0. */
+static int64_t block_bytes(const weft_view *dst, const weft_view *src) {
+  weft_copy_axes axes;
+  weft_list_copy_axes(dst, src, &axes);
+  const weft_copy_axis first = axes.at[0];
+  const int64_t size = dtype_size(dst->dtype);
+  const bool dense = first.extent == 1 || (first.dst == size && first.src == size);
+  const bool one_run = axes.rank == 3 && axes.at[1].extent == 1 && axes.at[2].extent == 1;
+  return dense && one_run && !weft_copy_conjugates(dst, src) ? first.extent * size : 0;
+}
+
+/* A copy with the host is waited for when the driver would not have finished with the host's side:
+   always towards it, and from memory that is marked ordinary but is pinned or managed. */
+static weft_status move_block(copier c, const weft_view *dst, const weft_view *src, int64_t bytes) {
+  struct cudaPointerAttributes source = {.type = cudaMemoryTypeUnregistered};
+  if (src->memory == WEFT_HOST) {
+    WEFT_TRY(weft_cuda_status(c.operation, "looking up an address",
+                              cudaPointerGetAttributes(&source, src->data)));
+  }
+  if (dst->memory == WEFT_HOST) WEFT_TRY(weft_cuda_wait(c.operation, c.queue)); /* before writing */
+  WEFT_TRY(weft_cuda_status(
+      c.operation, "the copy",
+      cudaMemcpyAsync(dst->data, src->data, (size_t)bytes, cudaMemcpyDefault, c.queue->stream)));
+  const bool waits = dst->memory == WEFT_HOST || source.type != cudaMemoryTypeUnregistered;
+  return waits ? weft_cuda_wait(c.operation, c.queue) : WEFT_OK;
+}
+
+/* v with each repeated dimension cut to one element. */
+static weft_view distinct_part(weft_view v) {
+  for (int d = 0; d < v.rank; d++) {
+    if (v.strides[d] == 0) v.extents[d] = 1;
+  }
+  return v;
+}
+
+/* The block that crosses for `on_host`: its elements, dense and in its order. */
+typedef struct {
+  weft_view on_host, on_device;
+  int64_t bytes;
+  void *host_room, *device_room; /* NULL where an operand is already that block */
+} crossing;
+
+static weft_status prepare(copier c, const weft_view *on_host, const weft_view *on_device,
+                           bool repeats, crossing *x) {
+  int order[WEFT_MAX_RANK];
+  weft_view_speed_order(on_host, order);
+  x->on_host = x->on_device = weft_view_in_order(on_host, order);
+  x->on_device.memory = WEFT_DEVICE;
+  x->bytes = block_bytes(&x->on_host, &x->on_host);
+  if (!block_bytes(on_host, &x->on_host)) {
+    x->on_host.data = x->host_room = weft_heap_allocate(c.operation, "a copy", x->bytes, 1);
+    if (!x->host_room) return WEFT_ERROR_MEMORY;
+  }
+  if (!repeats && block_bytes(on_device, &x->on_device)) {
+    x->on_device.data = on_device->data;
+    return WEFT_OK;
+  }
+  WEFT_TRY(weft_cuda_take(c.operation, c.queue, x->bytes, &x->device_room));
+  x->on_device.data = x->device_room;
+  return WEFT_OK;
+}
+
+static weft_status upload(copier c, const weft_view *dst, const weft_view *src, crossing *x) {
+  const weft_view distinct = distinct_part(*src);
+  bool repeats = false;
+  for (int d = 0; d < src->rank; d++) repeats |= distinct.extents[d] != src->extents[d];
+  WEFT_TRY(prepare(c, &distinct, dst, repeats, x));
+  if (x->host_room) weft_copy_views(NULL, &x->on_host, &distinct);
+  WEFT_TRY(move_block(c, &x->on_device, &x->on_host, x->bytes));
+  if (!x->device_room) return WEFT_OK;
+  const weft_view repeated = weft_broadcast(x->on_device, dst->rank, dst->extents);
+  return copy_by_kernel(c, dst, &repeated);
+}
+
+static weft_status download(copier c, const weft_view *dst, const weft_view *src, crossing *x) {
+  WEFT_TRY(prepare(c, dst, src, false, x));
+  if (x->device_room) WEFT_TRY(copy_by_kernel(c, &x->on_device, src));
+  WEFT_TRY(move_block(c, &x->on_host, &x->on_device, x->bytes));
+  if (x->host_room) weft_copy_views(NULL, dst, &x->on_host);
+  return WEFT_OK;
+}
+
+static weft_status copy(copier c, const weft_view *dst, const weft_view *src) {
+  const bool involves_host = dst->memory == WEFT_HOST || src->memory == WEFT_HOST;
+  if (involves_host && dst->memory != WEFT_DEVICE && src->memory != WEFT_DEVICE) {
+    WEFT_TRY(weft_cuda_wait(c.operation, c.queue));
+    weft_copy_views(NULL, dst, src);
+    return WEFT_OK;
+  }
+  const int64_t bytes = block_bytes(dst, src);
+  if (bytes) return move_block(c, dst, src, bytes);
+  if (!involves_host) return copy_by_kernel(c, dst, src);
+
+  crossing x = {.host_room = NULL};
+  const weft_status status = (src->memory == WEFT_HOST ? upload : download)(c, dst, src, &x);
+  free(x.host_room);
+  if (x.device_room && cudaFreeAsync(x.device_room, c.queue->stream) != cudaSuccess) {
+    cudaGetLastError(); /* the stream is broken, which the next wait reports */
+  }
+  return status;
+}
+
+weft_status weft_cuda_copy(const char *operation, weft_space *space, const weft_view *dst,
+                           const weft_view *src) {
+  weft_cuda_queue *queue = space->state;
+  weft_cuda_context callers = weft_cuda_enter(queue->context);
+  const weft_status status = copy((copier){operation, queue}, dst, src);
+  weft_cuda_leave(callers);
+  return status;
+}

@@ -1,0 +1,79 @@
+/* CUDA's errors as statuses, and the calling thread's context. */
+#include <pthread.h>
+
+#include "backends/cuda/queue.h"
+
+weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t error) {
+  cudaGetLastError(); /* a program that shares our runtime should not find it again */
+  weft_set_error(operation, "%s failed: %s (%s)", doing, cudaGetErrorString(error),
+                 cudaGetErrorName(error));
+  switch (error) {
+    case cudaErrorMemoryAllocation:
+      return WEFT_ERROR_MEMORY;
+    case cudaErrorInsufficientDriver:
+    case cudaErrorStubLibrary:
+    case cudaErrorNoDevice:
+      weft_append_error("; there is no GPU here with a driver for CUDA %d, so use space \"host\"",
+                        CUDART_VERSION / 1000);
+      return WEFT_ERROR_UNSUPPORTED;
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion:
+      weft_append_error("; build with this GPU in WEFT_CUDA_ARCHITECTURES");
+      return WEFT_ERROR_UNSUPPORTED;
+    case cudaErrorNotSupported:
+      return WEFT_ERROR_UNSUPPORTED;
+    default:
+      return WEFT_ERROR_DEVICE;
+  }
+}
+
+/* cuCtxGetCurrent, cuCtxSetCurrent and cuStreamGetCtx. To link them would be to need a driver. */
+static int (*get_current)(weft_cuda_context *);
+static int (*set_current)(weft_cuda_context);
+static int (*stream_context)(cudaStream_t, weft_cuda_context *);
+static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+
+enum { DRIVER_INTERFACE = 12000 /* the version whose prototypes those are */ };
+
+static cudaError_t find(const char *name, void **function) {
+  if (*function) return cudaSuccess;
+  const cudaError_t error =
+      cudaGetDriverEntryPointByVersion(name, function, DRIVER_INTERFACE, cudaEnableDefault, NULL);
+  return error == cudaSuccess && !*function ? cudaErrorInsufficientDriver : error;
+}
+
+weft_status weft_cuda_load_driver(const char *operation) {
+  pthread_mutex_lock(&loading);
+  cudaError_t error = find("cuCtxGetCurrent", (void **)&get_current);
+  if (error == cudaSuccess) error = find("cuCtxSetCurrent", (void **)&set_current);
+  if (error == cudaSuccess) error = find("cuStreamGetCtx", (void **)&stream_context);
+  pthread_mutex_unlock(&loading);
+  return weft_cuda_status(operation, "loading the driver", error);
+}
+
+/* These fail only for a driver that is shutting down, and then so does the call between them. */
+weft_cuda_context weft_cuda_current_context(void) {
+  weft_cuda_context context = NULL;
+  get_current(&context);
+  return context;
+}
+
+weft_cuda_context weft_cuda_enter(weft_cuda_context context) {
+  weft_cuda_context callers = weft_cuda_current_context();
+  if (callers != context) set_current(context);
+  return callers;
+}
+
+void weft_cuda_leave(weft_cuda_context callers) { weft_cuda_enter(callers); }
+
+weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
+                                 weft_cuda_context *context) {
+  if (!stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread) {
+    *context = weft_cuda_current_context();
+    return WEFT_OK;
+  }
+  const int error = stream_context(stream, context);
+  if (error == 0) return WEFT_OK;
+  return WEFT_REFUSE(operation, "stream is %p, which the driver does not know (CUresult %d)",
+                     (void *)stream, error);
+}

@@ -1,0 +1,171 @@
+/* Choosing a device, and opening, waiting for and closing a stream on it. */
+#include "backends/cuda/queue.h"
+
+#include <stdlib.h>
+
+#include "core/heap.h"
+#include "core/launch.h"
+
+/* Workspace that the pool keeps over a wait. Below this, calls never go back to the system. */
+static const uint64_t kept_workspace_bytes = UINT64_C(64) << 20;
+
+/* This process's rank on its node, as Open MPI, MVAPICH, MPICH and Intel MPI, Cray PALS, Flux and
+   Slurm give it. Slurm is last, because a launcher inside a job leaves its value stale. */
+static long local_rank(void) {
+  static const char *const variables[] = {
+      "OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+      "PALS_LOCAL_RANKID",          "FLUX_TASK_LOCAL_ID",        "SLURM_LOCALID"};
+  for (int v = 0; v < WEFT_COUNT_OF(variables); v++) {
+    const char *text = getenv(variables[v]);
+    char *end = NULL;
+    const long rank = text ? strtol(text, &end, 10) : -1;
+    if (rank >= 0 && end != text) return rank;
+  }
+  return 0;
+}
+
+/* Sets the queue's device and context, and leaves that context current. `wanted` may be -1. */
+static weft_status choose_device(const char *operation, weft_cuda_queue *queue, int wanted,
+                                 int device_count) {
+  if (queue->context) {
+    weft_cuda_enter(queue->context);
+    WEFT_TRY(weft_cuda_status(operation, "finding the device", cudaGetDevice(&queue->device)));
+    if (wanted < 0 || wanted == queue->device) return WEFT_OK;
+    return WEFT_FAIL(WEFT_ERROR_CONFIG, operation,
+                     "device_id (WEFT_DEVICE_ID) is %d, but the stream is on device %d", wanted,
+                     queue->device);
+  }
+  if (wanted >= device_count) {
+    return WEFT_FAIL(
+        WEFT_ERROR_CONFIG, operation,
+        "device_id (WEFT_DEVICE_ID) is %d, but this process sees %d GPU%s; use 0 to %d", wanted,
+        device_count, device_count == 1 ? "" : "s", device_count - 1);
+  }
+  queue->device = wanted >= 0 ? wanted : (int)(local_rank() % device_count);
+  WEFT_TRY(weft_cuda_status(operation, "starting the device", cudaSetDevice(queue->device)));
+  queue->context = weft_cuda_current_context();
+  return WEFT_OK;
+}
+
+static weft_status equip(const char *operation, weft_cuda_queue *queue, bool needs_stream) {
+  WEFT_TRY(weft_cuda_status(operation, "asking the device's size",
+                            cudaDeviceGetAttribute(&queue->multiprocessors,
+                                                   cudaDevAttrMultiProcessorCount, queue->device)));
+  if (needs_stream) {
+    WEFT_TRY(weft_cuda_status(operation, "creating a stream",
+                              cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking)));
+    queue->owns_stream = true;
+  }
+  const struct cudaMemPoolProps properties = {
+      .allocType = cudaMemAllocationTypePinned,
+      .location = {.type = cudaMemLocationTypeDevice, .id = queue->device}};
+  WEFT_TRY(weft_cuda_status(operation, "creating a memory pool",
+                            cudaMemPoolCreate(&queue->pool, &properties)));
+  uint64_t kept = kept_workspace_bytes;
+  WEFT_TRY(weft_cuda_status(
+      operation, "sizing a memory pool",
+      cudaMemPoolSetAttribute(queue->pool, cudaMemPoolAttrReleaseThreshold, &kept)));
+  WEFT_TRY(weft_cuda_status(operation, "allocating pinned memory",
+                            cudaHostAlloc((void **)&queue->fault, sizeof *queue->fault,
+                                          cudaHostAllocPortable | cudaHostAllocMapped)));
+  *queue->fault = 0;
+  return weft_cuda_try_kernel(operation, queue);
+}
+
+/* There is no one left to tell of an error. */
+static void dismantle(weft_cuda_queue *queue) {
+  if (queue->context) {
+    weft_cuda_context callers = weft_cuda_enter(queue->context);
+    if (queue->fault) {
+      cudaStreamSynchronize(queue->stream);
+      cudaFreeHost(queue->fault);
+    }
+    if (queue->pool) cudaMemPoolDestroy(queue->pool);
+    if (queue->owns_stream) cudaStreamDestroy(queue->stream);
+    cudaGetLastError();
+    weft_cuda_leave(callers);
+  }
+  free(queue);
+}
+
+static weft_status create_queue(const char *operation, const weft_origin *origin, int wanted,
+                                weft_cuda_queue **result) {
+  int device_count = 0;
+  cudaError_t error = cudaGetDeviceCount(&device_count);
+  if (error == cudaSuccess && device_count == 0) error = cudaErrorNoDevice;
+  WEFT_TRY(
+      weft_cuda_status(operation, "space (WEFT_SPACE) is \"cuda\", but looking for a GPU", error));
+  WEFT_TRY(weft_cuda_load_driver(operation));
+  weft_cuda_context context = NULL;
+  if (origin->parent) context = ((weft_cuda_queue *)origin->parent->state)->context;
+  if (origin->stream == cudaStreamPerThread) {
+    return WEFT_REFUSE(operation,
+                       "stream is cudaStreamPerThread, but a space is one queue for all threads; "
+                       "create a stream");
+  }
+  if (origin->on_stream) WEFT_TRY(weft_cuda_context_of(operation, origin->stream, &context));
+
+  weft_cuda_queue *queue = weft_heap_allocate(operation, "a space", 1, sizeof *queue);
+  if (!queue) return WEFT_ERROR_MEMORY;
+  *queue = (weft_cuda_queue){.references = 1, .context = context, .stream = origin->stream};
+  weft_cuda_context callers = weft_cuda_current_context();
+  weft_status status = choose_device(operation, queue, wanted, device_count);
+  if (status == WEFT_OK) status = equip(operation, queue, !origin->on_stream);
+  weft_cuda_leave(callers);
+  if (status == WEFT_OK) {
+    *result = queue;
+  } else {
+    dismantle(queue);
+  }
+  return status;
+}
+
+weft_status weft_cuda_open(const char *operation, weft_space *space, const weft_origin *origin) {
+  int *value = space->settings.value;
+  const int wanted = value[WEFT_KEY_DEVICE_ID] - 1;
+  weft_cuda_queue *queue = NULL;
+  if (origin->parent && !origin->is_part) {
+    queue = origin->parent->state;
+    if (wanted >= 0 && wanted != queue->device) {
+      return WEFT_FAIL(WEFT_ERROR_CONFIG, operation,
+                       "device_id is %d, but a derived space shares the queue of its parent, on "
+                       "device %d; use weft_space_create",
+                       wanted, queue->device);
+    }
+    queue->references++;
+  } else {
+    WEFT_TRY(create_queue(operation, origin, wanted, &queue));
+  }
+  space->state = queue;
+  value[WEFT_KEY_DEVICE_ID] = queue->device + 1;
+  value[WEFT_KEY_NUM_THREADS] = 1;
+  value[WEFT_KEY_BIND] = WEFT_BIND_NONE;
+  return WEFT_OK;
+}
+
+void weft_cuda_close(weft_space *space) {
+  weft_cuda_queue *queue = space->state;
+  if (--queue->references == 0) dismantle(queue);
+}
+
+void *weft_cuda_stream(const weft_space *space) {
+  return ((const weft_cuda_queue *)space->state)->stream;
+}
+
+weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue) {
+  WEFT_TRY(weft_cuda_status(operation, "work queued on the device",
+                            cudaStreamSynchronize(queue->stream)));
+  if (__atomic_load_n(queue->fault, __ATOMIC_RELAXED) == 0) return WEFT_OK;
+  const uint64_t report = __atomic_exchange_n(queue->fault, 0, __ATOMIC_RELAXED);
+  if (report == 0) return WEFT_OK; /* another thread's wait has reported it */
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): it went to the device and back in one word */
+  return weft_report_team_fault((const char *)(report >> 8), (weft_team_fault)(report & 0xFF), 0);
+}
+
+weft_status weft_cuda_fence(const char *operation, weft_space *space) {
+  weft_cuda_queue *queue = space->state;
+  weft_cuda_context callers = weft_cuda_enter(queue->context);
+  const weft_status status = weft_cuda_wait(operation, queue);
+  weft_cuda_leave(callers);
+  return status;
+}

@@ -1,0 +1,38 @@
+/* A crew runs the members of a team on one thread. Each is a fiber that runs until it must wait at
+   a meeting, and the last to come to a meeting works out what all of them get. weft_host_meet() and
+   weft_host_abandon() take the crew as their `runner`. */
+#ifndef WEFT_BACKENDS_HOST_CREW_H
+#define WEFT_BACKENDS_HOST_CREW_H
+
+#include <weft/kernel/abi.h>
+
+typedef struct weft_crew weft_crew;
+
+typedef struct {
+  int size;
+  int64_t stack_bytes; /* a multiple of 1024; a crew of one runs on the caller's stack */
+  int last_first;      /* whether to run members from the highest rank down */
+} weft_crew_shape;
+
+typedef struct {
+  weft_team_fault fault; /* 0 if every member returned */
+  int line;
+} weft_crew_outcome;
+
+/* The memory that weft_crew_place() needs. Both are multiples of a cache line. */
+int64_t weft_crew_bytes(weft_crew_shape shape);
+weft_crew *weft_crew_place(char *memory, weft_crew_shape shape);
+
+/* Calls member(context, rank) for each rank. After a fault the crew must be placed again. */
+weft_crew_outcome weft_crew_run(weft_crew *crew, void (*member)(void *context, int rank),
+                                void *context);
+
+/* That of the member that is running. */
+int weft_crew_rank(const weft_crew *crew);
+
+/* Writes the `out` of each meeting in seats[0] to seats[count - 1], all of one kind. Seat s is that
+   of the member with rank first + s, and is NULL for a lane that takes no part. */
+void weft_hold_meeting(const weft_meeting *const *seats, int count, int first,
+                       const weft_meeting *any);
+
+#endif

@@ -1,0 +1,116 @@
+# weft_add_kernels(<target> <header>...)
+#
+# Says that the target's sources include these headers of kernels. It gives the target the flags that
+# kernels need. If Weft has the CUDA space, it also has nvcc compile the headers, with the target's
+# include directories and definitions, and links the result. Call it in the target's own directory.
+#
+#   WEFT_CUDA_ARCHITECTURES   machine code for each, and PTX for the last
+#   WEFT_NVCC_OPTIONS         more options for nvcc, such as "-ccbin=g++-12;-lineinfo"
+#   WEFT_ENABLE_CUDA          OFF leaves CUDA out; ON makes a missing nvcc an error
+include_guard(GLOBAL)
+
+set(WEFT_CUDA_ARCHITECTURES "80;90" CACHE STRING "GPUs to compile kernels for")
+set(WEFT_NVCC_OPTIONS "" CACHE STRING "More options for nvcc")
+# Without the last, the bits would differ between instruction sets.
+set(WEFT_KERNEL_OPTIONS -fopenmp-simd -ftree-vectorize -fno-math-errno -ffp-contract=off
+  CACHE INTERNAL "")
+
+# Sets `source` to a file that includes all the headers given so far for the target, or to nothing if
+# an earlier call has made that file.
+function(weft_gather_kernels target extension source)
+  get_target_property(earlier ${target} WEFT_KERNEL_HEADERS)
+  foreach(header IN LISTS ARGN)
+    get_filename_component(header "${header}" ABSOLUTE)
+    set_property(TARGET ${target} APPEND PROPERTY WEFT_KERNEL_HEADERS "${header}")
+  endforeach()
+  string(MAKE_C_IDENTIFIER "weft_cuda_${target}" name)
+  set(${source} "" PARENT_SCOPE)
+  if(earlier)
+    return()
+  endif()
+  set(file "${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels.${extension}")
+  set(headers "$<REMOVE_DUPLICATES:$<TARGET_PROPERTY:${target},WEFT_KERNEL_HEADERS>>")
+  file(GENERATE OUTPUT "${file}"
+    CONTENT "#define WEFT_DEVICE_PASS\n#include \"$<JOIN:${headers},\"\n#include \">\"\n")
+  target_compile_definitions(${target} PRIVATE WEFT_CUDA_UNIT=${name})
+  set(${source} "${file}" PARENT_SCOPE)
+endfunction()
+
+# nvcc is a custom command, so that a project in C need not enable CMake's CUDA language.
+function(weft_add_nvcc_command target source)
+  set(options -std=c++17 -O3 -Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics
+    -fmad=false)
+  string(REGEX MATCHALL "[0-9]+[a-z]?" architectures "${WEFT_CUDA_ARCHITECTURES}")
+  if(NOT WEFT_CUDA_ARCHITECTURES MATCHES "^((sm_)?[0-9][0-9]+[a-z]?[ ,;]*)+$")
+    message(FATAL_ERROR "WEFT_CUDA_ARCHITECTURES is \"${WEFT_CUDA_ARCHITECTURES}\"; "
+      "give compute capabilities without the dot, such as \"80;90\"")
+  endif()
+  foreach(architecture IN LISTS architectures)
+    list(APPEND options -gencode=arch=compute_${architecture},code=sm_${architecture})
+  endforeach()
+  list(GET architectures -1 last)
+  list(APPEND options -gencode=arch=compute_${last},code=compute_${last})
+  if(WEFT_WARNINGS_AS_ERRORS)
+    list(APPEND options -Werror=all-warnings -Xptxas=--warn-on-spills,--warning-as-error)
+  endif()
+  set(includes "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^$>")
+  set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,EXCLUDE,^$>")
+  get_filename_component(name "${source}" NAME)
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}_${name}.o")
+  add_custom_command(OUTPUT "${object}"
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${options} ${WEFT_NVCC_OPTIONS}
+      "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
+      "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
+      -MD -MF "${object}.d" -c "${source}" -o "${object}"
+    DEPENDS "${source}" DEPFILE "${object}.d" COMMAND_EXPAND_LISTS VERBATIM
+    COMMENT "Compiling ${name} with nvcc")
+  target_sources(${target} PRIVATE "${object}")
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "OBJECT_LIBRARY")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${object}")
+  endif()
+  weft_link(${target} CUDA::cudart_static)
+endfunction()
+
+# target_link_libraries(PRIVATE), which a target that uses that command's plain form would refuse.
+function(weft_link target library)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${library})
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:${library}>)
+  endif()
+endfunction()
+
+function(weft_compile_kernels_for_cuda target)
+  weft_gather_kernels(${target} cu source ${ARGN})
+  if(source)
+    weft_add_nvcc_command(${target} "${source}")
+  endif()
+endfunction()
+
+function(weft_add_kernels target)
+  if(NOT TARGET ${target} OR NOT ARGN)
+    message(FATAL_ERROR "weft_add_kernels takes a target that exists, and then its kernels' headers")
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${WEFT_KERNEL_OPTIONS}>")
+  weft_link(${target} Weft::weft)
+  weft_link(${target} m)
+
+  get_property(weft_has_cuda GLOBAL PROPERTY WEFT_HAS_CUDA)
+  string(TOUPPER "${WEFT_ENABLE_CUDA}" choice)
+  if(choice STREQUAL "")
+    set(choice AUTO)
+  endif()
+  if(weft_has_cuda AND choice)
+    find_package(CUDAToolkit QUIET)
+    if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+      weft_compile_kernels_for_cuda(${target} ${ARGN})
+      return()
+    endif()
+    message(STATUS "The kernels of ${target} will run on the host only: nvcc was not found")
+  endif()
+  if(choice AND NOT choice STREQUAL "AUTO")
+    message(FATAL_ERROR "WEFT_ENABLE_CUDA is ${WEFT_ENABLE_CUDA}, but this needs both nvcc (see "
+      "CUDAToolkit_ROOT) and a Weft that was built with CUDA")
+  endif()
+endfunction()

@@ -1,0 +1,68 @@
+/* What all of the kernel language stands on: which compiler is reading it, functions, complex
+   numbers, and indexing a view. */
+#ifndef WEFT_KERNEL_BASE_H
+#define WEFT_KERNEL_BASE_H
+
+#include <assert.h>
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+#include <weft/kernel/abi.h>
+
+#if (defined(__FAST_MATH__) || __FINITE_MATH_ONLY__) && !defined(WEFT_ALLOW_FAST_MATH)
+#error \
+    "-ffast-math changes Weft kernels' bits and loses NaNs; drop it or define WEFT_ALLOW_FAST_MATH"
+#endif
+
+/* A function that kernels may call. It is always inlined, so it cannot be recursive.
+   weft_add_kernels() defines WEFT_DEVICE_PASS when it has nvcc compile a header. */
+#ifdef WEFT_DEVICE_PASS
+#include <cuda_runtime.h>
+#define WEFT_FN static __device__ __forceinline__ WEFT_UNUSED
+#else
+#define WEFT_FN static inline __attribute__((always_inline)) WEFT_UNUSED
+#endif
+
+/* Complex numbers, laid out as C's and C++'s are. */
+typedef struct weft_cf32 {
+  float re, im;
+} weft_cf32;
+
+typedef struct weft_cf64 {
+  double re, im;
+} weft_cf64;
+
+/* Element (i0, i1, ...) of a view, as an lvalue of `type`. Give one index for each dimension, or 0
+   for a view of rank 0. The indices are not checked. */
+#define WEFT_AT(type, view, ...) \
+  (((type *)(view).data)[WEFT_OFFSET((view).strides, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0)])
+
+/* The rest of this file is not for programs. */
+
+#define WEFT_OFFSET(strides, i0, i1, i2, i3, i4, i5, i6, i7, ...)                               \
+  ((strides)[0] * (int64_t)(i0) + (strides)[1] * (int64_t)(i1) + (strides)[2] * (int64_t)(i2) + \
+   (strides)[3] * (int64_t)(i3) + (strides)[4] * (int64_t)(i4) + (strides)[5] * (int64_t)(i5) + \
+   (strides)[6] * (int64_t)(i6) + (strides)[7] * (int64_t)(i7))
+
+typedef enum weft_shuffle {
+  WEFT_SHUFFLE_INDEX,
+  WEFT_SHUFFLE_UP,
+  WEFT_SHUFFLE_DOWN,
+  WEFT_SHUFFLE_XOR
+} weft_shuffle;
+
+#define WEFT_UNUSED __attribute__((unused))
+#define WEFT_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define WEFT_PASTE(x, y) WEFT_PASTE_NOW(x, y)
+#define WEFT_PASTE_NOW(x, y) x##y
+
+/* A name for a macro's own variable that no enclosing use of the macro has. */
+#define WEFT_FRESH WEFT_PASTE(weft_local_, __COUNTER__)
+
+#ifdef __cplusplus
+#define WEFT_AUTO auto
+#else
+#define WEFT_AUTO __auto_type
+#endif
+
+#endif

@@ -1,0 +1,111 @@
+/* weft_min(x, y), weft_max(x, y) and weft_clamp(x, low, high), for any mix of arithmetic types.
+   Each argument is evaluated once.
+
+   The result has the type of x + y, and integers are compared by value. Where that type is unsigned
+   but one argument is signed, weft_min gives its signed twin, so weft_min(-1, 1u) is -1.
+
+   Floating-point values follow IEEE 754's minimum and maximum: a NaN in gives a NaN out, and -0 is
+   less than +0. weft_clamp is weft_min(weft_max(x, low), high). */
+#ifndef WEFT_KERNEL_MINMAX_H
+#define WEFT_KERNEL_MINMAX_H
+
+#include <weft/kernel/base.h>
+
+#define weft_clamp(x, low, high) weft_min(weft_max(x, low), high)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
+#ifdef __cplusplus
+#define WEFT_OVERLOAD(name, suffix) name
+#else
+#define WEFT_OVERLOAD(name, suffix) name##_##suffix
+#endif
+
+/* Written as selections without short cuts, which compilers can vectorise. */
+#define WEFT_REAL_EXTREMES(type, suffix, copy_sign)                                   \
+  WEFT_FN type WEFT_OVERLOAD(weft_lesser, suffix)(type x, type y) {                   \
+    const bool first = (x < y) | (x != x) | ((x == y) & (copy_sign((type)1, x) < 0)); \
+    return first ? x : y;                                                             \
+  }                                                                                   \
+  WEFT_FN type WEFT_OVERLOAD(weft_greater, suffix)(type x, type y) {                  \
+    const bool first = (x > y) | (x != x) | ((x == y) & (copy_sign((type)1, x) > 0)); \
+    return first ? x : y;                                                             \
+  }
+
+#define WEFT_PLAIN_EXTREMES(type, suffix)                                                   \
+  WEFT_FN type WEFT_OVERLOAD(weft_lesser, suffix)(type x, type y) { return y < x ? y : x; } \
+  WEFT_FN type WEFT_OVERLOAD(weft_greater, suffix)(type x, type y) { return y > x ? y : x; }
+
+/* One width of integer: signed, unsigned, and the two in either order. */
+#define WEFT_INTEGER_EXTREMES(type, suffix)                                                 \
+  WEFT_PLAIN_EXTREMES(type, ss_##suffix)                                                    \
+  WEFT_PLAIN_EXTREMES(unsigned type, uu_##suffix)                                           \
+  WEFT_FN type WEFT_OVERLOAD(weft_lesser, su_##suffix)(type x, unsigned type y) {           \
+    return x < 0 || (unsigned type)x < y ? x : (type)y;                                     \
+  }                                                                                         \
+  WEFT_FN unsigned type WEFT_OVERLOAD(weft_greater, su_##suffix)(type x, unsigned type y) { \
+    return x < 0 || (unsigned type)x < y ? y : (unsigned type)x;                            \
+  }                                                                                         \
+  WEFT_FN type WEFT_OVERLOAD(weft_lesser, us_##suffix)(unsigned type x, type y) {           \
+    return WEFT_OVERLOAD(weft_lesser, su_##suffix)(y, x);                                   \
+  }                                                                                         \
+  WEFT_FN unsigned type WEFT_OVERLOAD(weft_greater, us_##suffix)(unsigned type x, type y) { \
+    return WEFT_OVERLOAD(weft_greater, su_##suffix)(y, x);                                  \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+WEFT_REAL_EXTREMES(float, float, copysignf)
+WEFT_REAL_EXTREMES(double, double, copysign)
+#ifndef WEFT_DEVICE_PASS
+WEFT_REAL_EXTREMES(long double, long_double, copysignl)
+#endif
+WEFT_INTEGER_EXTREMES(int, int)
+WEFT_INTEGER_EXTREMES(long, long)
+WEFT_INTEGER_EXTREMES(long long, long_long)
+
+#ifdef __cplusplus
+#include <type_traits>
+
+/* The type in which an X is compared with a Y: that of their sum, but signed if X is. */
+template <class X, class Y, class Sum = decltype(X() + Y())>
+using weft_operand =
+    typename std::conditional<std::is_unsigned<Sum>::value && std::is_signed<decltype(+X())>::value,
+                              std::make_signed<Sum>, std::decay<Sum>>::type::type;
+
+template <class X, class Y>
+WEFT_FN auto weft_min(X x, Y y)
+    -> decltype(weft_lesser(weft_operand<X, Y>(), weft_operand<Y, X>())) {
+  return weft_lesser(static_cast<weft_operand<X, Y>>(x), static_cast<weft_operand<Y, X>>(y));
+}
+
+template <class X, class Y>
+WEFT_FN auto weft_max(X x, Y y) -> decltype(x + y) {
+  return weft_greater(static_cast<weft_operand<X, Y>>(x), static_cast<weft_operand<Y, X>>(y));
+}
+#else
+#define weft_min(x, y) WEFT_EXTREME(weft_lesser, x, y, WEFT_FRESH, WEFT_FRESH)
+#define weft_max(x, y) WEFT_EXTREME(weft_greater, x, y, WEFT_FRESH, WEFT_FRESH)
+
+/* clang-format off */
+#define WEFT_IS_SIGNED(x) _Generic((x), int: 1, long: 1, long long: 1, default: 0)
+#define WEFT_BY_SIGNS(which, suffix, x, y)                          \
+  __builtin_choose_expr(WEFT_IS_SIGNED(x), which##_su_##suffix,     \
+  __builtin_choose_expr(WEFT_IS_SIGNED(y), which##_us_##suffix, which##_uu_##suffix))
+
+#define WEFT_EXTREME(which, x, y, first, second) __extension__({            \
+  const __auto_type first = +(x);                                           \
+  const __auto_type second = +(y);                                          \
+  _Generic((first) + (second),                                              \
+    float: which##_float,                                                   \
+    double: which##_double,                                                 \
+    long double: which##_long_double,                                       \
+    int: which##_ss_int,                                                    \
+    long: which##_ss_long,                                                  \
+    long long: which##_ss_long_long,                                        \
+    unsigned: WEFT_BY_SIGNS(which, int, first, second),                     \
+    unsigned long: WEFT_BY_SIGNS(which, long, first, second),               \
+    unsigned long long: WEFT_BY_SIGNS(which, long_long, first, second))(first, second); \
+})
+/* clang-format on */
+#endif
+
+#endif

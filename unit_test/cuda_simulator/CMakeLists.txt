@@ -1,0 +1,17 @@
+# weft_simulated: libweft with the real sources of the CUDA space, on the simulator.
+
+# What weft_add_kernels() does with nvcc, done with the host's C++ compiler.
+function(weft_add_simulated_kernels target)
+  target_compile_options(${target} PRIVATE ${WEFT_KERNEL_OPTIONS})
+  target_include_directories(${target} BEFORE PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include)
+  # Device code reinterprets memory as nvcc allows it to.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-strict-aliasing>)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+  weft_gather_kernels(${target} cpp source ${ARGN})
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
+add_library(weft_simulated STATIC ${weft_all_objects} ${weft_cuda_sources}
+  blocks.cpp devices.cpp memory.cpp streams.cpp)
+weft_list_spaces(weft_simulated ON)
+weft_add_simulated_kernels(weft_simulated ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
