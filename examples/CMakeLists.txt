@@ -3,9 +3,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(WeftExamples LANGUAGES C)
 
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 find_package(Weft 0.1 REQUIRED)
 
 foreach(example first_batch spectral_gradient)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE Weft::weft m)
 endforeach()
+
+add_executable(conjugate_gradient conjugate_gradient.c)
+weft_add_kernels(conjugate_gradient conjugate_gradient.h)

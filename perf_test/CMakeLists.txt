@@ -11,16 +11,35 @@ endif()
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
 find_package(benchmark REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(OpenMP REQUIRED COMPONENTS C CXX)
+
+add_library(weft_race_report OBJECT race_report.cpp)
+target_link_libraries(weft_race_report PUBLIC benchmark::benchmark)
 
 add_executable(weft-call-bench call_bench.cpp)
 target_link_libraries(weft-call-bench PRIVATE Weft::cblas benchmark::benchmark)
 
 add_executable(weft-gemm-bench gemm_bench.cpp gemm_case.cpp gemm_operands.cpp peer_blas.cpp
-  peer_libxsmm.cpp race_report.cpp)
+  peer_libxsmm.cpp)
 target_link_libraries(weft-gemm-bench PRIVATE
-  Weft::weft benchmark::benchmark OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+  Weft::weft weft_race_report OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 target_link_options(weft-gemm-bench PRIVATE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)
+
+add_library(weft_kernel_by_weft STATIC kernel_by_weft.c)
+weft_add_kernels(weft_kernel_by_weft kernels.h)
+
+add_executable(weft-kernel-bench kernel_bench.cpp kernel_by_hand.c)
+target_link_libraries(weft-kernel-bench PRIVATE
+  weft_kernel_by_weft Weft::weft weft_race_report OpenMP::OpenMP_C)
+set_source_files_properties(kernel_by_hand.c PROPERTIES
+  COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast;-fno-strict-aliasing")
+
+if(WEFT_HAS_CUDA)
+  add_executable(weft-gpu-bench gpu_bench.cpp)
+  target_compile_definitions(weft-gpu-bench PRIVATE WEFT_HAS_CUB=1)
+  target_link_libraries(weft-gpu-bench PRIVATE weft_kernel_by_weft Weft::weft weft_race_report)
+  weft_add_nvcc_command(weft-gpu-bench ${CMAKE_CURRENT_SOURCE_DIR}/peer_cub.cu)
+endif()
 
 find_path(LIBXSMM_INCLUDE_DIR libxsmm.h)
 find_library(LIBXSMM_LIBRARY xsmm)

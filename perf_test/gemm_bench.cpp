@@ -146,7 +146,7 @@ void run(const options &chosen) {
   std::vector<std::string> names;
   names.reserve(contestants.size());
   for (const contestant &who : contestants) names.push_back(who.name);
-  race_report report(names);
+  race_report report(names, race_report::unit::gigaflops);
   chosen.race ? benchmark::RunSpecifiedBenchmarks(&report) : benchmark::RunSpecifiedBenchmarks();
   current.reset();
 }

@@ -15,7 +15,8 @@ double median(std::vector<double> values) {
 }  // namespace
 
 bool race_report::ReportContext(const Context & /*context*/) {
-  std::printf("%-28s", "GFLOP/s");
+  const char *const headings[] = {"GFLOP/s", "GB/s read and written", "ns"};
+  std::printf("%-28s", headings[static_cast<int>(unit_)]);
   for (const std::string &name : names_) std::printf(" %9s", name.c_str());
   std::printf(" %7s\n", "ratio");
   return true;
@@ -27,9 +28,12 @@ void race_report::ReportRuns(const std::vector<Run> &runs) {
     const size_t slash = name.find('/');
     if (name.substr(0, slash) != case_) finish_case();
     case_ = name.substr(0, slash);
-    const auto speed = run.counters.find("FLOP/s");
-    if (run.run_type == Run::RT_Iteration && speed != run.counters.end()) {
-      speeds_[name.substr(slash + 1)].push_back(speed->second.value * 1e-9);
+    if (run.run_type != Run::RT_Iteration) continue;
+    std::vector<double> &speeds = speeds_[name.substr(slash + 1)];
+    if (unit_ == unit::nanoseconds) {
+      speeds.push_back(1 / run.GetAdjustedRealTime());
+    } else if (!run.counters.empty()) {
+      speeds.push_back(run.counters.begin()->second.value * 1e-9);
     }
   }
 }
@@ -41,7 +45,8 @@ void race_report::finish_case() {
   for (const std::string &name : names_) {
     const double speed = median(speeds_[name]);
     if (name != names_.front()) best_peer = std::max(best_peer, speed);
-    speed > 0 ? std::printf(" %9.1f", speed) : std::printf(" %9s", "-");
+    const double shown = unit_ == unit::nanoseconds ? 1 / speed : speed;
+    speed > 0 ? std::printf(shown < 1e6 ? " %9.1f" : " %9.0f", shown) : std::printf(" %9s", "-");
   }
   if (best_peer > 0) {
     ratios_.emplace_back(median(speeds_[names_.front()]) / best_peer, case_);
@@ -54,6 +59,7 @@ void race_report::finish_case() {
 
 void race_report::Finalize() {
   finish_case();
+  if (unit_ != unit::gigaflops) return;  // the others are unlike cases, whose mean says nothing
   if (ratios_.empty()) {
     std::printf("No peer ran. See docs/performance.md for where they are looked for.\n");
     return;

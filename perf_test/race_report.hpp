@@ -9,15 +9,20 @@
 #include <vector>
 
 // Benchmarks are named "case/contestant", and come case by case. The first contestant is Weft.
+// A speed is read from a run's only counter.
 class race_report : public benchmark::BenchmarkReporter {
  public:
-  explicit race_report(std::vector<std::string> contestants) : names_(std::move(contestants)) {}
+  enum class unit { gigaflops, gigabytes, nanoseconds };
+
+  race_report(std::vector<std::string> contestants, unit shown)
+      : names_(std::move(contestants)), unit_(shown) {}
   bool ReportContext(const Context &context) override;
   void ReportRuns(const std::vector<Run> &runs) override;
   void Finalize() override;
 
  private:
   std::vector<std::string> names_;
+  unit unit_;
   std::string case_;
   std::map<std::string, std::vector<double>> speeds_;
   std::vector<std::pair<double, std::string>> ratios_;

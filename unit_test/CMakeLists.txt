@@ -142,6 +142,7 @@ if(WEFT_ENABLE_PERF_TESTS)
   # The benchmark checks its results and fails on a wrong one. Its times are not looked at.
   weft_add_test(benchmark weft-gemm-bench --race f32:4 cf64:7x13x5:TC:pad=3:beta=0 f64:5:pointers
     f64:3:interleaved:shared=a)
+  weft_add_test(kernel_benchmark weft-kernel-bench --benchmark_filter=:L./weft|shuffle.*/weft)
 endif()
 
 find_path(NETLIB_TESTERS xblat3d PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas)

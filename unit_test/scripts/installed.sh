@@ -20,6 +20,7 @@ cmake --build examples >/dev/null
 examples/spectral_gradient
 WEFT_SPACE=serial WEFT_ISA=generic examples/spectral_gradient 9 5
 examples/first_batch
+"$source/unit_test/scripts/same_residual.sh" examples/conjugate_gradient 100 serial host
 
 echo "pkg-config, from strict C11 and C++11"
 "$cc" -std=c11 -pedantic -Wall -Wextra -Werror "$source/examples/first_batch.c" "${flags[@]}" -o from_c
