@@ -8,8 +8,8 @@ typedef struct {
   const void *arguments;
 } tree;
 
-static weft_status run(const tree *t, weft_range range, char *values, char *results,
-                       weft_scan_stage stage, void *total) {
+WEFT_INLINE weft_status run(const tree *t, weft_range range, char *values, char *results,
+                            weft_scan_stage stage, void *total) {
   weft_pass pass;
   pass.ranges[2] = range;
   pass.as.tree.values = values;
@@ -49,16 +49,13 @@ static int64_t values_above(weft_range range) {
 }
 
 /* `result` is in `memory`. If kernels cannot write there, it is copied from the workspace. */
-static weft_status run_tree(const tree *t, weft_range range, void *result, weft_memory memory) {
+static WEFT_NOINLINE weft_status run_tree(const tree *t, weft_range range, void *result,
+                                          weft_memory memory) {
   const weft_backend *backend = t->space->backend;
   const char *name = t->kernel->name;
   const int64_t size = t->kernel->value_size;
   const bool staged = result && !(backend->computable >> memory & 1);
   const bool scans = t->kernel->pattern == WEFT_PATTERN_SCAN;
-  if (!scans && !staged && weft_range_length(range) <= WEFT_CHUNK) {
-    return run(t, range, NULL, result, WEFT_SCAN_TOTALS, NULL);
-  }
-
   weft_loan loan;
   WEFT_TRY(backend->borrow(name, t->space, (1 + values_above(range)) * size, &loan));
   void *const target = staged ? loan.memory : result;
@@ -73,8 +70,8 @@ static weft_status run_tree(const tree *t, weft_range range, void *result, weft_
   return status;
 }
 
-static weft_status check_result(const weft_space *space, const weft_kernel *kernel,
-                                const weft_view *v) {
+static WEFT_NOINLINE weft_status check_result(const weft_space *space, const weft_kernel *kernel,
+                                              const weft_view *v) {
   WEFT_TRY(weft_check_kernel_view(space, kernel, "result", v, space->backend->copyable));
   int64_t bytes = dtype_size(v->dtype);
   for (int d = 0; d < v->rank; d++) bytes *= v->extents[d];
@@ -106,8 +103,13 @@ weft_status weft_launch_tree(weft_space *space, const weft_kernel *kernel, const
     WEFT_REQUIRE_POINTER(kernel->name, result);
   }
   const double start = weft_launch_clock(space);
-  WEFT_TRY(
-      run_tree(&(tree){space, kernel, arguments}, range, result, into ? into->memory : WEFT_HOST));
+  const tree t = {space, kernel, arguments};
+  const weft_memory memory = into ? into->memory : WEFT_HOST;
+  const bool one_pass = kernel->pattern == WEFT_PATTERN_REDUCE &&
+                        weft_range_length(range) <= WEFT_CHUNK &&
+                        space->backend->computable >> memory & 1;
+  WEFT_TRY(one_pass ? run(&t, range, NULL, result, WEFT_SCAN_TOTALS, NULL)
+                    : run_tree(&t, range, result, memory));
   if (!weft_logs_calls(space)) return WEFT_OK;
   return weft_log_launch(space, kernel, weft_range_length(range), 0, start);
 }

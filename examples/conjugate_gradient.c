@@ -1,5 +1,5 @@
-/* Conjugate gradients for Poisson's equation on a square, with the five-point stencil. It prints the
-   same bits on every space:
+/* Conjugate gradients for Poisson's equation on a square, with the five-point stencil. It prints
+   the same bits on every space:
 
      WEFT_SPACE=serial ./conjugate_gradient
      WEFT_SPACE=cuda ./conjugate_gradient
@@ -22,7 +22,8 @@ static void require(weft_status status) {
 static weft_view allocate(weft_space *space, const char *label, int rank, int64_t extent) {
   const int64_t extents[] = {extent, extent};
   weft_view v;
-  require(weft_view_allocate(space, label, WEFT_F64, weft_space_memory(space), WEFT_ROW_MAJOR, rank, extents, &v));
+  require(weft_view_allocate(space, label, WEFT_F64, weft_space_memory(space), WEFT_ROW_MAJOR, rank,
+                             extents, &v));
   return v;
 }
 
@@ -65,7 +66,8 @@ int main(int argc, char **argv) {
   printf("residual %a (%.2e of the first) after %d steps\n", sqrt(rr), sqrt(rr / first_rr), steps);
 
   const weft_view views[] = {s.x, s.r, s.p, s.ap, row_sums};
-  for (size_t i = 0; i < sizeof views / sizeof views[0]; i++) require(weft_view_free(space, views[i]));
+  for (size_t i = 0; i < sizeof views / sizeof views[0]; i++)
+    require(weft_view_free(space, views[i]));
   weft_space_destroy(space);
   return rr <= goal ? EXIT_SUCCESS : EXIT_FAILURE;
 }

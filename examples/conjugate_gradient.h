@@ -14,8 +14,9 @@ WEFT_FOR_2D(start, solver, s, i, j, WEFT_VIEW(r, WEFT_F64, 2), WEFT_VIEW(p, WEFT
 }
 
 WEFT_FN double laplacian(const weft_view *u, int64_t i, int64_t j) {
-  return 4 * WEFT_AT(double, *u, i, j) - WEFT_AT(double, *u, i - 1, j) - WEFT_AT(double, *u, i + 1, j) -
-         WEFT_AT(double, *u, i, j - 1) - WEFT_AT(double, *u, i, j + 1);
+  return 4 * WEFT_AT(double, *u, i, j) - WEFT_AT(double, *u, i - 1, j) -
+         WEFT_AT(double, *u, i + 1, j) - WEFT_AT(double, *u, i, j - 1) -
+         WEFT_AT(double, *u, i, j + 1);
 }
 
 /* Ap = A p, and each row's part of p . Ap. A team takes a row. */
@@ -42,6 +43,4 @@ WEFT_REDUCE(advance, solver, s, i, double, sum) {
   *sum += r * r;
 }
 
-WEFT_FOR(turn, solver, s, i) {
-  flat(&s->p)[i] = flat(&s->r)[i] + s->beta * flat(&s->p)[i];
-}
+WEFT_FOR(turn, solver, s, i) { flat(&s->p)[i] = flat(&s->r)[i] + s->beta * flat(&s->p)[i]; }

@@ -32,7 +32,7 @@ add_executable(weft-kernel-bench kernel_bench.cpp kernel_by_hand.c)
 target_link_libraries(weft-kernel-bench PRIVATE
   weft_kernel_by_weft Weft::weft weft_race_report OpenMP::OpenMP_C)
 set_source_files_properties(kernel_by_hand.c PROPERTIES
-  COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast;-fno-strict-aliasing")
+  COMPILE_OPTIONS "-O3;-march=native;-falign-loops=32;-ffp-contract=fast;-fno-strict-aliasing")
 
 if(WEFT_HAS_CUDA)
   add_executable(weft-gpu-bench gpu_bench.cpp)

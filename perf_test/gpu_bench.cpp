@@ -29,11 +29,14 @@ void require(bool good, const char *what) {
 
 void require(weft_status status) { require(status == WEFT_OK, weft_last_error()); }
 
-weft_status by_copy(weft_space *on, const kernel_operands * /*a*/) { return weft_deep_copy(on, y, x); }
+weft_status by_copy(weft_space *on, const kernel_operands * /*a*/) {
+  return weft_deep_copy(on, y, x);
+}
 
 weft_status by_transposing(weft_space *on, const kernel_operands *a) {
-  return weft_deep_copy(on, weft_matrix(a->y, WEFT_F64, WEFT_DEVICE, WEFT_COLUMN_MAJOR, a->count / width, width),
-                        weft_matrix(a->x, WEFT_F64, WEFT_DEVICE, WEFT_ROW_MAJOR, a->count / width, width));
+  return weft_deep_copy(
+      on, weft_matrix(a->y, WEFT_F64, WEFT_DEVICE, WEFT_COLUMN_MAJOR, a->count / width, width),
+      weft_matrix(a->x, WEFT_F64, WEFT_DEVICE, WEFT_ROW_MAJOR, a->count / width, width));
 }
 
 // With x all 1 and y all 3, `answer` is then at `index` of `where`.
@@ -48,24 +51,32 @@ struct turn {
 };
 
 weft_view as(weft_view v, weft_dtype dtype) {
-  return weft_vector(v.data, dtype, WEFT_DEVICE, v.extents[0] / static_cast<int64_t>(weft_dtype_size(dtype)));
+  return weft_vector(v.data, dtype, WEFT_DEVICE,
+                     v.extents[0] / static_cast<int64_t>(weft_dtype_size(dtype)));
 }
 
 template <class T>
 void check(const turn &t, const kernel_operands &operands) {
   T one = 1, three = 3, found = 0;
-  const auto on_host = [&](T *value) { return weft_view_wrap(value, t.dtype, WEFT_HOST, 0, nullptr, nullptr); };
+  const auto on_host = [&](T *value) {
+    return weft_view_wrap(value, t.dtype, WEFT_HOST, 0, nullptr, nullptr);
+  };
   require(weft_deep_copy(space, as(x, t.dtype), on_host(&one)));
   require(weft_deep_copy(space, as(y, t.dtype), on_host(&three)));
   require(weft_deep_copy(space, as(out, t.dtype), on_host(&found)));
-  require(t.contestant(space, &operands) == WEFT_OK, (t.name + " failed: " + weft_last_error()).c_str());
+  require(t.contestant(space, &operands) == WEFT_OK,
+          (t.name + " failed: " + weft_last_error()).c_str());
   require(weft_deep_copy(space, on_host(&found), weft_select(as(*t.where, t.dtype), 0, t.index)));
   require(found == static_cast<T>(t.answer), (t.name + " is wrong").c_str());
 }
 
 void take_turn(benchmark::State &state, const turn &t) {
-  const kernel_operands operands = {2, static_cast<double *>(x.data), static_cast<double *>(y.data),
-                                    static_cast<double *>(out.data), as(x, t.dtype).extents[0], width};
+  const kernel_operands operands = {2,
+                                    static_cast<double *>(x.data),
+                                    static_cast<double *>(y.data),
+                                    static_cast<double *>(out.data),
+                                    as(x, t.dtype).extents[0],
+                                    width};
   (t.dtype == WEFT_F32 ? check<float> : check<double>)(t, operands);
   for (auto _ : state) {  // NOLINT(*DeadStores)
     for (int call = 0; call < calls_per_wait; call++) t.contestant(space, &operands);
@@ -83,7 +94,9 @@ void race(const std::string &name, turn weft, kernel_contestant *cub) {
   for (int round = 0; round < rounds; round++) {
     for (turn t : turns) {
       t.name = name + "/" + t.name;
-      benchmark::RegisterBenchmark(t.name.c_str(), take_turn, t)->UseRealTime()->MinTime(turn_seconds);
+      benchmark::RegisterBenchmark(t.name.c_str(), take_turn, t)
+          ->UseRealTime()
+          ->MinTime(turn_seconds);
     }
   }
 }

@@ -43,9 +43,11 @@ static inline double dot(const double *x, const double *y, int64_t count) {
   vector sums[ACCUMULATORS] = {{0}};
   int64_t i = 0;
   for (; i + ROW <= count; i += ROW) {
-    for (int s = 0; s < ACCUMULATORS; s++) sums[s] += ((const vector *)(x + i))[s] * ((const vector *)(y + i))[s];
+    for (int s = 0; s < ACCUMULATORS; s++)
+      sums[s] += ((const vector *)(x + i))[s] * ((const vector *)(y + i))[s];
   }
-  const vector all = ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+  const vector all =
+      ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
   double sum = 0;
   for (int l = 0; l < LANES; l++) sum += all[l];
   for (; i < count; i++) sum += x[i] * y[i];
@@ -70,7 +72,8 @@ weft_status by_hand_dot(weft_space *space, const kernel_operands *a) {
 
 weft_status by_hand_row_dots(weft_space *space, const kernel_operands *a) {
   (void)space;
-  for (int64_t row = 0; row < a->count / a->width; row++) a->out[row] = dot(a->x + row * a->width, a->y, a->width);
+  for (int64_t row = 0; row < a->count / a->width; row++)
+    a->out[row] = dot(a->x + row * a->width, a->y, a->width);
   return WEFT_OK;
 }
 

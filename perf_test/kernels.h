@@ -29,7 +29,9 @@ WEFT_TEAM(row_dots, kernel_operands, a, team) {
   WEFT_TEAM_ONCE(team) a->out[team.league_rank] = sum;
 }
 
-WEFT_REDUCE(largest, kernel_operands, a, i, WEFT_MAX_OF(double), most) { *most = weft_max(*most, a->x[i]); }
+WEFT_REDUCE(largest, kernel_operands, a, i, WEFT_MAX_OF(double), most) {
+  *most = weft_max(*most, a->x[i]);
+}
 
 WEFT_FN double element(const kernel_operands *a, int64_t i) { return a->x[i]; }
 WEFT_INCLUSIVE_SCAN(running_sum, kernel_operands, a, i, double, element, sum) { a->y[i] = sum; }

@@ -19,23 +19,28 @@ enum {
    word lies under each stack, and is looked at before any other member runs. */
 static const uint64_t canary = 0x57454654535441C3;
 
-typedef struct {
-  weft_fiber fiber; /* first, so that a fiber's address is its member's */
+typedef struct member_state {
+  weft_fiber fiber;          /* first, so that a fiber's address is its member's */
+  struct member_state *next; /* in the list of those that are ready to run */
+  const weft_meeting *seat;  /* where it waits; NULL once it has finished */
   weft_crew *crew;
+  uint32_t *warp_waiting, lane_bit;
+  int rank;
 } member_state;
 
 struct weft_crew {
   weft_crew_shape shape;
-  int rank, finished, at_team_meeting;
-  uint32_t ready_warps, ready[MOST_WARPS], at_warp_meeting[MOST_WARPS]; /* sets of lanes */
+  member_state *running, *ready;
+  int finished, team_waiting;
+  uint32_t warp_waiting[MOST_WARPS]; /* the lanes that are at a warp's meeting */
   weft_crew_outcome outcome;
   void (*member)(void *context, int rank);
   void *context;
-  member_state *members;
-  const weft_meeting **seats; /* where each waits */
   char *stacks;
+  const weft_meeting **seats; /* gathered for a meeting */
   weft_fiber thread;
   jmp_buf escape; /* for a crew of one */
+  member_state members[];
 };
 
 static int64_t stack_pitch(weft_crew_shape shape) { return shape.stack_bytes + STAGGER; }
@@ -58,78 +63,70 @@ static char *stack_of(const weft_crew *crew, int rank) {
 weft_crew *weft_crew_place(char *memory, weft_crew_shape shape) {
   weft_crew *crew = (weft_crew *)(memory + stacks_bytes(shape)); /* above any overrun */
   crew->shape = shape;
-  crew->rank = crew->at_team_meeting = 0;
+  crew->running = crew->members;
+  crew->team_waiting = 0;
   crew->outcome = (weft_crew_outcome){0, 0};
-  crew->members = (member_state *)(crew + 1);
-  crew->seats = (const weft_meeting **)(crew->members + shape.size);
   crew->stacks = memory;
+  crew->seats = (const weft_meeting **)(crew->members + shape.size);
   crew->thread = (weft_fiber){0};
-  for (int w = 0; w * WEFT_WARP_SIZE < shape.size; w++) crew->at_warp_meeting[w] = 0;
-  for (int rank = 0; shape.size > 1 && rank < shape.size; rank++) {
-    crew->members[rank].crew = crew;
-    memcpy(stack_of(crew, rank), &canary, sizeof canary);
+  for (int rank = 0; rank < shape.size; rank++) {
+    member_state *m = &crew->members[rank];
+    m->crew = crew;
+    m->warp_waiting = &crew->warp_waiting[rank / WEFT_WARP_SIZE];
+    *m->warp_waiting = 0;
+    m->lane_bit = UINT32_C(1) << rank % WEFT_WARP_SIZE;
+    m->rank = rank;
+    if (shape.size > 1) memcpy(stack_of(crew, rank), &canary, sizeof canary);
   }
   return crew;
 }
 
-int weft_crew_rank(const weft_crew *crew) { return crew->rank; }
+int weft_crew_rank(const weft_crew *crew) { return crew->running->rank; }
 
 void weft_host_abandon(void *runner, weft_team_fault fault, int line) {
   weft_crew *crew = runner;
   crew->outcome = (weft_crew_outcome){fault, line};
   if (crew->shape.size == 1) longjmp(crew->escape, 1);
-  weft_fiber_leave(&crew->members[crew->rank].fiber, &crew->thread);
+  weft_fiber_leave(&crew->running->fiber, &crew->thread);
 }
 
-static void make_ready(weft_crew *crew, int warp, uint32_t lanes) {
-  crew->ready[warp] = lanes;
-  if (lanes) crew->ready_warps |= UINT32_C(1) << warp;
-}
-
-static void make_all_ready(weft_crew *crew) {
-  crew->ready_warps = 0;
-  for (int first = 0; first < crew->shape.size; first += WEFT_WARP_SIZE) {
-    const int64_t missing = max_i64(first + WEFT_WARP_SIZE - crew->shape.size, 0);
-    make_ready(crew, first / WEFT_WARP_SIZE, UINT32_MAX >> missing);
+/* Puts at the head of the list those of `count` members whose lane is among `lanes`, but for the
+   one that is running. */
+WEFT_INLINE void make_ready(weft_crew *crew, member_state *first, int count, uint32_t lanes) {
+  member_state *head = crew->ready, *const running = crew->running;
+  const int step = crew->shape.last_first ? 1 : -1;
+  for (int turn = 0, at = step > 0 ? 0 : count - 1; turn < count; turn++, at += step) {
+    if (!(first[at].lane_bit & lanes) || &first[at] == running) continue;
+    first[at].next = head;
+    head = &first[at];
   }
-}
-
-WEFT_INLINE void take(weft_crew *crew, unsigned rank) {
-  crew->rank = (int)rank;
-  crew->ready[rank / WEFT_WARP_SIZE] &= ~(UINT32_C(1) << rank % WEFT_WARP_SIZE);
-  if (!crew->ready[rank / WEFT_WARP_SIZE]) {
-    crew->ready_warps &= ~(UINT32_C(1) << rank / WEFT_WARP_SIZE);
-  }
-}
-
-WEFT_INLINE unsigned first_of(const weft_crew *crew, uint32_t set) {
-  return (unsigned)(crew->shape.last_first ? 31 - __builtin_clz(set) : __builtin_ctz(set));
+  crew->ready = head;
 }
 
 WEFT_INLINE weft_fiber *take_next(weft_crew *crew) {
-  const unsigned warp = first_of(crew, crew->ready_warps);
-  take(crew, warp * WEFT_WARP_SIZE + first_of(crew, crew->ready[warp]));
-  return &crew->members[crew->rank].fiber;
+  member_state *next = crew->ready;
+  crew->ready = next->next;
+  crew->running = next;
+  return &next->fiber;
 }
 
-WEFT_INLINE void check_stack(weft_crew *crew, int line) {
-  const char *stack = crew->members[crew->rank].fiber.stack;
-  if (WEFT_UNLIKELY((const char *)__builtin_frame_address(0) < stack ||
-                    memcmp(stack, &canary, sizeof canary) != 0)) {
-    weft_host_abandon(crew, WEFT_TEAM_FAULT_STACK, line);
-  }
+WEFT_INLINE bool overran_stack(const member_state *self) {
+  const char *stack = self->fiber.stack;
+  return (uintptr_t)__builtin_frame_address(0) < (uintptr_t)stack ||
+         memcmp(stack, &canary, sizeof canary) != 0;
 }
 
-static void run_member(weft_fiber *self) {
-  weft_crew *crew = ((member_state *)self)->crew;
-  crew->member(crew->context, crew->rank);
-  check_stack(crew, 0);
-  crew->seats[crew->rank] = NULL;
-  if (++crew->finished == crew->shape.size) weft_fiber_leave(self, &crew->thread);
-  if (crew->ready_warps) weft_fiber_leave(self, take_next(crew));
-  int waiting = 0;
-  while (!crew->seats[waiting]) waiting++;
-  weft_host_abandon(crew, WEFT_TEAM_FAULT_UNREACHED, crew->seats[waiting]->line);
+static void run_member(weft_fiber *fiber) {
+  member_state *self = (member_state *)fiber;
+  weft_crew *crew = self->crew;
+  crew->member(crew->context, self->rank);
+  if (overran_stack(self)) weft_host_abandon(crew, WEFT_TEAM_FAULT_STACK, 0);
+  self->seat = NULL;
+  if (++crew->finished == crew->shape.size) weft_fiber_leave(fiber, &crew->thread);
+  if (crew->ready) weft_fiber_leave(fiber, take_next(crew));
+  const member_state *waiting = crew->members;
+  while (!waiting->seat) waiting++;
+  weft_host_abandon(crew, WEFT_TEAM_FAULT_UNREACHED, waiting->seat->line);
 }
 
 weft_crew_outcome weft_crew_run(weft_crew *crew, void (*member)(void *context, int rank),
@@ -145,62 +142,58 @@ weft_crew_outcome weft_crew_run(weft_crew *crew, void (*member)(void *context, i
     weft_fiber_prepare(&crew->members[rank].fiber, stack_of(crew, rank),
                        (size_t)stack_pitch(crew->shape), run_member);
   }
-  make_all_ready(crew);
+  crew->running = crew->ready = NULL;
+  make_ready(crew, crew->members, crew->shape.size, UINT32_MAX);
   weft_fiber_switch(&crew->thread, take_next(crew));
   if (crew->outcome.fault) weft_fiber_forget(crew->stacks, (size_t)stacks_bytes(crew->shape));
   return crew->outcome;
 }
 
-static void require_alike(weft_crew *crew, const weft_meeting *own, const weft_meeting *other) {
-  if (WEFT_UNLIKELY(other->kind != own->kind || other->size != own->size ||
-                    (!own->lanes && other->line != own->line))) {
-    weft_host_abandon(crew, WEFT_TEAM_FAULT_MISMATCH, own->line);
+/* Every member that the meeting names is waiting. It is not held yet if some are at a meeting of
+   other lanes, and may come later. */
+static bool try_to_hold(weft_crew *crew, member_state *self) {
+  const weft_meeting own = *self->seat;
+  member_state *first = own.lanes ? self - self->rank % WEFT_WARP_SIZE : crew->members;
+  const int count = own.lanes ? WEFT_WARP_SIZE - __builtin_clz(own.lanes) : crew->shape.size;
+  const uint32_t lanes = own.lanes ? own.lanes : UINT32_MAX;
+  const weft_meeting **seats = crew->seats;
+  for (int s = 0; s < count; s++) {
+    const weft_meeting *other = seats[s] = first[s].lane_bit & lanes ? first[s].seat : NULL;
+    if (!other) continue;
+    if (other->lanes != own.lanes) return false;
+    if (other->kind != own.kind || other->size != own.size ||
+        (!own.lanes && other->line != own.line)) {
+      weft_host_abandon(crew, WEFT_TEAM_FAULT_MISMATCH, own.line);
+    }
   }
-}
-
-static WEFT_NOINLINE void hold_team_meeting(weft_crew *crew, const weft_meeting *own) {
-  for (int rank = 0; rank < crew->shape.size; rank++) require_alike(crew, own, crew->seats[rank]);
-  weft_hold_meeting(crew->seats, crew->shape.size, 0, own);
-  crew->at_team_meeting = 0;
-  make_all_ready(crew);
-  take(crew, (unsigned)crew->rank);
-}
-
-/* All of the lanes are waiting, but some may be at a meeting of other lanes, and come later. */
-static WEFT_NOINLINE bool try_warp_meeting(weft_crew *crew, const weft_meeting *own) {
-  const int warp = crew->rank / WEFT_WARP_SIZE, first = warp * WEFT_WARP_SIZE;
-  const int count = WEFT_WARP_SIZE - __builtin_clz(own->lanes);
-  const weft_meeting *seats[WEFT_WARP_SIZE];
-  for (int lane = 0; lane < count; lane++) {
-    seats[lane] = own->lanes >> lane & 1 ? crew->seats[first + lane] : NULL;
-    if (!seats[lane]) continue;
-    if (seats[lane]->lanes != own->lanes) return false;
-    require_alike(crew, own, seats[lane]);
-  }
-  weft_hold_meeting(seats, count, first, own);
-  crew->at_warp_meeting[warp] &= ~own->lanes;
-  make_ready(crew, warp, crew->ready[warp] | own->lanes);
-  take(crew, (unsigned)crew->rank);
+  weft_hold_meeting(seats, count, first->rank, &own);
+  if (!own.lanes) crew->team_waiting = 0;
+  *self->warp_waiting &= ~own.lanes;
+  make_ready(crew, first, count, lanes);
   return true;
+}
+
+WEFT_INLINE void wait_for_others(weft_crew *crew, member_state *self) {
+  if (!crew->ready) weft_host_abandon(crew, WEFT_TEAM_FAULT_UNREACHED, self->seat->line);
+  weft_fiber_switch(&self->fiber, take_next(crew));
+}
+
+static WEFT_NOINLINE void come_last(weft_crew *crew, member_state *self) {
+  if (!try_to_hold(crew, self)) wait_for_others(crew, self);
 }
 
 void weft_host_meet(void *runner, const weft_meeting *meeting) {
   weft_crew *crew = runner;
-  const unsigned rank = (unsigned)crew->rank;
-  crew->seats[rank] = meeting;
-  if (WEFT_UNLIKELY(crew->shape.size == 1)) {
-    weft_hold_meeting(crew->seats, 1, 0, meeting);
-    return;
+  member_state *self = crew->running;
+  const uint32_t lanes = meeting->lanes;
+  if (WEFT_UNLIKELY(crew->shape.size > 1 && overran_stack(self))) {
+    weft_host_abandon(crew, WEFT_TEAM_FAULT_STACK, meeting->line);
   }
-  check_stack(crew, meeting->line);
-  if (meeting->lanes) {
-    uint32_t *waiting = &crew->at_warp_meeting[rank / WEFT_WARP_SIZE];
-    *waiting |= UINT32_C(1) << rank % WEFT_WARP_SIZE;
-    if (!(meeting->lanes & ~*waiting) && try_warp_meeting(crew, meeting)) return;
-  } else if (++crew->at_team_meeting == crew->shape.size) {
-    hold_team_meeting(crew, meeting);
-    return;
+  self->seat = meeting;
+  if (lanes ? !(lanes & ~(*self->warp_waiting |= self->lane_bit))
+            : ++crew->team_waiting == crew->shape.size) {
+    come_last(crew, self);
+  } else {
+    wait_for_others(crew, self);
   }
-  if (!crew->ready_warps) weft_host_abandon(crew, WEFT_TEAM_FAULT_UNREACHED, meeting->line);
-  weft_fiber_switch(&crew->members[rank].fiber, take_next(crew));
 }

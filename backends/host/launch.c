@@ -4,18 +4,19 @@
 
 #include "backends/host/host.h"
 
+/* Workers must fetch this from the caller's cache, so it holds no pointer that they need follow. */
 typedef struct {
-  weft_host_entry entry;
+  _Alignas(2 * WEFT_CACHE_LINE) weft_host_entry entry;
   const void *arguments;
-  const weft_pass *pass;
   int64_t count; /* of indices, or chunks */
-  int64_t value_size;
-  int parts;
+  int value_size, parts;
+  weft_pass pass;
 } job;
 
 static void run_loop_share(void *context, int part) {
   const job *j = context;
-  weft_pass share = *j->pass;
+  __builtin_prefetch(j->arguments);
+  weft_pass share = j->pass;
   int64_t before = share_begin(j->count, part, j->parts);
   share.as.loop.count = share_begin(j->count, part + 1, j->parts) - before;
   for (int d = 2; d >= 0 && before > 0; d--) {
@@ -28,10 +29,11 @@ static void run_loop_share(void *context, int part) {
 
 static void run_tree_share(void *context, int part) {
   const job *j = context;
-  const weft_range whole = j->pass->ranges[2];
+  __builtin_prefetch(j->arguments);
+  const weft_range whole = j->pass.ranges[2];
   const int64_t first = share_begin(j->count, part, j->parts);
   const int64_t end = share_begin(j->count, part + 1, j->parts);
-  weft_pass share = *j->pass;
+  weft_pass share = j->pass;
   share.ranges[2] = weft_between(whole.begin + first * WEFT_CHUNK,
                                  min_i64(whole.begin + end * WEFT_CHUNK, whole.end));
   share.as.tree.results = (char *)share.as.tree.results + first * j->value_size;
@@ -39,22 +41,30 @@ static void run_tree_share(void *context, int part) {
   j->entry(j->arguments, &share, NULL);
 }
 
+static WEFT_NOINLINE weft_status run_on_threads(const weft_host *host, const weft_kernel *kernel,
+                                                weft_host_entry entry, const void *arguments,
+                                                const weft_pass *pass) {
+  const bool loops = kernel->pattern == WEFT_PATTERN_FOR;
+  const int64_t count = loops ? pass->as.loop.count : weft_chunk_count(pass->ranges[2]);
+  job shared = {entry,
+                arguments,
+                count,
+                kernel->value_size,
+                weft_host_threads_now(host, (int)min_i64(count, host->threads)),
+                *pass};
+  weft_host_parallel(host, shared.parts, loops ? run_loop_share : run_tree_share, &shared);
+  return WEFT_OK;
+}
+
 weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,
                                weft_pass *pass) {
   weft_host *host = space->state;
-  if (kernel->pattern == WEFT_PATTERN_TEAM) {
+  if (kernel->pattern == WEFT_PATTERN_TEAM)
     return weft_host_run_teams(host, kernel, arguments, pass);
-  }
-  const bool loops = kernel->pattern == WEFT_PATTERN_FOR;
+  const bool over_values = kernel->pattern != WEFT_PATTERN_FOR && pass->as.tree.values;
   const weft_host_entry entry =
-      !loops && pass->as.tree.values ? kernel->host_over_values : kernel->host[host->variant];
-  const int64_t count = loops ? pass->as.loop.count : weft_chunk_count(pass->ranges[2]);
-  const int parts = weft_host_threads_now(host, (int)min_i64(count, host->threads));
-  if (parts == 1) {
-    entry(arguments, pass, NULL);
-  } else {
-    job shared = {entry, arguments, pass, count, kernel->value_size, parts};
-    weft_host_parallel(host, parts, loops ? run_loop_share : run_tree_share, &shared);
-  }
+      over_values ? kernel->host_over_values : kernel->host[host->variant];
+  if (host->threads > 1) return run_on_threads(host, kernel, entry, arguments, pass);
+  entry(arguments, pass, NULL);
   return WEFT_OK;
 }

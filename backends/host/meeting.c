@@ -70,7 +70,9 @@ static void scan(const seat *seats, int count) {
   for (int first = 0; first < count; first += WEFT_WARP_SIZE) {
     const int last = (int)min_i64(first + WEFT_WARP_SIZE, count) - 1;
     for (int distance = 1; distance < WEFT_WARP_SIZE; distance *= 2) {
-      for (int s = last; s >= first + distance; s--) join(seats[s], seats[s - distance], seats[s]);
+      for (int s = first; s <= last; s++) {
+        if (s & distance) join(seats[s], seats[(s & -distance) - 1], seats[s]);
+      }
     }
     for (int s = first; first > 0 && s <= last; s++) join(seats[s], seats[first - 1], seats[s]);
   }

@@ -43,8 +43,9 @@ static int automatic_limit(const weft_host *host) {
 static void run_team(const weft_host *host, int parts, weft_host_task task, void *context) {
   float_modes callers;
   get_float_modes(&callers);
-#pragma omp parallel num_threads(parts)
+#pragma omp parallel num_threads(parts) firstprivate(callers)
   {
+    __builtin_prefetch(context); /* it is in the caller's cache, and there is other work first */
     /* Thread 0 is the caller, whose affinity and modes stay its own. */
     const int thread = omp_get_thread_num(), granted = omp_get_num_threads();
     float_modes own = callers;

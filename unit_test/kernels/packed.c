@@ -38,10 +38,9 @@ static void compare(const char *name, int bits, const uint32_t *in, uint32_t fou
 #define CHECK_RELU(name, rule) LANES(name, 32, larger(rule, 0))
 #define CHECK_DPX_3(name, if_signed, if_unsigned) \
   LANES(name, 32, if_signed) LANES(name, 32, if_unsigned) CHECK_RELU(name, if_signed)
-#define CHECK_WHICH(name, relation)                                   \
-  LANES(name, 32, s relation t ? s : t)                               \
-  LANES(name, 32, s relation t) LANES(name, 32, u relation v ? u : v) \
-      LANES(name, 32, u relation v)
+#define CHECK_WHICH(name, relation)     \
+  LANES(name, 32, s relation t ? s : t) \
+  LANES(name, 32, s relation t) LANES(name, 32, u relation v ? u : v) LANES(name, 32, u relation v)
 #define BYTE(first) (in[1] >> ((first) + at / 2) & 0xFF)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -42,7 +42,9 @@ double row_scan(double carry, const double *x, int64_t count, double *inclusive,
     double row[LANES];
     memcpy(row, x + first, (size_t)BYTES(double, length));
     for (int d = 1; d < LANES; d *= 2) {
-      for (int64_t l = length - 1; l >= d; l--) row[l] += row[l - d];
+      for (int l = 0; l < length; l++) {
+        if (l / d % 2) row[l] += row[l / d * d - 1];
+      }
     }
     const double start = carry;
     for (int64_t l = 0; l < length; l++) {

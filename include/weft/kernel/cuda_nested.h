@@ -89,13 +89,17 @@ WEFT_FN typename R::value scan_on_one_member(weft_range range, Element element, 
   for (int64_t row = range.begin; row < range.end; row += WEFT_WARP_SIZE) {
     const int count = (int)weft_min(range.end - row, (int64_t)WEFT_WARP_SIZE);
     for (int l = 0; l < count; l++) lanes[l] = element(row + l);
-    for (int distance = 1; distance < count; distance *= 2) {
-      for (int l = count - 1; l >= distance; l--) lanes[l] = R::join(lanes[l - distance], lanes[l]);
+    for (int l = count; l < WEFT_WARP_SIZE; l++) lanes[l] = R::identity();
+    for (int distance = 1; distance < WEFT_WARP_SIZE; distance *= 2) {
+      WEFT_DEVICE_UNROLL(1)
+      for (int l = distance; l < WEFT_WARP_SIZE; l++) {
+        if (l & distance) lanes[l] = R::join(lanes[(l & -distance) - 1], lanes[l]);
+      }
     }
     const T start = carry;
-    for (int l = 0; l < count; l++) {
+    for (int l = 0; l < WEFT_WARP_SIZE; l++) {
       const T through = R::join(start, lanes[l]);
-      store(row + l, Inclusive ? through : carry);
+      if (l < count) store(row + l, Inclusive ? through : carry);
       carry = through;
     }
   }

@@ -47,8 +47,10 @@ WEFT_FN typename R::value scan_lanes(typename R::value value, int lane,
                                      uint32_t lanes = all_lanes) {
   WEFT_DEVICE_UNROLL(5)
   for (int distance = 1; distance < WEFT_WARP_SIZE; distance *= 2) {
-    const auto below = shuffle<WEFT_SHUFFLE_UP>(lanes, value, distance);
-    if (lane >= distance) value = R::join(below, value);
+    const int block = lane & -distance;
+    const auto below =
+        shuffle<WEFT_SHUFFLE_INDEX>(lanes, value, lane & distance ? block - 1 : lane);
+    if (lane & distance) value = R::join(below, value);
   }
   return value;
 }
@@ -85,7 +87,7 @@ WEFT_FN typename R::value scan_rows(typename R::value carry, int64_t first, int6
       if (lane == 0) prefix = carry;
     }
     if (lane < count) store(row + lane, prefix);
-    carry = shuffle<WEFT_SHUFFLE_INDEX>(all_lanes, through, count - 1);
+    carry = shuffle<WEFT_SHUFFLE_INDEX>(all_lanes, through, WEFT_WARP_SIZE - 1);
   }
   return carry;
 }

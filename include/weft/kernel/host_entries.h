@@ -84,16 +84,21 @@
   }                                                                                             \
   WEFT_QUIET_END
 
-#define WEFT_SCAN_PASS(reducer, inclusive, element, ...)                                   \
-  const weft_scan_stage weft_stage = weft_work->as.tree.stage;                             \
-  WEFT_VALUE(reducer) weft_carry;                                                          \
-  WEFT_EACH_CHUNK(reducer, {                                                               \
-    const int64_t weft_stop = weft_lesser_index(weft_first + WEFT_CHUNK, weft_end);        \
-    weft_carry = weft_stage == WEFT_SCAN_SEEDED ? *weft_result : weft_identity(reducer);   \
-    WEFT_SCAN_ROWS(reducer, inclusive, weft_carry, weft_i, weft_first, weft_stop, element, \
-                   weft_stage != WEFT_SCAN_TOTALS, __VA_ARGS__)                            \
-    if (weft_stage == WEFT_SCAN_TOTALS) *weft_result = weft_carry;                         \
-  });                                                                                      \
+#define WEFT_SCAN_PASS(reducer, inclusive, element, ...)                                           \
+  const weft_scan_stage weft_stage = weft_work->as.tree.stage;                                     \
+  WEFT_VALUE(reducer) weft_carry;                                                                  \
+  WEFT_EACH_CHUNK(reducer, {                                                                       \
+    const int64_t weft_stop = weft_lesser_index(weft_first + WEFT_CHUNK, weft_end);                \
+    weft_carry = weft_stage == WEFT_SCAN_SEEDED ? *weft_result : weft_identity(reducer);           \
+    if (weft_stage == WEFT_SCAN_TOTALS) {                                                          \
+      WEFT_SCAN_ROWS(reducer, inclusive, weft_carry, weft_i, weft_first, weft_stop, element,       \
+                     false, (void)weft_prefix)                                                     \
+      *weft_result = weft_carry;                                                                   \
+    } else {                                                                                       \
+      WEFT_SCAN_ROWS(reducer, inclusive, weft_carry, weft_i, weft_first, weft_stop, element, true, \
+                     __VA_ARGS__)                                                                  \
+    }                                                                                              \
+  });                                                                                              \
   if (weft_work->as.tree.total) *(WEFT_VALUE(reducer) *)weft_work->as.tree.total = weft_carry
 
 #define WEFT_SCAN_ENTRIES(name, type, reducer, element, inclusive)                          \
@@ -103,10 +108,12 @@
                    name##_weft_body(&weft_a, weft_i, weft_prefix));                         \
   }                                                                                         \
   WEFT_HOST_ENTRIES(name)                                                                   \
+  WEFT_QUIET_BEGIN                                                                          \
   static inline void name##_weft_over_values WEFT_HOST_PARAMETERS {                         \
     WEFT_VALUES_BELOW(reducer);                                                             \
     WEFT_SCAN_PASS(reducer, false, weft_values[weft_i], weft_values[weft_i] = weft_prefix); \
-  }
+  }                                                                                         \
+  WEFT_QUIET_END
 
 /* Teams of one are a plain loop, in which the compiler knows the size. A member of a larger team is
    called on its own fiber. */

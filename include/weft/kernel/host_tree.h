@@ -4,43 +4,47 @@
 
 #include <weft/kernel/reducer.h>
 
-/* Loops whose iterations are independent. Over the 32 lanes of a reduction the accumulators must
-   stay in registers, which `omp simd` prevents. */
+/* Hints for the loop that follows. WEFT_INDEPENDENT says that its iterations are. WEFT_IN_VECTORS
+   is for a few of them that should become straight vector code, with the lanes in registers: `omp
+   simd` prevents that, and so does gcc if it unrolls all of the loop before it has vectorised. */
 #if defined(__clang__)
 #define WEFT_INDEPENDENT WEFT_PRAGMA(clang loop vectorize(assume_safety))
-#define WEFT_ACROSS_LANES WEFT_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(32))
+#define WEFT_IN_VECTORS(count, half) \
+  WEFT_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(count))
 #define WEFT_UNROLLED WEFT_PRAGMA(clang loop unroll(full))
 #define WEFT_QUIET_BEGIN \
   WEFT_PRAGMA(clang diagnostic push) WEFT_PRAGMA(clang diagnostic ignored "-Wpass-failed")
 #define WEFT_QUIET_END WEFT_PRAGMA(clang diagnostic pop)
 #elif defined(__CUDACC__)
 #define WEFT_INDEPENDENT
-#define WEFT_ACROSS_LANES
+#define WEFT_IN_VECTORS(count, half)
 #define WEFT_UNROLLED
 #define WEFT_QUIET_BEGIN
 #define WEFT_QUIET_END
 #else
 #define WEFT_INDEPENDENT WEFT_PRAGMA(GCC ivdep)
-#define WEFT_ACROSS_LANES WEFT_PRAGMA(GCC ivdep) WEFT_PRAGMA(GCC unroll 16)
-#define WEFT_UNROLLED WEFT_PRAGMA(GCC unroll 16)
+#define WEFT_IN_VECTORS(count, half) WEFT_PRAGMA(GCC ivdep) WEFT_PRAGMA(GCC unroll half)
+#define WEFT_UNROLLED WEFT_PRAGMA(GCC unroll 32)
 #define WEFT_QUIET_BEGIN
 #define WEFT_QUIET_END
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and statements */
-#define WEFT_CLEAR_LANES(reducer, lanes) \
-  for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) lanes[weft_l] = weft_identity(reducer)
+/* As a loop it would become memset(), whose start costs as much as a short reduction. */
+#define WEFT_CLEAR_LANES(reducer, lanes)                                                \
+  WEFT_UNROLLED for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) lanes[weft_l] = \
+      weft_identity(reducer)
 
 #define WEFT_FOLD_STEP(reducer, lanes, distance)      \
   for (int weft_l = 0; weft_l < (distance); weft_l++) \
   lanes[weft_l] = weft_join(reducer, lanes[weft_l], lanes[weft_l + (distance)])
 
 /* What five shfl_down steps leave in lane 0. */
-#define WEFT_FOLD_LANES(reducer, lanes) \
-  WEFT_FOLD_STEP(reducer, lanes, 16);   \
-  WEFT_FOLD_STEP(reducer, lanes, 8);    \
-  WEFT_FOLD_STEP(reducer, lanes, 4);    \
-  WEFT_FOLD_STEP(reducer, lanes, 2);    \
+#define WEFT_FOLD_LANES(reducer, lanes)                      \
+  WEFT_IN_VECTORS(16, 8) WEFT_FOLD_STEP(reducer, lanes, 16); \
+  WEFT_IN_VECTORS(8, 4) WEFT_FOLD_STEP(reducer, lanes, 8);   \
+  WEFT_IN_VECTORS(4, 2) WEFT_FOLD_STEP(reducer, lanes, 4);   \
+  WEFT_FOLD_STEP(reducer, lanes, 2);                         \
   WEFT_FOLD_STEP(reducer, lanes, 1)
 
 /* Sets `result` to the reduction of the chunk at `first`, which stops at `end` at the latest. The
@@ -52,7 +56,7 @@
     const int64_t weft_stop = weft_lesser_index((first) + WEFT_CHUNK, end);      \
     int64_t weft_row = (first);                                                  \
     for (; weft_row + WEFT_WARP_SIZE <= weft_stop; weft_row += WEFT_WARP_SIZE) { \
-      WEFT_ACROSS_LANES                                                          \
+      WEFT_IN_VECTORS(32, 16)                                                    \
       for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) {                  \
         WEFT_UNUSED const int64_t index = weft_row + weft_l;                     \
         __VA_ARGS__;                                                             \
@@ -68,38 +72,56 @@
     result = weft_lanes[0];                                                      \
   } while (0)
 
-/* One shfl_up step, from one array to another. */
-#define WEFT_SCAN_STEP(reducer, to, from, distance)                              \
-  for (int weft_l = 0; weft_l < (distance); weft_l++) to[weft_l] = from[weft_l]; \
-  for (int weft_l = (distance); weft_l < WEFT_WARP_SIZE; weft_l++)               \
-  to[weft_l] = weft_join(reducer, from[weft_l - (distance)], from[weft_l])
+/* Each lane with bit `distance` set takes in the lane just below its block. */
+#define WEFT_SCAN_STEP(reducer, lanes, distance)                                \
+  WEFT_UNROLLED for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) {       \
+    const int weft_block = weft_l & -(distance);                                \
+    if (weft_l & (distance))                                                    \
+      lanes[weft_l] = weft_join(reducer, lanes[weft_block - 1], lanes[weft_l]); \
+  }
 
 /* Scans [first, stop) on from `carry`, and leaves the last prefix there. `element` is an expression
    of `index`. If `stores`, the statement runs for each index, with its prefix in weft_prefix. */
 #define WEFT_SCAN_ROWS(reducer, inclusive, carry, index, first, stop, element, stores, ...) \
   for (int64_t weft_row = (first); weft_row < (stop); weft_row += WEFT_WARP_SIZE) {         \
     const int weft_count = (int)weft_lesser_index((stop)-weft_row, WEFT_WARP_SIZE);         \
-    WEFT_VALUE(reducer) weft_even[WEFT_WARP_SIZE + 1], weft_odd[WEFT_WARP_SIZE];            \
-    if (weft_count < WEFT_WARP_SIZE) WEFT_CLEAR_LANES(reducer, weft_even);                  \
-    for (int weft_l = 0; weft_l < weft_count; weft_l++) {                                   \
-      WEFT_UNUSED const int64_t index = weft_row + weft_l;                                  \
-      weft_even[weft_l] = (element);                                                        \
+    WEFT_VALUE(reducer) weft_lanes[WEFT_WARP_SIZE], weft_prefixes[WEFT_WARP_SIZE + 1];      \
+    if (weft_count == WEFT_WARP_SIZE) {                                                     \
+      WEFT_IN_VECTORS(32, 16) WEFT_LOAD_LANES(index, WEFT_WARP_SIZE, element)               \
+    } else {                                                                                \
+      WEFT_CLEAR_LANES(reducer, weft_lanes);                                                \
+      WEFT_LOAD_LANES(index, weft_count, element)                                           \
     }                                                                                       \
-    WEFT_SCAN_STEP(reducer, weft_odd, weft_even, 1);                                        \
-    WEFT_SCAN_STEP(reducer, weft_even, weft_odd, 2);                                        \
-    WEFT_SCAN_STEP(reducer, weft_odd, weft_even, 4);                                        \
-    WEFT_SCAN_STEP(reducer, weft_even, weft_odd, 8);                                        \
-    WEFT_SCAN_STEP(reducer, weft_odd, weft_even, 16);                                       \
-    weft_even[0] = carry;                                                                   \
-    for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) {                               \
-      weft_even[weft_l + 1] = weft_join(reducer, carry, weft_odd[weft_l]);                  \
+    WEFT_SCAN_STEP(reducer, weft_lanes, 1)                                                  \
+    WEFT_SCAN_STEP(reducer, weft_lanes, 2)                                                  \
+    WEFT_SCAN_STEP(reducer, weft_lanes, 4)                                                  \
+    WEFT_SCAN_STEP(reducer, weft_lanes, 8)                                                  \
+    WEFT_SCAN_STEP(reducer, weft_lanes, 16)                                                 \
+    weft_prefixes[0] = carry;                                                               \
+    WEFT_UNROLLED for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) {                 \
+      weft_prefixes[weft_l + 1] = weft_join(reducer, carry, weft_lanes[weft_l]);            \
     }                                                                                       \
-    carry = weft_even[weft_count];                                                          \
-    for (int weft_l = 0; weft_l < ((stores) ? weft_count : 0); weft_l++) {                  \
-      WEFT_UNUSED const int64_t index = weft_row + weft_l;                                  \
-      const WEFT_VALUE(reducer) weft_prefix = weft_even[weft_l + (inclusive)];              \
-      __VA_ARGS__;                                                                          \
+    carry = weft_prefixes[WEFT_WARP_SIZE];                                                  \
+    if (!(stores)) continue;                                                                \
+    if (weft_count == WEFT_WARP_SIZE) {                                                     \
+      WEFT_IN_VECTORS(32, 16)                                                               \
+      WEFT_STORE_LANES(reducer, inclusive, index, WEFT_WARP_SIZE, __VA_ARGS__)              \
+    } else {                                                                                \
+      WEFT_STORE_LANES(reducer, inclusive, index, weft_count, __VA_ARGS__)                  \
     }                                                                                       \
+  }
+
+#define WEFT_LOAD_LANES(index, count, element)           \
+  for (int weft_l = 0; weft_l < (count); weft_l++) {     \
+    WEFT_UNUSED const int64_t index = weft_row + weft_l; \
+    weft_lanes[weft_l] = (element);                      \
+  }
+
+#define WEFT_STORE_LANES(reducer, inclusive, index, count, ...)                  \
+  for (int weft_l = 0; weft_l < (count); weft_l++) {                             \
+    WEFT_UNUSED const int64_t index = weft_row + weft_l;                         \
+    const WEFT_VALUE(reducer) weft_prefix = weft_prefixes[weft_l + (inclusive)]; \
+    __VA_ARGS__;                                                                 \
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -20,15 +20,20 @@
 #define WEFT_OVERLOAD(name, suffix) name##_##suffix
 #endif
 
-/* Written as selections without short cuts, which compilers can vectorise. */
-#define WEFT_REAL_EXTREMES(type, suffix, copy_sign)                                   \
-  WEFT_FN type WEFT_OVERLOAD(weft_lesser, suffix)(type x, type y) {                   \
-    const bool first = (x < y) | (x != x) | ((x == y) & (copy_sign((type)1, x) < 0)); \
-    return first ? x : y;                                                             \
-  }                                                                                   \
-  WEFT_FN type WEFT_OVERLOAD(weft_greater, suffix)(type x, type y) {                  \
-    const bool first = (x > y) | (x != x) | ((x == y) & (copy_sign((type)1, x) > 0)); \
-    return first ? x : y;                                                             \
+/* The two selections differ only for a NaN or a pair of zeros. Then their bits together are a NaN
+   or -0, with no branch to stop a compiler vectorising. */
+#define WEFT_REAL_EXTREMES(type, word)                             \
+  WEFT_FN type WEFT_OVERLOAD(weft_lesser, type)(type x, type y) {  \
+    type one = y < x ? y : x, other = x < y ? x : y;               \
+    word bits, more;                                               \
+    memcpy(&bits, &one, sizeof bits);                              \
+    memcpy(&more, &other, sizeof more);                            \
+    bits |= more;                                                  \
+    memcpy(&one, &bits, sizeof one);                               \
+    return one;                                                    \
+  }                                                                \
+  WEFT_FN type WEFT_OVERLOAD(weft_greater, type)(type x, type y) { \
+    return -WEFT_OVERLOAD(weft_lesser, type)(-x, -y);              \
   }
 
 #define WEFT_PLAIN_EXTREMES(type, suffix)                                                   \
@@ -53,10 +58,15 @@
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-WEFT_REAL_EXTREMES(float, float, copysignf)
-WEFT_REAL_EXTREMES(double, double, copysign)
+WEFT_REAL_EXTREMES(float, uint32_t)
+WEFT_REAL_EXTREMES(double, uint64_t)
 #ifndef WEFT_DEVICE_PASS
-WEFT_REAL_EXTREMES(long double, long_double, copysignl)
+WEFT_FN long double WEFT_OVERLOAD(weft_lesser, long_double)(long double x, long double y) {
+  return x < y || x != x || (x == y && copysignl(1, x) < 0) ? x : y;
+}
+WEFT_FN long double WEFT_OVERLOAD(weft_greater, long_double)(long double x, long double y) {
+  return -WEFT_OVERLOAD(weft_lesser, long_double)(-x, -y);
+}
 #endif
 WEFT_INTEGER_EXTREMES(int, int)
 WEFT_INTEGER_EXTREMES(long, long)
