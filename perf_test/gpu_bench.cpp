@@ -13,7 +13,11 @@
 
 namespace {
 
+#ifdef WEFT_HAS_CUB
 constexpr int rounds = 7, calls_per_wait = 10;
+#else  // on the simulator, which shows only that the results are right
+constexpr int rounds = 1, calls_per_wait = 1;
+#endif
 constexpr double turn_seconds = 0.05;
 constexpr int64_t usual_mebibytes = 1024, most_mebibytes = 4096, width = 1024;
 
@@ -126,7 +130,7 @@ int main(int argc, char **argv) {
   const int64_t count = bytes / 8;
   const auto total = static_cast<double>(count);
 
-#if WEFT_HAS_CUB
+#ifdef WEFT_HAS_CUB
   kernel_contestant *const cub[] = {by_cub_sum_f64, by_cub_sum_f32};
 #else
   kernel_contestant *const cub[] = {nullptr, nullptr};

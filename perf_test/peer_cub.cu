@@ -16,5 +16,9 @@ weft_status sum(weft_space *space, const kernel_operands *a) {
 
 }  // namespace
 
-weft_status by_cub_sum_f64(weft_space *space, const kernel_operands *a) { return sum<double>(space, a); }
-weft_status by_cub_sum_f32(weft_space *space, const kernel_operands *a) { return sum<float>(space, a); }
+weft_status by_cub_sum_f64(weft_space *space, const kernel_operands *a) {
+  return sum<double>(space, a);
+}
+weft_status by_cub_sum_f32(weft_space *space, const kernel_operands *a) {
+  return sum<float>(space, a);
+}

@@ -1,9 +1,9 @@
 # Suites of the CUDA space alone.
 
+weft_add_space_suite(cuda_probes probes KERNELS probes.h)
 foreach(suite queues copies)
   weft_add_space_suite(cuda_${suite} ${suite} KERNELS kernels.h)
 endforeach()
-weft_add_space_suite(cuda_probes probes KERNELS probes.h)
 if(WEFT_HAS_CUDA)
   target_sources(test_cuda_queues PRIVATE host_only.c)
 endif()

@@ -14,7 +14,9 @@ namespace weft {
   static __global__ void __launch_bounds__(most_threads, 1) name( \
       const __grid_constant__ typename K::arguments given, const __grid_constant__ weft_pass pass)
 
+/* Unrolling would start each thread with a 64-bit division. */
 #define WEFT_ACROSS_GRID(index, range, axis)                                                    \
+  WEFT_DEVICE_UNROLL(1)                                                                         \
   for (int64_t index = (range).begin + (int64_t)blockIdx.axis * blockDim.axis + threadIdx.axis; \
        (index) < (range).end; (index) += (int64_t)gridDim.axis * blockDim.axis)
 

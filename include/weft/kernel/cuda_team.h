@@ -5,7 +5,8 @@
 
 #include <weft/kernel/cuda_tree.h>
 
-#define WEFT_INDEPENDENT
+/* A member has few iterations, and unrolling would first count them with a 64-bit division. */
+#define WEFT_INDEPENDENT WEFT_DEVICE_UNROLL(1)
 
 /* The host reads the report at its next wait. An earlier one is kept. */
 WEFT_FN void weft_abandon(weft_team team, weft_team_fault fault, int /*line*/) {

@@ -59,10 +59,14 @@ WEFT_FN typename R::value scan_lanes(typename R::value value, int lane,
 template <class R, class Step>
 WEFT_FN typename R::value reduce_lane(int64_t first, int64_t end, int lane, Step step) {
   auto partial = R::identity();
-  const int count = (int)weft_min(end - first, (int64_t)WEFT_CHUNK);
+  const uint32_t count = (uint32_t)weft_min(end - first, (int64_t)WEFT_CHUNK);
+  int64_t i = first + lane;
   /* The joins are a chain, so only unrolling keeps enough loads in flight. */
   WEFT_DEVICE_UNROLL(8)
-  for (int offset = lane; offset < count; offset += WEFT_WARP_SIZE) step(first + offset, &partial);
+  for (uint32_t rows = (count + WEFT_WARP_SIZE - 1 - lane) / WEFT_WARP_SIZE; rows > 0; rows--) {
+    step(i, &partial);
+    i += WEFT_WARP_SIZE;
+  }
   return partial;
 }
 

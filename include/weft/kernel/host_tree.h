@@ -10,7 +10,7 @@
 #if defined(__clang__)
 #define WEFT_INDEPENDENT WEFT_PRAGMA(clang loop vectorize(assume_safety))
 #define WEFT_IN_VECTORS(count, half) \
-  WEFT_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(count))
+  WEFT_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(count) unroll(disable))
 #define WEFT_UNROLLED WEFT_PRAGMA(clang loop unroll(full))
 #define WEFT_QUIET_BEGIN \
   WEFT_PRAGMA(clang diagnostic push) WEFT_PRAGMA(clang diagnostic ignored "-Wpass-failed")
