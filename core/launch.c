@@ -7,7 +7,7 @@ weft_status weft_launch_loop(weft_space *space, const weft_kernel *kernel, const
                              const weft_range *ranges) {
   WEFT_TRY(weft_check_launch(space, kernel, arguments));
   weft_pass pass;
-  pass.ranges[0] = pass.ranges[1] = weft_upto(1);
+  pass.ranges[0] = pass.ranges[1] = pass.ranges[2] = weft_upto(1);
   int64_t count = 1;
   bool too_many = false, empty = false;
   for (int d = 0; d < kernel->rank; d++) {

@@ -15,7 +15,7 @@ static const weft_backend *find_backend(weft_space_kind kind) {
   return found;
 }
 
-static weft_status lack_backend(const char *operation, weft_space_kind kind) {
+WEFT_INLINE weft_status lack_backend(const char *operation, weft_space_kind kind) {
   return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
                    "space (WEFT_SPACE) is \"%s\", which this build of Weft lacks; use \"host\"",
                    weft_space_kind_name(kind));
@@ -96,7 +96,8 @@ weft_status weft_space_derive(weft_space *parent, const char *settings, weft_spa
   weft_settings read = parent->settings;
   WEFT_TRY(read_settings(__func__, settings, false, &read));
   const weft_space_kind kind = (weft_space_kind)read.value[WEFT_KEY_SPACE];
-  if (kind != WEFT_SPACE_AUTO && find_backend(kind) != parent->backend) {
+  const weft_backend *named = kind == WEFT_SPACE_AUTO ? parent->backend : find_backend(kind);
+  if (!named || named != parent->backend) {
     return WEFT_FAIL(WEFT_ERROR_CONFIG, __func__,
                      "space is \"%s\", but a derived space shares the queue of its %s parent; "
                      "use weft_space_create",

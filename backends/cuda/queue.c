@@ -41,7 +41,7 @@ static weft_status choose_device(const char *operation, weft_cuda_queue *queue, 
         "device_id (WEFT_DEVICE_ID) is %d, but this process sees %d GPU%s; use 0 to %d", wanted,
         device_count, device_count == 1 ? "" : "s", device_count - 1);
   }
-  queue->device = wanted >= 0 ? wanted : (int)(local_rank() % device_count);
+  queue->device = wanted >= 0 ? wanted : (int)(local_rank() % max_i64(device_count, 1));
   WEFT_TRY(weft_cuda_status(operation, "starting the device", cudaSetDevice(queue->device)));
   queue->context = weft_cuda_current_context();
   return WEFT_OK;
@@ -92,7 +92,6 @@ static weft_status create_queue(const char *operation, const weft_origin *origin
                                 weft_cuda_queue **result) {
   int device_count = 0;
   cudaError_t error = cudaGetDeviceCount(&device_count);
-  if (error == cudaSuccess && device_count == 0) error = cudaErrorNoDevice;
   WEFT_TRY(
       weft_cuda_status(operation, "space (WEFT_SPACE) is \"cuda\", but looking for a GPU", error));
   WEFT_TRY(weft_cuda_load_driver(operation));

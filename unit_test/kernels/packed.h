@@ -2,6 +2,7 @@
 
 /* Each list gives X a name, and what its lanes must be in terms of the unsigned lanes u, v and w,
    and the same bits as the signed s, t and r. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are macros */
 /* clang-format off */
 #define VIDEO_1(X) \
   X(vabs, llabs(s)) X(vabsss, s == low ? high : llabs(s)) X(vneg, -s) X(vnegss, s == low ? high : -s)
@@ -27,6 +28,7 @@
   X(viaddmin, smaller(as_signed(s + t, ones), r), smaller((u + v) & ones, w))
 #define DPX_WHICH(X) X(vibmax, >=) X(vibmin, <=)
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { RESULTS = 82 + 36 + 8 /* what the last 8 of those chose */ + 6 };
 

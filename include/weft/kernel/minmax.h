@@ -95,6 +95,7 @@ WEFT_FN auto weft_max(X x, Y y) -> decltype(x + y) {
 #define weft_min(x, y) WEFT_EXTREME(weft_lesser, x, y, WEFT_FRESH, WEFT_FRESH)
 #define weft_max(x, y) WEFT_EXTREME(weft_greater, x, y, WEFT_FRESH, WEFT_FRESH)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names */
 /* clang-format off */
 #define WEFT_IS_SIGNED(x) _Generic((x), int: 1, long: 1, long long: 1, default: 0)
 #define WEFT_BY_SIGNS(which, suffix, x, y)                          \
@@ -116,6 +117,7 @@ WEFT_FN auto weft_max(X x, Y y) -> decltype(x + y) {
     unsigned long long: WEFT_BY_SIGNS(which, long_long, first, second))(first, second); \
 })
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
 #endif
 
 #endif
