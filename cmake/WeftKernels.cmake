@@ -3,6 +3,7 @@
 # Says that the target's sources include these headers of kernels. It gives the target the flags that
 # kernels need. If Weft has the CUDA space, it also has nvcc compile the headers, with the target's
 # include directories and definitions, and links the result. Call it in the target's own directory.
+# Link an object library by its name: $<TARGET_OBJECTS> leaves out the device code.
 #
 #   WEFT_CUDA_ARCHITECTURES   machine code for each, and PTX for the last
 #   WEFT_NVCC_OPTIONS         more options for nvcc, such as "-ccbin=g++-12;-lineinfo"
@@ -38,6 +39,35 @@ function(weft_gather_kernels target extension source)
   set(${source} "${file}" PARENT_SCOPE)
 endfunction()
 
+# Both compilers must see one struct, so nvcc's preprocessor gets every -D, -U and -I that the target's
+# C files do, or its C++ files in a project without C. They go in a file, which keeps their commas.
+function(weft_write_preprocessor_options target file)
+  set(language CXX)
+  if(CMAKE_C_COMPILER_LOADED)
+    set(language C)
+  endif()
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_${language}_FLAGS}")
+  foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${configuration}" upper)
+    separate_arguments(own UNIX_COMMAND "${CMAKE_${language}_FLAGS_${upper}}")
+    list(FILTER own INCLUDE REGEX "^-[DUI].")
+    list(TRANSFORM own REPLACE ".+" "$<$<CONFIG:${configuration}>:\\0>")
+    list(APPEND configured ${own})
+  endforeach()
+  list(FILTER flags INCLUDE REGEX "^-[DUI].")
+  if(CMAKE_INCLUDE_CURRENT_DIR)
+    list(PREPEND flags "-I${CMAKE_CURRENT_BINARY_DIR}" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+  endif()
+  set(all "-D$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,;-D>"
+    "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>" ${flags} ${configured}
+    "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>")
+  # A comma in a flag would end an argument of the expression around it, but not a property's value.
+  set_property(TARGET ${target} PROPERTY WEFT_PREPROCESSOR_OPTIONS "${all}")
+  set(chosen "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},WEFT_PREPROCESSOR_OPTIONS>>")
+  file(GENERATE OUTPUT "${file}" CONTENT "'$<JOIN:$<FILTER:${chosen},INCLUDE,^-[DUI].>,'\n'>'\n"
+    CONDITION $<COMPILE_LANGUAGE:${language}> TARGET ${target})
+endfunction()
+
 # nvcc is a custom command, so that a project in C need not enable CMake's CUDA language.
 function(weft_add_nvcc_command target source)
   set(options -std=c++17 -O3 -Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics
@@ -55,21 +85,20 @@ function(weft_add_nvcc_command target source)
   if(WEFT_WARNINGS_AS_ERRORS)
     list(APPEND options -Werror=all-warnings -Xptxas=--warn-on-spills,--warning-as-error)
   endif()
-  set(includes "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^$>")
-  set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,EXCLUDE,^$>")
   get_filename_component(name "${source}" NAME)
-  set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}_${name}.o")
+  set(stem "${target}_${name}.$<CONFIG>")
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${stem}.o")
+  weft_write_preprocessor_options(${target} "${CMAKE_CURRENT_BINARY_DIR}/${stem}.options")
+  # nvcc does not escape the name of a rule's target, so it is given one with no folder in it.
   add_custom_command(OUTPUT "${object}"
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${options} ${WEFT_NVCC_OPTIONS}
-      "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
-      "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
-      -MD -MF "${object}.d" -c "${source}" -o "${object}"
-    DEPENDS "${source}" DEPFILE "${object}.d" COMMAND_EXPAND_LISTS VERBATIM
-    COMMENT "Compiling ${name} with nvcc")
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${options} ${WEFT_NVCC_OPTIONS} -Xcompiler=@${stem}.options
+      -MD -MF ${stem}.d -MT ${stem}.o -c "${source}" -o ${stem}.o
+    DEPENDS "${source}" "${CMAKE_CURRENT_BINARY_DIR}/${stem}.options"
+    DEPFILE "${CMAKE_CURRENT_BINARY_DIR}/${stem}.d" VERBATIM COMMENT "Compiling ${name} with nvcc")
   target_sources(${target} PRIVATE "${object}")
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "OBJECT_LIBRARY")
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${object}")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${object}>")
   endif()
   weft_link(${target} CUDA::cudart_static)
 endfunction()

@@ -64,6 +64,9 @@ weft_status weft_report_team_fault(const char *kernel_name, weft_team_fault faul
       [WEFT_TEAM_FAULT_WIDTH] = "a shuffle's width is not a power of two from 1 to 32",
       [WEFT_TEAM_FAULT_LANES] = "a member made a warp call with lanes that leave out its own",
       [WEFT_TEAM_FAULT_ROOT] = "a broadcast's root is not one of the members",
+      [WEFT_TEAM_FAULT_NESTING] =
+          "a team's or warp's loop or call is inside another's; only WEFT_EACH_WARP may hold one, "
+          "and only a warp's",
       [WEFT_TEAM_FAULT_STACK] =
           "a member overran its stack; raise team_stack (WEFT_TEAM_STACK), or use scratch"};
   weft_set_error(kernel_name, "the kernel was abandoned");

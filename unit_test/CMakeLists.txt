@@ -144,6 +144,13 @@ if(WEFT_HAS_OPENMP AND BUILD_SHARED_LIBS)
   target_compile_definitions(test_loading PRIVATE LIBRARY="$<TARGET_FILE:weft_cblas>")
   set_property(TEST loading APPEND PROPERTY ENVIRONMENT WEFT_NUM_THREADS=2)
 endif()
+if(BUILD_SHARED_LIBS)
+  find_program(CLANG clang)
+endif()
+if(CLANG) # The kernel language gives each compiler its own hints.
+  weft_add_test(kernels_by_clang ${CMAKE_CURRENT_SOURCE_DIR}/scripts/other_compiler.sh ${CLANG}
+    ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:weft> $<TARGET_FILE:weft_test_support> ${WEFT_KERNEL_OPTIONS})
+endif()
 weft_add_test(demo weft-demo)
 weft_add_test(installed ${CMAKE_CURRENT_SOURCE_DIR}/scripts/installed.sh ${PROJECT_SOURCE_DIR}
   ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})

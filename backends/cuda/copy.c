@@ -17,6 +17,7 @@ typedef struct {
 static weft_status launch(copier c, const weft_strided_copy *copy, weft_pass *pass) {
   const weft_kernel kernel = {.pattern = WEFT_PATTERN_FOR,
                               .name = c.operation,
+                              .argument_size = sizeof *copy,
                               .device = WEFT_DEVICE_ENTRY(weft_copy_elements)};
   return weft_cuda_launch(c.queue, &kernel, copy, pass);
 }

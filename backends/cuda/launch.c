@@ -58,7 +58,9 @@ static void lay_out_league(const weft_cuda_queue *queue, const weft_kernel *kern
 
 weft_status weft_cuda_launch(weft_cuda_queue *queue, const weft_kernel *kernel,
                              const void *arguments, weft_pass *pass) {
-  weft_grid grid = {{1, 1, 1}, {1, 1, 1}, queue->stream};
+  weft_grid grid = {
+      {1, 1, 1},         {1, 1, 1}, queue->stream, queue->most_shared_bytes, kernel->argument_size,
+      kernel->value_size};
   if (kernel->pattern == WEFT_PATTERN_FOR) {
     lay_out_loop(queue, pass, &grid);
   } else if (kernel->pattern == WEFT_PATTERN_TEAM) {
@@ -66,8 +68,13 @@ weft_status weft_cuda_launch(weft_cuda_queue *queue, const weft_kernel *kernel,
   } else {
     lay_out_tree(pass, &grid);
   }
-  return weft_cuda_status(kernel->name, "the launch",
-                          (cudaError_t)kernel->device(arguments, pass, &grid));
+  const int error = kernel->device(arguments, pass, &grid);
+  if (error == WEFT_SIZES_DIFFER) {
+    return WEFT_REFUSE(kernel->name,
+                       "the kernel's arguments or value have one size for nvcc and another for the "
+                       "host's compiler; give both the same definitions");
+  }
+  return weft_cuda_status(kernel->name, "the launch", (cudaError_t)error);
 }
 
 weft_status weft_cuda_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,

@@ -51,6 +51,10 @@ static weft_status equip(const char *operation, weft_cuda_queue *queue, bool nee
   WEFT_TRY(weft_cuda_status(operation, "asking the device's size",
                             cudaDeviceGetAttribute(&queue->multiprocessors,
                                                    cudaDevAttrMultiProcessorCount, queue->device)));
+  WEFT_TRY(weft_cuda_status(
+      operation, "asking the device's shared memory",
+      cudaDeviceGetAttribute(&queue->most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                             queue->device)));
   if (needs_stream) {
     WEFT_TRY(weft_cuda_status(operation, "creating a stream",
                               cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking)));

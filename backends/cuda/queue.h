@@ -12,7 +12,7 @@ typedef struct CUctx_st *weft_cuda_context;
 /* A space's state, which derived spaces share. */
 typedef struct {
   atomic_long references;
-  int device, multiprocessors;
+  int device, multiprocessors, most_shared_bytes;
   weft_cuda_context context;
   cudaStream_t stream;
   bool owns_stream;

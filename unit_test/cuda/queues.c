@@ -147,6 +147,8 @@ SPACE_TEST(what_the_device_cannot_use_is_refused) {
   assert_fails(launch_host_only_kernel(space), WEFT_ERROR_UNSUPPORTED,
                "stay_at_home: the kernel was not compiled for CUDA");
 
+  assert_refused(disagree(space, weft_upto(1), (two_faced){0}), "one size for nvcc and another");
+
   weft_view product = device;
   weft_gemm_plan *plan = NULL;
   product.data = space_zeros(space, sizeof(double));

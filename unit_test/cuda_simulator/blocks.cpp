@@ -16,8 +16,7 @@ dim3 threadIdx, blockIdx, blockDim, gridDim;
 namespace simulator {
 namespace {
 
-constexpr size_t usual_shared_bytes = size_t{48} << 10;
-constexpr size_t most_shared_bytes = size_t{99} << 10;  // the least of any GPU from sm_80 on
+constexpr size_t usual_shared_bytes = (size_t{48} << 10) - static_shared_bytes;
 constexpr int64_t stack_bytes = int64_t{128} << 10;
 constexpr uint32_t garbage = 0xFFFBADBA;
 constexpr weft_team_fault exited = WEFT_TEAM_FAULT_SCRATCH;  // any that a crew never raises itself
@@ -105,7 +104,8 @@ uint32_t exchange(shuffle kind, uint32_t lanes, uint32_t value, uint32_t by, int
 
 cudaError_t allow_shared_bytes(const void *kernel, int bytes) {
   return call([&] {
-    if (static_cast<size_t>(bytes) > most_shared_bytes) return cudaErrorInvalidValue;
+    if (static_cast<size_t>(bytes) + static_shared_bytes > most_shared_bytes)
+      return cudaErrorInvalidValue;
     allowed_shared_bytes[kernel] = static_cast<size_t>(bytes);
     return cudaSuccess;
   });

@@ -132,9 +132,9 @@ cudaError_t cudaSetDevice(int device) {
   });
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr /*attribute*/, int device) {
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
   return call([&] {
-    *value = multiprocessors;
+    *value = attribute == cudaDevAttrMultiProcessorCount ? multiprocessors : most_shared_bytes;
     return device < device_count ? cudaSuccess : cudaErrorInvalidDevice;
   });
 }

@@ -36,6 +36,17 @@ SPACE_TEST(a_bad_argument_in_a_kernel_is_an_error_and_the_space_lives_on) {
   }
 }
 
+SPACE_TEST(a_nest_that_only_a_team_of_one_could_run_is_an_error_at_any_size) {
+  for (mistake which = REDUCTION_IN_A_REDUCTION; which <= TEAM_LOOP_IN_A_WARP_LOOP; which++) {
+    for (int size = WEFT_AUTO_TEAM_SIZE; size <= 40; size += 40) {
+      const weft_status status =
+          nest_badly(space, weft_teams(2, size, 0), (plan){which, space_zeros(space, sizeof(int))});
+      assert_fails(status == WEFT_OK ? weft_fence(space) : status, WEFT_ERROR_DEVICE,
+                   "inside another's");
+    }
+  }
+}
+
 static void miss_meetings(weft_space *space) {
   for (int size = 2; size <= 70; size += 34) {
     expect_fault(space, size, EARLY_RETURN, "never reach");
@@ -81,4 +92,5 @@ RUN_SPACE_TESTS(cmocka_unit_test(a_warp_call_in_a_team_of_automatic_size_is_an_e
                 cmocka_unit_test(a_bad_argument_in_a_kernel_is_an_error_and_the_space_lives_on),
                 cmocka_unit_test(on_the_host_a_barrier_that_some_never_reach_is_an_error),
                 cmocka_unit_test(on_the_host_a_stack_overrun_is_an_error),
+                cmocka_unit_test(a_nest_that_only_a_team_of_one_could_run_is_an_error_at_any_size),
                 cmocka_unit_test(bad_leagues_are_refused))

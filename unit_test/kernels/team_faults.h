@@ -12,7 +12,10 @@ typedef enum {
   LATE_RETURN,
   TWO_BARRIERS,
   HALF_A_SHUFFLE,
-  SHUFFLE_AND_VOTE
+  SHUFFLE_AND_VOTE,
+  REDUCTION_IN_A_REDUCTION,
+  WARP_CALL_IN_A_LOOP,
+  TEAM_LOOP_IN_A_WARP_LOOP
 } mistake;
 
 typedef struct {
@@ -40,6 +43,19 @@ WEFT_TEAM(blunder, plan, a, team) {
   }
   weft_team_barrier(team);
   WEFT_TEAM_ONCE(team) weft_atomic_add(a->finished, one);
+}
+
+WEFT_TEAM(nest_badly, plan, a, team) {
+  const weft_range all = weft_upto(team.size);
+  int outer = 0;
+  if (a->which == REDUCTION_IN_A_REDUCTION) {
+    WEFT_TEAM_REDUCE(team, i, all, int, outer, outer += weft_warp_reduce(team, int, 1));
+  } else if (a->which == WARP_CALL_IN_A_LOOP) {
+    WEFT_TEAM_FOR(team, i, all) WEFT_WARP_REDUCE(team, j, all, int, outer, outer++);
+  } else {
+    WEFT_EACH_WARP(team, i, all) WEFT_TEAM_FOR(team, j, all) outer++;
+  }
+  weft_atomic_add(a->finished, outer);
 }
 
 WEFT_TEAM(use_much_stack, plan, a, team) {

@@ -19,7 +19,7 @@ SPACE_TEST(members_know_their_place_and_count_each_other) {
       const int rank = i % size;
       assert_true(f.league_rank == i / size && f.league_size == TEAMS && f.size == size);
       assert_true(f.rank == rank && f.warp == rank / 32 && f.lane == rank % 32);
-      assert_true(f.ones == size && f.twos == 2 * size);
+      assert_true(f.any == 1 && f.ones == size && f.twos == 2 * size);
       assert_true(f.before == rank && f.warp_before == rank % 32);
       assert_true(f.from_last == 10 * (size - 1) && f.from_warp == rank / 32 * 32);
       assert_int_equal(f.once, (rank == 0) + 2 * (rank % 32 == 0));
@@ -97,6 +97,18 @@ SPACE_TEST(nested_scans_have_the_same_bits_at_every_size) {
   }
 }
 
+SPACE_TEST(a_body_can_have_local_arrays_and_continue) {
+  enum { LENGTH = 1000 };
+  const double *x = random_doubles(LENGTH);
+  const table t = {
+      to_space(space, x, BYTES(double, LENGTH)), 1,   LENGTH, space_zeros(space, sizeof(double)),
+      space_zeros(space, BYTES(double, LENGTH)), NULL};
+  assert_ok(use_local_arrays(space, weft_teams(1, WEFT_AUTO_TEAM_SIZE, 0), t));
+  const double *doubled = from_space(space, t.prefixes, BYTES(double, LENGTH));
+  for (int j = 0; j < LENGTH; j++) assert_true(doubled[j] == 2 * x[j]);
+  assert_true(*(double *)from_space(space, t.sums, sizeof(double)) == 2 * tree_sum(x, LENGTH));
+}
+
 static void use_all_the_scratch(weft_space *space) {
   enum { LENGTH = WEFT_MAX_SCRATCH_BYTES / sizeof(double), TEAMS = 20 };
   double *x = random_doubles(LENGTH);
@@ -140,6 +152,7 @@ RUN_SPACE_TESTS(cmocka_unit_test(members_know_their_place_and_count_each_other),
                 cmocka_unit_test(nested_loops_run_each_index_once),
                 cmocka_unit_test(nested_sums_have_the_same_bits_at_every_size),
                 cmocka_unit_test(nested_scans_have_the_same_bits_at_every_size),
+                cmocka_unit_test(a_body_can_have_local_arrays_and_continue),
                 cmocka_unit_test(a_team_can_have_all_the_scratch),
                 cmocka_unit_test(a_setting_overrides_the_automatic_size),
                 cmocka_unit_test(a_league_can_pass_65535_teams))

@@ -3,7 +3,7 @@
 typedef struct {
   int64_t league_rank, league_size;
   int rank, size, warp, lane;
-  int ones, twos, neighbour, from_last, from_warp, once, before, warp_before;
+  int ones, twos, neighbour, from_last, from_warp, once, before, warp_before, any;
   double sum, warp_sum, through, exclusive, warp_through;
 } findings;
 
@@ -18,6 +18,7 @@ WEFT_TEAM(count_members, survey, a, team) {
   own->rank = team.rank, own->size = team.size, own->warp = team.warp, own->lane = team.lane;
   own->ones = weft_team_reduce(team, int, 1);
   own->twos = weft_team_reduce(team, int, 2);
+  own->any = weft_team_reduce(team, WEFT_ANY_OF(int), 4);
   own->before = weft_team_exclusive_scan(team, int, 1);
   own->warp_before = weft_warp_exclusive_scan(team, int, 1);
   own->from_last = weft_team_broadcast(team, team.rank * 10, team.size - 1);
@@ -56,6 +57,20 @@ WEFT_TEAM(visit_cells, table, a, team) {
   WEFT_EACH_WARP(team, row, weft_upto(a->rows)) {
     WEFT_WARP_FOR(team, j, weft_upto(a->length)) a->visits[row * a->length + j] *= 7;
   }
+}
+
+/* Each index must have its own copy of the array, in whatever vector lane it runs. */
+WEFT_FN double multiple(const table *a, int64_t j) {
+  const double multiples[] = {a->x[j], 2 * a->x[j], 4 * a->x[j]};
+  return multiples[a->rows];
+}
+
+WEFT_TEAM(use_local_arrays, table, a, team) {
+  double sum;
+  WEFT_TEAM_FOR(team, j, weft_upto(a->length)) a->prefixes[j] = multiple(a, j);
+  WEFT_TEAM_REDUCE(team, j, weft_upto(a->length + 9), double, sum, if (j >= a->length) continue;
+                   sum += multiple(a, j));
+  WEFT_TEAM_ONCE(team) *a->sums = sum;
 }
 
 /* The last member writes, to show that each has the result. */

@@ -22,6 +22,24 @@ WEFT_SPACE=serial WEFT_ISA=generic examples/spectral_gradient 9 5
 examples/first_batch
 "$source/unit_test/scripts/same_residual.sh" examples/conjugate_gradient 100 serial host
 
+echo "Kernels in libraries, under a path with a space, and again after an edit"
+cp -r "$source/unit_test/outside_project" "my project"
+cmake -S "my project" -B "my build" -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_BUILD_TYPE=Release \
+  -DCMAKE_C_COMPILER="$cc" -DWEFT_CUDA_ARCHITECTURES=90 >/dev/null
+cmake --build "my build" >/dev/null
+"my build/outside"
+touch "my project/library/kernels.h"
+cmake --build "my build" --target as_static >/dev/null
+if find "my build/library" -name 'as_static*.o' ! -newer "my project/library/kernels.h" | grep .; then
+  exit 1
+fi
+
+echo "Kernels without CMake"
+# shellcheck disable=SC2046 # several words
+"$cc" -O2 $(pkg-config --variable=kernel_cflags weft) "$source/examples/conjugate_gradient.c" \
+  "${flags[@]}" -lm -o by_hand
+[ "$(LD_LIBRARY_PATH=$libdir ./by_hand 50)" = "$(examples/conjugate_gradient 50)" ]
+
 echo "pkg-config, from strict C11 and C++11"
 "$cc" -std=c11 -pedantic -Wall -Wextra -Werror "$source/examples/first_batch.c" "${flags[@]}" -o from_c
 c++ -std=c++11 -pedantic -Wall -Wextra -Werror -include weft/cblas.h -x c++ \

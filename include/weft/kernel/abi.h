@@ -22,6 +22,7 @@ typedef struct weft_team {
 
   uint32_t lanes;    /* those of this warp that take part in a warp call */
   int32_t automatic; /* the space chose the size */
+  int32_t nesting;   /* 1 in a loop that is dealt to warps, 2 in one that is dealt to members */
   char *scratch;     /* what weft_scratch() has not yet handed out */
   int64_t scratch_bytes;
   void *runner;
@@ -66,14 +67,18 @@ typedef struct weft_pass {
 typedef struct weft_grid {
   uint32_t blocks[3], threads[3]; /* x, y, z */
   void *stream;
+  int32_t most_shared_bytes;         /* that the device allows a block */
+  int32_t argument_size, value_size; /* as the host's compiler saw them */
 } weft_grid;
 
 /* `member` is NULL but for a team. */
 typedef void (*weft_host_entry)(const void *arguments, const weft_pass *pass,
                                 const weft_team *member);
 
-/* Returns a cudaError_t. It is the program's code that launches, because the program's copy of the
-   CUDA runtime is the only one that knows its kernels. */
+enum { WEFT_SIZES_DIFFER = -1 };
+
+/* Returns a cudaError_t, or WEFT_SIZES_DIFFER. It is the program's code that launches, because the
+   program's copy of the CUDA runtime is the only one that knows its kernels. */
 typedef int (*weft_device_entry)(const void *arguments, const weft_pass *pass,
                                  const weft_grid *grid);
 
@@ -89,6 +94,7 @@ typedef struct weft_kernel {
   int32_t abi;
   weft_pattern pattern;
   const char *name;
+  int32_t argument_size;
   int32_t rank;      /* of a loop */
   int32_t team_size; /* that the kernel declares, or 0 */
   int32_t value_size, value_alignment;
@@ -119,7 +125,8 @@ typedef enum weft_team_fault {
   WEFT_TEAM_FAULT_WIDTH = 5,
   WEFT_TEAM_FAULT_LANES = 6,
   WEFT_TEAM_FAULT_ROOT = 7,
-  WEFT_TEAM_FAULT_STACK = 8
+  WEFT_TEAM_FAULT_STACK = 8,
+  WEFT_TEAM_FAULT_NESTING = 9
 } weft_team_fault;
 
 typedef enum weft_meeting_kind {

@@ -100,22 +100,32 @@ WEFT_GLOBAL(K::size != 0 ? K::size : (int)WEFT_MAX_TEAM_SIZE, team_kernel) {
   team.lane = (int)(threadIdx.x % WEFT_WARP_SIZE);
   team.lanes = weft_warp_lanes(team);
   team.automatic = K::size == 0 && pass.as.team.automatic;
+  team.nesting = 0;
   team.scratch = dynamic_shared();
   team.scratch_bytes = pass.as.team.scratch_bytes;
   team.runner = const_cast<weft_pass *>(&pass);
   K::at(&given, team);
 }
 
+/* Past 48 KiB, the collectives' own included, a function must ask for shared memory. Every launch
+   asks for the same, because another thread's may come between. */
+template <class Kernel>
+static cudaError_t allow_scratch(Kernel kernel, size_t bytes, const weft_grid *grid) {
+  cudaFuncAttributes own;
+  const cudaError_t error = cudaFuncGetAttributes(&own, kernel);
+  if (error != cudaSuccess || own.sharedSizeBytes + bytes <= size_t{48} << 10) return error;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              grid->most_shared_bytes - (int)own.sharedSizeBytes);
+}
+
 template <class Arguments>
 static int launch(void (*kernel)(Arguments, weft_pass), const void *arguments,
-                  const weft_pass *pass, const weft_grid *grid, size_t shared_bytes = 0) {
-  /* Past 48 KiB, the collectives' own included, a function must ask. Every launch asks for the
-     same, because another thread's may come between. */
-  cudaError_t error = cudaSuccess;
-  if (shared_bytes > WEFT_MAX_SCRATCH_BYTES / 4) {
-    error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 WEFT_MAX_SCRATCH_BYTES);
+                  const weft_pass *pass, const weft_grid *grid, size_t value_size = 0,
+                  size_t shared_bytes = 0) {
+  if ((size_t)grid->argument_size != sizeof(Arguments) || (size_t)grid->value_size != value_size) {
+    return WEFT_SIZES_DIFFER;
   }
+  cudaError_t error = shared_bytes > 0 ? allow_scratch(kernel, shared_bytes, grid) : cudaSuccess;
   if (error == cudaSuccess) {
     void *parameters[] = {const_cast<void *>(arguments), const_cast<weft_pass *>(pass)};
     error = cudaLaunchKernel(kernel, dim3(grid->blocks[0], grid->blocks[1], grid->blocks[2]),
@@ -129,55 +139,61 @@ static int launch(void (*kernel)(Arguments, weft_pass), const void *arguments,
 }  // namespace weft
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,misc-definitions-in-headers): one file compiles these */
-#define WEFT_TRAITS(name, type, ...) \
-  namespace {                        \
-  struct name##_weft_traits {        \
-    typedef type arguments;          \
-    __VA_ARGS__                      \
-  };                                 \
+/* Inside the struct a user's names could be hidden by its members, so only ours appear there. */
+#define WEFT_TRAITS(name, type, ...)         \
+  typedef type name##_weft_arguments;        \
+  namespace {                                \
+  struct name##_weft_traits {                \
+    typedef name##_weft_arguments arguments; \
+    __VA_ARGS__                              \
+  };                                         \
   }
 
-#define WEFT_LOOP_ENTRIES(name, type, dimensions)                                          \
-  WEFT_TRAITS(                                                                             \
-      name, type, static constexpr int rank = (dimensions); WEFT_FN void at(               \
-          const type *a, int64_t i, int64_t j, int64_t k) { name##_weft_at(a, i, j, k); }) \
-  WEFT_DEVICE_PROTOTYPE(name) {                                                            \
-    return weft::launch(weft::loop_kernel<name##_weft_traits>, arguments, pass, grid);     \
+#define WEFT_LOOP_ENTRIES(name, type, dimensions)                                               \
+  WEFT_TRAITS(                                                                                  \
+      name, type, static constexpr int rank = (dimensions); WEFT_FN void at(                    \
+          const arguments *a, int64_t i, int64_t j, int64_t k) { name##_weft_at(a, i, j, k); }) \
+  WEFT_DEVICE_PROTOTYPE(name) {                                                                 \
+    return weft::launch(weft::loop_kernel<name##_weft_traits>, arguments, pass, grid);          \
   }
 
-#define WEFT_TREE_ENTRY(name, kernel)                                                    \
-  WEFT_DEVICE_PROTOTYPE(name) {                                                          \
-    return pass->as.tree.values                                                          \
-               ? weft::launch(kernel<name##_weft_traits, true>, arguments, pass, grid)   \
-               : weft::launch(kernel<name##_weft_traits, false>, arguments, pass, grid); \
+#define WEFT_TREE_ENTRY(name, kernel, with)                                       \
+  WEFT_DEVICE_PROTOTYPE(name) {                                                   \
+    return weft::launch(pass->as.tree.values ? kernel<name##_weft_traits, true>   \
+                                             : kernel<name##_weft_traits, false>, \
+                        arguments, pass, grid, sizeof(WEFT_VALUE(with)));         \
   }
 
-#define WEFT_REDUCE_ENTRIES(name, type, with)                                 \
-  WEFT_TRAITS(                                                                \
-      name, type, typedef weft_reducer_##with reducer;                        \
-      WEFT_FN void at(const type *a, int64_t i, WEFT_VALUE(with) * partial) { \
-        name##_weft_body(a, i, partial);                                      \
-      })                                                                      \
-  WEFT_TREE_ENTRY(name, weft::reduce_kernel)
+#define WEFT_REDUCE_ENTRIES(name, type, with)                                      \
+  WEFT_TRAITS(                                                                     \
+      name, type, typedef weft_reducer_##with reducer;                             \
+      WEFT_FN void at(const arguments *a, int64_t i, WEFT_VALUE(with) * partial) { \
+        name##_weft_body(a, i, partial);                                           \
+      })                                                                           \
+  WEFT_TREE_ENTRY(name, weft::reduce_kernel, with)
 
-#define WEFT_SCAN_ENTRIES(name, type, with, function, is_inclusive)          \
-  WEFT_TRAITS(                                                               \
-      name, type, typedef weft_reducer_##with reducer;                       \
-      static constexpr bool inclusive = (is_inclusive);                      \
-      WEFT_FN WEFT_VALUE(with) element(const type *a, int64_t i) {           \
-        return ::function(a, i);                                             \
-      } WEFT_FN void at(const type *a, int64_t i, WEFT_VALUE(with) prefix) { \
-        name##_weft_body(a, i, prefix);                                      \
-      })                                                                     \
-  WEFT_TREE_ENTRY(name, weft::scan_kernel)
+#define WEFT_SCAN_ENTRIES(name, type, with, function, is_inclusive)                  \
+  WEFT_FN WEFT_VALUE(with) name##_weft_element(const type *weft_a, int64_t weft_i) { \
+    return function(weft_a, weft_i);                                                 \
+  }                                                                                  \
+  WEFT_TRAITS(                                                                       \
+      name, type, typedef weft_reducer_##with reducer;                               \
+      static constexpr bool inclusive = (is_inclusive);                              \
+      WEFT_FN WEFT_VALUE(with) element(const arguments *a, int64_t i) {              \
+        return name##_weft_element(a, i);                                            \
+      } WEFT_FN void at(const arguments *a, int64_t i, WEFT_VALUE(with) prefix) {    \
+        name##_weft_body(a, i, prefix);                                              \
+      })                                                                             \
+  WEFT_TREE_ENTRY(name, weft::scan_kernel, with)
 
-#define WEFT_TEAM_ENTRIES(name, type, declared)                                       \
-  WEFT_TRAITS(                                                                        \
-      name, type, static constexpr int size = (declared);                             \
-      WEFT_FN void at(const type *a, weft_team team) { name##_weft_body(a, team); })  \
-  WEFT_DEVICE_PROTOTYPE(name) {                                                       \
-    return weft::launch(weft::team_kernel<name##_weft_traits>, arguments, pass, grid, \
-                        (size_t)weft_scratch_rounded(pass->as.team.scratch_bytes));   \
+#define WEFT_TEAM_ENTRIES(name, type, declared)                                           \
+  constexpr int name##_weft_size = (declared);                                            \
+  WEFT_TRAITS(                                                                            \
+      name, type, static constexpr int size = name##_weft_size;                           \
+      WEFT_FN void at(const arguments *a, weft_team team) { name##_weft_body(a, team); }) \
+  WEFT_DEVICE_PROTOTYPE(name) {                                                           \
+    return weft::launch(weft::team_kernel<name##_weft_traits>, arguments, pass, grid, 0,  \
+                        (size_t)weft_scratch_rounded(pass->as.team.scratch_bytes));       \
   }
 /* NOLINTEND(bugprone-macro-parentheses,misc-definitions-in-headers) */
 

@@ -21,7 +21,7 @@ WEFT_FN typename R::value fold_in_memory(typename R::value *lanes) {
 template <class R, class Step>
 WEFT_FN typename R::value reduce_in_short_warp(weft_team team, weft_range range, Step step) {
   using T = typename R::value;
-  __shared__ T lanes[WEFT_WARP_SIZE], chunks[WEFT_WARP_SIZE];
+  T *const lanes = slots<T, for_lanes>(), *const chunks = slots<T, for_chunks>();
   const bool many = range.end - range.begin > WEFT_CHUNK;
   T total = R::identity();
   for (int l = 0; many && team.lane == 0 && l < WEFT_WARP_SIZE; l++) chunks[l] = total;
@@ -70,12 +70,11 @@ WEFT_FN typename R::value reduce_range(weft_team team, weft_range range, Step st
       const T partial =
           shuffle<WEFT_SHUFFLE_INDEX>(all_lanes, reduce_chunks<R>(team, range, l, step), 0);
       if (team.lane == l) total = partial;
-      if (Group == WEFT_WHOLE_TEAM && team.lane == l) slots<T, Group>()[l] = partial;
+      if (Group == WEFT_WHOLE_TEAM && team.lane == l) slots<T>()[l] = partial;
     }
     weft_group_sync(team, Group, 0);
     if (warp == 0) {
-      total =
-          fold_lanes<R>(Group == WEFT_WHOLE_TEAM ? slots<T, Group>()[team.lane] : total, team.lane);
+      total = fold_lanes<R>(Group == WEFT_WHOLE_TEAM ? slots<T>()[team.lane] : total, team.lane);
     }
   }
   return broadcast<Group>(team, total, 0);
@@ -84,7 +83,7 @@ WEFT_FN typename R::value reduce_range(weft_team team, weft_range range, Step st
 template <class R, bool Inclusive, class Element, class Store>
 WEFT_FN typename R::value scan_on_one_member(weft_range range, Element element, Store store) {
   using T = typename R::value;
-  __shared__ T lanes[WEFT_WARP_SIZE];
+  T *const lanes = slots<T, for_lanes>();
   T carry = R::identity();
   for (int64_t row = range.begin; row < range.end; row += WEFT_WARP_SIZE) {
     const int count = (int)weft_min(range.end - row, (int64_t)WEFT_WARP_SIZE);

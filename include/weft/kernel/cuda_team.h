@@ -42,8 +42,10 @@ WEFT_FN bool spans_warps(weft_team team, weft_group group) {
   return group == WEFT_WHOLE_TEAM && team.size > WEFT_WARP_SIZE;
 }
 
-/* A value for each warp, or each lane. A call that uses them ends with a barrier. */
-template <class T, weft_group Group>
+/* Shared memory for 32 values. Each type and purpose has one array, however many calls use it. */
+enum purpose { for_warps, for_lanes, for_chunks };
+
+template <class T, purpose Purpose = for_warps>
 WEFT_FN T *slots() {
   __shared__ T values[WEFT_WARP_SIZE];
   return values;
@@ -71,7 +73,7 @@ WEFT_FN typename R::value reduce_members(weft_team team, typename R::value value
   if (!spans_warps(team, Group)) return broadcast<Group>(team, value, 0);
   /* A later call writes `total` only after its first barrier, so two barriers are enough. */
   __shared__ T total;
-  T *const of_warp = slots<T, Group>();
+  T *const of_warp = slots<T>();
   if (team.lane == 0) of_warp[team.warp] = value;
   __syncthreads();
   if (team.warp == 0) {
@@ -90,7 +92,7 @@ WEFT_FN typename R::value scan_members(weft_team team, typename R::value value) 
   T carry = R::identity();
   value = scan_lanes<R>(value, team.lane, lanes);
   if (spans_warps(team, Group)) {
-    T *const of_warp = slots<T, Group>();
+    T *const of_warp = slots<T>();
     if (team.lane == WEFT_WARP_SIZE - 1) of_warp[team.warp] = value;
     __syncthreads();
     if (team.warp > 0) {

@@ -45,10 +45,15 @@
   static inline const weft_kernel *name##_weft_kernel(void) {                                     \
     typedef type weft_arguments WEFT_UNUSED;                                                      \
     static const weft_view_use weft_views[] = {__VA_ARGS__};                                      \
-    static const weft_kernel weft_described = {WEFT_KERNEL_ABI, pattern,                          \
-                                               #name,           WEFT_UNPACK facts,                \
-                                               weft_views,      WEFT_HOST_ENTRY_LIST(name),       \
-                                               over_values,     WEFT_DEVICE_ENTRY(name)};         \
+    static const weft_kernel weft_described = {WEFT_KERNEL_ABI,                                   \
+                                               pattern,                                           \
+                                               #name,                                             \
+                                               sizeof(type),                                      \
+                                               WEFT_UNPACK facts,                                 \
+                                               weft_views,                                        \
+                                               WEFT_HOST_ENTRY_LIST(name),                        \
+                                               over_values,                                       \
+                                               WEFT_DEVICE_ENTRY(name)};                          \
     return &weft_described;                                                                       \
   }
 #define WEFT_UNPACK(...) __VA_ARGS__

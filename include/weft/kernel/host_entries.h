@@ -15,10 +15,9 @@
     name##_weft_run(weft_given, weft_work, weft_member);          \
   }
 
-/* Each is name##_weft_run, inlined. */
+/* Each is name##_weft_run, inlined. This ends the quiet that began before that. */
 #ifdef __x86_64__
 #define WEFT_HOST_ENTRIES(name)                                              \
-  WEFT_QUIET_BEGIN                                                           \
   WEFT_HOST_VARIANT(name, baseline)                                          \
   __attribute__((target("avx2,fma"))) WEFT_HOST_VARIANT(name, avx2)          \
       __attribute__((target("avx2,fma,avx512f,avx512vl,avx512bw,avx512dq"))) \
@@ -26,7 +25,7 @@
 #define WEFT_HOST_ENTRY_LIST(name) \
   { name##_weft_baseline, name##_weft_avx2, name##_weft_avx512 }
 #else
-#define WEFT_HOST_ENTRIES(name) WEFT_QUIET_BEGIN WEFT_HOST_VARIANT(name, baseline) WEFT_QUIET_END
+#define WEFT_HOST_ENTRIES(name) WEFT_HOST_VARIANT(name, baseline) WEFT_QUIET_END
 #define WEFT_HOST_ENTRY_LIST(name) \
   { name##_weft_baseline }
 #endif
@@ -35,6 +34,7 @@
 #define WEFT_COPY_ARGUMENTS(type) const type weft_a = *(const type *)weft_given
 
 #define WEFT_LOOP_ENTRIES(name, type, rank)                                              \
+  WEFT_QUIET_BEGIN                                                                       \
   WEFT_FN void name##_weft_run WEFT_HOST_PARAMETERS {                                    \
     WEFT_COPY_ARGUMENTS(type);                                                           \
     const weft_range weft_rows = weft_work->ranges[1], weft_row = weft_work->ranges[2];  \
@@ -71,6 +71,7 @@
                                              __VA_ARGS__))
 
 #define WEFT_REDUCE_ENTRIES(name, type, reducer)                                                \
+  WEFT_QUIET_BEGIN                                                                              \
   WEFT_FN void name##_weft_run WEFT_HOST_PARAMETERS {                                           \
     WEFT_COPY_ARGUMENTS(type);                                                                  \
     WEFT_REDUCE_PASS(reducer, name##_weft_body(&weft_a, weft_i, &weft_lanes[weft_l]));          \
@@ -102,6 +103,7 @@
   if (weft_work->as.tree.total) *(WEFT_VALUE(reducer) *)weft_work->as.tree.total = weft_carry
 
 #define WEFT_SCAN_ENTRIES(name, type, reducer, element, inclusive)                          \
+  WEFT_QUIET_BEGIN                                                                          \
   WEFT_FN void name##_weft_run WEFT_HOST_PARAMETERS {                                       \
     WEFT_COPY_ARGUMENTS(type);                                                              \
     WEFT_SCAN_PASS(reducer, inclusive, element(&weft_a, weft_i),                            \
@@ -118,8 +120,10 @@
 /* Teams of one are a plain loop, in which the compiler knows the size. A member of a larger team is
    called on its own fiber. */
 #define WEFT_TEAM_ENTRIES(name, type, declared)                                               \
+  WEFT_QUIET_BEGIN                                                                            \
   WEFT_FN void name##_weft_run WEFT_HOST_PARAMETERS {                                         \
     weft_team weft_self = *weft_member;                                                       \
+    weft_self.nesting = 0;                                                                    \
     if ((declared) > 1 || weft_self.size > 1) {                                               \
       if ((declared) != 0) weft_self.size = (declared), weft_self.automatic = 0;              \
       name##_weft_body((const type *)weft_given, weft_self);                                  \

@@ -6,11 +6,12 @@
 
 /* Hints for the loop that follows. WEFT_INDEPENDENT says that its iterations are. WEFT_IN_VECTORS
    is for a few of them that should become straight vector code, with the lanes in registers: `omp
-   simd` prevents that, and so does gcc if it unrolls all of the loop before it has vectorised. */
+   simd` prevents that, and so does gcc if it unrolls all of the loop before it has vectorised.
+   clang's assume_safety is not safe: the lanes would share one copy of the body's local arrays. */
 #if defined(__clang__)
-#define WEFT_INDEPENDENT WEFT_PRAGMA(clang loop vectorize(assume_safety))
+#define WEFT_INDEPENDENT WEFT_PRAGMA(clang loop vectorize(enable))
 #define WEFT_IN_VECTORS(count, half) \
-  WEFT_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(count) unroll(disable))
+  WEFT_PRAGMA(clang loop vectorize(enable) vectorize_width(count) unroll(disable))
 #define WEFT_UNROLLED WEFT_PRAGMA(clang loop unroll(full))
 #define WEFT_QUIET_BEGIN \
   WEFT_PRAGMA(clang diagnostic push) WEFT_PRAGMA(clang diagnostic ignored "-Wpass-failed")
@@ -25,8 +26,11 @@
 #define WEFT_INDEPENDENT WEFT_PRAGMA(GCC ivdep)
 #define WEFT_IN_VECTORS(count, half) WEFT_PRAGMA(GCC ivdep) WEFT_PRAGMA(GCC unroll half)
 #define WEFT_UNROLLED WEFT_PRAGMA(GCC unroll 32)
-#define WEFT_QUIET_BEGIN
-#define WEFT_QUIET_END
+/* A body may index an array of fewer than 32, in a range that never fills the lanes. */
+#define WEFT_QUIET_BEGIN           \
+  WEFT_PRAGMA(GCC diagnostic push) \
+  WEFT_PRAGMA(GCC diagnostic ignored "-Waggressive-loop-optimizations")
+#define WEFT_QUIET_END WEFT_PRAGMA(GCC diagnostic pop)
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and statements */

@@ -1,8 +1,9 @@
 /* Reducers: a value type, its identity, and how two values are joined. Wherever a macro takes a
    `reducer`, give one of these, or just a type to mean its sum.
 
-   An integer type is int, or int8_t to uint64_t; a real one is float or double; a complex one is
-   weft_cf32 or weft_cf64. Integer sums and products wrap. */
+   An integer type is int, unsigned, long, size_t, or int8_t to uint64_t; a real one is float or
+   double; a complex one is weft_cf32 or weft_cf64. Integer sums and products wrap. The type is
+   found by its name, so a macro for one will do, but a typedef will not. */
 #ifndef WEFT_KERNEL_REDUCER_H
 #define WEFT_KERNEL_REDUCER_H
 
@@ -136,6 +137,9 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 WEFT_INTEGER_REDUCERS(int, WEFT_I32, uint32_t, INT32_MIN, INT32_MAX)
+WEFT_INTEGER_REDUCERS(unsigned, WEFT_U32, uint32_t, 0, UINT32_MAX)
+WEFT_INTEGER_REDUCERS(long, WEFT_I64, uint64_t, INT64_MIN, INT64_MAX)
+WEFT_INTEGER_REDUCERS(size_t, WEFT_U64, uint64_t, 0, UINT64_MAX)
 WEFT_INTEGER_REDUCERS(int8_t, WEFT_I8, uint32_t, INT8_MIN, INT8_MAX)
 WEFT_INTEGER_REDUCERS(uint8_t, WEFT_U8, uint32_t, 0, UINT8_MAX)
 WEFT_INTEGER_REDUCERS(int16_t, WEFT_I16, uint32_t, INT16_MIN, INT16_MAX)

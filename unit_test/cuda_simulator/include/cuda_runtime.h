@@ -29,6 +29,9 @@ extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace simulator {
 
+constexpr size_t static_shared_bytes = 1024;            // which every kernel is taken to have
+constexpr size_t most_shared_bytes = size_t{99} << 10;  // the least of any GPU from sm_80 on
+
 enum class shuffle { index, up, down, butterfly };
 uint32_t exchange(shuffle kind, uint32_t lanes, uint32_t value, uint32_t by, int width, int line);
 char *dynamic_shared();
@@ -61,6 +64,16 @@ cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 blocks, dim3 th
   return simulator::launch(
       reinterpret_cast<const void *>(kernel), blocks, threads, shared_bytes, stream,
       simulator::bind(kernel, arguments, std::index_sequence_for<Parameters...>()));
+}
+
+struct cudaFuncAttributes {
+  size_t sharedSizeBytes;
+};
+
+template <class Kernel>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel * /*kernel*/) {
+  attributes->sharedSizeBytes = simulator::static_shared_bytes;
+  return cudaSuccess;
 }
 
 template <class Kernel>
