@@ -20,11 +20,13 @@ add_library(weft_objects OBJECT
   core/launch_check.c core/launch_tree.c core/machine_quota.c core/overlap.c core/scalar.c
   core/settings.c core/space.c core/space_create.c core/status.c core/view_check.c
   core/view_transform.c core/view_wrap.c
-  blas/gemm.c blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
+  blas/gemm.c blas/gemm_bound.c blas/gemm_policy.c
+  blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
   backends/serial/serial.c
   backends/host/copy.c backends/host/gemm_blocked.c backends/host/gemm_choose.c
   backends/host/gemm_grouped.c backends/host/gemm_layout.c backends/host/gemm_pass.c
+  backends/host/gemm_converted.c backends/host/gemm_staging.c backends/host/gemm_sums.c
   backends/host/gemm_paths.c backends/host/gemm_registers.c backends/host/gemm_strided.c
   backends/host/crew.c backends/host/fiber.c backends/host/launch.c backends/host/launch_teams.c
   backends/host/meeting.c backends/host/host.c backends/host/workspace.c)
@@ -48,11 +50,21 @@ endif()
 target_link_libraries(weft_objects PRIVATE ${weft_dependencies})
 
 weft_add_host_kernels(generic)
+weft_add_host_kernels(generic_fused)
+list(APPEND weft_generic_objects ${weft_generic_fused_objects})
+weft_add_narrow_kernel(weft_generic_objects blocks blocks_generic 4)
+weft_add_narrow_kernel(weft_generic_objects dot dot_generic 4)
+weft_add_narrow_kernel(weft_generic_objects tensor_model tensor_model_generic 4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   # A fiber switch would break a shadow stack, so the library must not claim to support one.
   set_source_files_properties(backends/host/fiber.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
-  weft_add_host_kernels(avx2 OPTIONS -mavx2 -mfma)
+  weft_add_host_kernels(avx2 OPTIONS -mavx2 -mfma -mf16c WIDENING f16)
   weft_add_host_kernels(avx512 OPTIONS -mavx512f NARROWER avx2)
+  weft_add_narrow_kernel(weft_avx2_objects blocks blocks_avx2 8 -mavx2 -mfma -mf16c)
+  weft_add_narrow_kernel(weft_avx2_objects dot dot_avx2 8 -mavx2 -mfma -mf16c)
+  weft_add_narrow_kernel(weft_avx2_objects tensor_model tensor_model_avx2 8 -mavx2 -mfma -mf16c)
+  weft_add_narrow_kernel(weft_avx512_objects dot dot_vnni 16 -mavx512vnni)
+  weft_add_narrow_kernel(weft_avx512_objects dot dot_bf16 16 -mavx512bf16 -DBF16_PAIRS)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   weft_add_host_kernels(neon)
 endif()

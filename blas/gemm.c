@@ -73,7 +73,7 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
 
   weft_gemm_shape shape;
   weft_gemm_batch batch;
-  weft_gemm_normalise(&views, &shape, &batch);
+  weft_gemm_normalise(&views, spans.recipe, &shape, &batch);
   return space->backend->gemm->run(__func__, space, &shape, &batch, &operands);
 }
 

@@ -4,8 +4,13 @@
 
 #include <weft/gemm.h>
 
+#include "blas/gemm_policy.h"
 #include "core/space.h"
 #include "core/view.h"
+
+/* The longest chain of FMAs. Longer products are cut into blocks of this depth, each added to C in
+   turn. It is part of the documented arithmetic, not a tuning choice. */
+enum { WEFT_GEMM_DEPTH = 256 };
 
 /* A distance in each operand, in bytes. */
 typedef struct {
@@ -25,14 +30,14 @@ typedef struct {
 typedef struct {
   weft_gemm_axis m, n, k;
   weft_gemm_offsets origin; /* from the caller's pointers, once swapped, to index 0 of each axis */
-  weft_dtype dtype;
+  weft_gemm_recipe recipe;  /* whose a and b are swapped too */
   bool swapped;
   bool conjugate_a, conjugate_b, conjugate_scalars;
 } weft_gemm_shape;
 
 /* The loops around the product, densest in C first. There is always one, perhaps of extent 1. */
 typedef struct {
-  int64_t count; /* of matrices; 0 if C is empty, and then the shape has only its dtype */
+  int64_t count; /* of matrices; 0 if C is empty, and then the shape has only its recipe */
   int rank;
   weft_gemm_axis axes[WEFT_MAX_RANK];
 } weft_gemm_batch;

@@ -31,15 +31,8 @@ weft_status weft_gemm_check_any_views(const char *operation, const weft_space *s
   WEFT_TRY(check_operand(operation, "a", space, a, &spans->a));
   WEFT_TRY(check_operand(operation, "b", space, b, &spans->b));
   WEFT_TRY(check_operand(operation, "c", space, c, &spans->c));
-  if (a->dtype != c->dtype || b->dtype != c->dtype) {
-    return WEFT_REFUSE(operation, "a is %s, b is %s and c is %s; give all three one type",
-                       weft_dtype_name(a->dtype), weft_dtype_name(b->dtype),
-                       weft_dtype_name(c->dtype));
-  }
-  if (!dtype_is_blas(c->dtype)) {
-    return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
-                     "the operands are %s; use f32, f64, cf32 or cf64", weft_dtype_name(c->dtype));
-  }
+  WEFT_TRY(weft_gemm_choose_recipe(operation, &space->settings, &space->abilities, a->dtype,
+                                   b->dtype, c->dtype, &spans->recipe));
   const bool match =
       weft_gemm_matrices_match(matrix_extents(a), matrix_extents(b), matrix_extents(c));
   if (!match || !batch_broadcasts(a, c) || !batch_broadcasts(b, c)) {

@@ -13,8 +13,10 @@ typedef struct {
   const weft_view *a, *b, *c;
 } weft_gemm_views;
 
+/* What checking the views finds. */
 typedef struct {
   weft_span a, b, c;
+  weft_gemm_recipe recipe;
 } weft_gemm_spans;
 
 /* weft_gemm_check_views() for any views at all. */
@@ -41,7 +43,7 @@ WEFT_INLINE bool weft_gemm_is_ordinary(const weft_space *space, const weft_view 
                                        const weft_view *b, const weft_view *c) {
   enum { SAFE_BITS = 24 };
   const size_t kind = offsetof(weft_view, dtype), kind_bytes = offsetof(weft_view, extents) - kind;
-  return c->rank == 2 && !c->invalid && dtype_is_blas(c->dtype) &&
+  return space->has_plain_policy && c->rank == 2 && !c->invalid && dtype_is_blas(c->dtype) &&
          c->memory == space->backend->memory &&
          memcmp((const char *)a + kind, (const char *)c + kind, kind_bytes) == 0 &&
          memcmp((const char *)b + kind, (const char *)c + kind, kind_bytes) == 0 &&
@@ -60,6 +62,7 @@ WEFT_INLINE weft_status weft_gemm_check_views(const char *operation, const weft_
     return weft_gemm_check_any_views(operation, space, views, spans);
   }
   const int64_t size = dtype_size(views->c->dtype);
+  spans->recipe = weft_gemm_plain_recipe(views->c->dtype);
   spans->a = weft_gemm_forward_span(views->a, size);
   spans->b = weft_gemm_forward_span(views->b, size);
   spans->c = weft_gemm_forward_span(views->c, size);
@@ -80,7 +83,7 @@ weft_status weft_gemm_check_operands(const char *operation, const weft_space *sp
                                      const weft_gemm_operands *operands);
 
 /* The views have passed weft_gemm_check_views(). */
-void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_shape *shape,
-                         weft_gemm_batch *batch);
+void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_recipe recipe,
+                         weft_gemm_shape *shape, weft_gemm_batch *batch);
 
 #endif

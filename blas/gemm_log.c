@@ -1,7 +1,22 @@
 /* The line that verbose=2 prints for each call. */
+#include <math.h>
 #include <stdio.h>
 
 #include "blas/gemm_plan.h"
+
+typedef struct {
+  char text[24];
+} figures;
+
+/* Three of them, rounded up, as in 125e-8. With no decimal point, it is the same in any locale. */
+static figures in_figures(double bound) {
+  figures shown = {"0"};
+  if (bound == 0) return shown;
+  const int exponent = (int)floor(log10(bound)) - 2;
+  snprintf(shown.text, sizeof shown.text, "%de%d", (int)ceill(bound * powl(10, -exponent)),
+           exponent);
+  return shown;
+}
 
 static int64_t matrix_count(const weft_gemm_plan *plan) {
   if (plan->grouped) return plan->entry_count;
@@ -40,13 +55,18 @@ weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan, dou
   WEFT_TRY(weft_gemm_plan_info(plan, group, &info));
 #define PAIR "%" PRId64 ",%" PRId64
   fprintf(stderr,
-          "weft: %s type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64
-          " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR
-          " space=%s path=%s isa=%s threads=%d ns=%" PRId64 "\n",
-          operation, weft_dtype_name(c->dtype), c->extents[c->rank - 2], c->extents[c->rank - 1],
+          "weft: %s type=%s a_type=%s b_type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
+          " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR
+          " space=%s path=%s isa=%s threads=%d unit=%s operands=%s accumulator=%s flushes=%d "
+          "error=%s,%s,%s ns=%" PRId64 "\n",
+          operation, weft_dtype_name(c->dtype), weft_dtype_name(a->dtype),
+          weft_dtype_name(b->dtype), c->extents[c->rank - 2], c->extents[c->rank - 1],
           a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
           a->strides[a->rank - 1], b->strides[b->rank - 2], b->strides[b->rank - 1],
           c->strides[c->rank - 2], c->strides[c->rank - 1], weft_space_name(plan->space), info.path,
-          info.isa, info.threads, nanoseconds);
+          info.isa, info.threads, info.unit, info.operand_format, weft_dtype_name(info.accumulator),
+          info.flushes_subnormals, in_figures(info.relative_error).text,
+          in_figures(info.operand_underflow).text, in_figures(info.absolute_error).text,
+          nanoseconds);
   return WEFT_OK;
 }

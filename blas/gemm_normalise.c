@@ -53,12 +53,14 @@ static void merge_continuing_axes(weft_gemm_batch *batch) {
 }
 
 /* Takes out the densest axis along which A (or else B) stands still. */
-static weft_gemm_axis take_axis(weft_gemm_batch *batch, bool a_stands_still, int64_t size) {
+static weft_gemm_axis take_axis(weft_gemm_batch *batch, bool a_stands_still, int64_t size,
+                                int64_t input_size) {
   for (int i = 0; i < batch->rank; i++) {
     const weft_gemm_offsets step = batch->axes[i].step;
     if ((a_stands_still ? step.a : step.b) == 0) return remove_axis(batch, i);
   }
-  return (weft_gemm_axis){1, {a_stands_still ? 0 : size, a_stands_still ? size : 0, size}};
+  return (weft_gemm_axis){1,
+                          {a_stands_still ? 0 : input_size, a_stands_still ? input_size : 0, size}};
 }
 
 /* Pools m and n with the batch dimensions, then picks them anew. */
@@ -81,8 +83,8 @@ static WEFT_NOINLINE void arrange_batch(const weft_gemm_views *views, int64_t si
     insert_by_density(batch, forwards(axis, &shape->origin));
   }
   merge_continuing_axes(batch);
-  shape->m = take_axis(batch, false, size);
-  shape->n = take_axis(batch, true, size);
+  shape->m = take_axis(batch, false, size, input_size);
+  shape->n = take_axis(batch, true, size, input_size);
   for (int i = 0; i < batch->rank; i++) batch->count *= batch->axes[i].extent;
 }
 
@@ -99,20 +101,25 @@ static void transpose_product(weft_gemm_shape *shape, weft_gemm_batch *batch) {
   shape->origin = exchanged(shape->origin);
   shape->conjugate_a = shape->conjugate_b;
   shape->conjugate_b = conjugate_a;
+  if (WEFT_UNLIKELY(shape->recipe.a != shape->recipe.b)) {
+    const uint8_t a = shape->recipe.a;
+    shape->recipe.a = shape->recipe.b;
+    shape->recipe.b = a;
+  }
   shape->swapped = true;
   for (int i = 0; i < batch->rank; i++) batch->axes[i].step = exchanged(batch->axes[i].step);
 }
 
-void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_shape *shape,
-                         weft_gemm_batch *batch) {
+void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_recipe recipe,
+                         weft_gemm_shape *shape, weft_gemm_batch *batch) {
   const weft_view *a = views->a, *b = views->b, *c = views->c;
   const int64_t m = c->extents[c->rank - 2], n = c->extents[c->rank - 1];
   const int64_t k = a->extents[a->rank - 1];
-  const int64_t size = dtype_size(c->dtype), input_size = k > 0 ? size : 0;
+  const int64_t size = dtype_size(c->dtype), input_size = k > 0 ? dtype_size(a->dtype) : 0;
 
   /* Conjugating C is conjugating everything else. */
   const bool is_complex = dtype_is_complex(c->dtype);
-  shape->dtype = c->dtype;
+  shape->recipe = recipe;
   shape->swapped = false;
   shape->conjugate_scalars = is_complex && c->conjugated;
   shape->conjugate_a = is_complex && !a->conjugated != !c->conjugated;

@@ -32,7 +32,7 @@ weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int6
   form->b = *views->b;
   form->c = *views->c;
   weft_gemm_member *member = &plan->members[group];
-  weft_gemm_normalise(views, &member->shape, batch);
+  weft_gemm_normalise(views, form->spans.recipe, &member->shape, batch);
   member->empty = batch->count == 0;
   return WEFT_OK;
 }
@@ -56,6 +56,8 @@ weft_status weft_gemm_plan_info(const weft_gemm_plan *plan, int64_t group, weft_
   *info = (weft_gemm_info){
       .path = "empty",
       .isa = weft_setting_word(WEFT_KEY_ISA, weft_setting(plan->space, WEFT_KEY_ISA))};
+  const weft_gemm_shape *shape = &plan->members[group].shape;
+  weft_gemm_describe_recipe(&shape->recipe, shape->k.extent, info);
   if (plan->members[group].empty) return WEFT_OK;
   if (plan->grouped) {
     plan->backend->describe_grouped(plan->state, group, info);

@@ -1,14 +1,20 @@
 # Compiles the kernel template for one instruction set, once for each type, and lists the objects in
 # weft_<name>_objects. Only these files get the instruction set's OPTIONS, so the library as a whole
-# runs on any CPU. SIMD is the header to use, if it is not <name>.
+# runs on any CPU. SIMD is the header to use, if it is not <name>. Each WIDENING type gets f32 tiles
+# that load an A of that type.
 function(weft_add_host_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NARROWER;SIMD" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NARROWER;SIMD" "OPTIONS;WIDENING")
   if(NOT arg_SIMD)
     set(arg_SIMD ${name})
   endif()
   set(types f32 f64 cf32 cf64)
   set(real_sizes 4 8 4 8)
   set(part_counts 1 1 2 2)
+  foreach(type IN LISTS arg_WIDENING)
+    list(APPEND types ${type})
+    list(APPEND real_sizes 4)
+    list(APPEND part_counts 1)
+  endforeach()
   foreach(type real_bytes parts IN ZIP_LISTS types real_sizes part_counts)
     set(target weft_kernels_${name}_${type})
     add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/kernels/kernels.c)
@@ -16,10 +22,25 @@ function(weft_add_host_kernels name)
     target_compile_definitions(${target} PRIVATE SIMD_HEADER="backends/host/simd/${arg_SIMD}.h"
       REAL_BYTES=${real_bytes} PARTS=${parts} KERNELS_NAME=weft_kernels_${arg_SIMD}_${type}
       $<$<BOOL:${arg_NARROWER}>:NARROWER_NAME=weft_kernels_${arg_NARROWER}_${type}>)
+    if(type IN_LIST arg_WIDENING)
+      target_compile_definitions(${target} PRIVATE WIDEN_A=vec_load_${type})
+      target_compile_options(${target} PRIVATE -Wno-unused-function)
+    endif()
     # -O3 only makes more copies of loops that are already as they should be.
     target_compile_options(${target} PRIVATE ${arg_OPTIONS} $<$<CONFIG:Release>:-O2>)
     list(APPEND objects $<TARGET_OBJECTS:${target}>)
   endforeach()
   set(weft_${name}_objects ${objects} PARENT_SCOPE)
   set(weft_instruction_sets ${weft_instruction_sets} ${name} PARENT_SCOPE)
+endfunction()
+
+# Compiles one file of backends/host/narrow/ as the table weft_<name>, for vectors of this many words,
+# and adds its object to the list `objects`. The remaining arguments are compiler options.
+function(weft_add_narrow_kernel objects file name lanes)
+  set(target ${objects}_${name})
+  add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/narrow/${file}.c)
+  weft_internal(${target})
+  target_compile_definitions(${target} PRIVATE NAME=weft_${name} WORD_LANES=${lanes})
+  target_compile_options(${target} PRIVATE ${ARGN} -Wno-psabi $<$<CONFIG:Release>:-O2>)
+  set(${objects} ${${objects}} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()

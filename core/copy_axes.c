@@ -37,5 +37,6 @@ void weft_list_copy_axes(const weft_view *dst, const weft_view *src, weft_copy_a
 }
 
 bool weft_copy_conjugates(const weft_view *dst, const weft_view *src) {
-  return dtype_is_complex(dst->dtype) && !dst->conjugated != !src->conjugated;
+  return (dtype_is_complex(dst->dtype) && dst->conjugated) !=
+         (dtype_is_complex(src->dtype) && src->conjugated);
 }

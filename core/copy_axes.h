@@ -18,7 +18,7 @@ typedef struct {
   weft_copy_axis at[WEFT_MAX_RANK];
 } weft_copy_axes;
 
-/* The views have one type and the same extents. */
+/* The views have the same extents. */
 void weft_list_copy_axes(const weft_view *dst, const weft_view *src, weft_copy_axes *axes);
 bool weft_copy_conjugates(const weft_view *dst, const weft_view *src);
 

@@ -1,5 +1,6 @@
 #include <weft/memory.h>
 
+#include "core/convert.h"
 #include "core/overlap.h"
 #include "core/space.h"
 
@@ -9,12 +10,28 @@ static weft_status check_side(const char *operation, const char *name, const wef
   return weft_check_reach(operation, name, space, v, *span, space->backend->copyable);
 }
 
-/* The views have the same type and extents. */
+/* A conversion may round, but may not drop a part, a fraction, a sign or high bits. */
+static weft_status check_conversion(const char *operation, weft_dtype to, weft_dtype from) {
+  const char *remedy = NULL;
+  if (dtype_is_complex(from) && !dtype_is_complex(to)) {
+    remedy = "copy its weft_real_part or weft_imag_part";
+  } else if (dtype_is_integer(to) && to != from) {
+    const bool holds_all = dtype_is_integer(from) && dtype_size(to) > dtype_size(from) &&
+                           (weft_is_signed_integer(to) || !weft_is_signed_integer(from));
+    if (!holds_all) remedy = "round or clamp it in a kernel";
+  }
+  if (!remedy) return WEFT_OK;
+  return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
+                   "dst is %s and src is %s, whose values it cannot hold; %s", weft_dtype_name(to),
+                   weft_dtype_name(from), remedy);
+}
+
+/* The views have the same extents. */
 static bool same_elements(const weft_view *x, const weft_view *y) {
   for (int d = 0; d < x->rank; d++) {
     if (weft_byte_stride(x, d) != weft_byte_stride(y, d)) return false;
   }
-  return x->data == y->data;
+  return x->data == y->data && x->dtype == y->dtype;
 }
 
 weft_status weft_deep_copy(weft_space *space, weft_view dst, weft_view src) {
@@ -22,11 +39,7 @@ weft_status weft_deep_copy(weft_space *space, weft_view dst, weft_view src) {
   weft_span dst_span, src_span;
   WEFT_TRY(check_side(__func__, "dst", space, &dst, &dst_span));
   WEFT_TRY(check_side(__func__, "src", space, &src, &src_span));
-  if (dst.dtype != src.dtype) {
-    return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, __func__,
-                     "dst is %s and src is %s, and a copy does not convert; give both one type",
-                     weft_dtype_name(dst.dtype), weft_dtype_name(src.dtype));
-  }
+  WEFT_TRY(check_conversion(__func__, dst.dtype, src.dtype));
   const weft_view source = weft_broadcast(src, dst.rank, dst.extents);
   if (source.invalid) {
     return WEFT_REFUSE(__func__, "src is %s, which cannot be broadcast to dst, %s",

@@ -10,3 +10,8 @@ const char *weft_dtype_name(weft_dtype dtype) {
       [WEFT_I64] = "i64",   [WEFT_U64] = "u64"};
   return dtype_size(dtype) ? names[dtype] : "unknown";
 }
+
+const char *weft_format_name(weft_format format) {
+  static const char *const names[] = {"f64", "f32", "tf32", "bf16", "f16", "int8"};
+  return names[format];
+}

@@ -6,6 +6,18 @@
 
 #include "core/support.h"
 
+/* The formats that operands are multiplied in. */
+typedef enum {
+  WEFT_FORMAT_F64,
+  WEFT_FORMAT_F32,
+  WEFT_FORMAT_TF32,
+  WEFT_FORMAT_BF16,
+  WEFT_FORMAT_F16,
+  WEFT_FORMAT_INT8
+} weft_format;
+
+const char *weft_format_name(weft_format format);
+
 /* weft_dtype_size(), inline. */
 static inline int64_t dtype_size(weft_dtype dtype) {
   static const uint8_t sizes[] = {
@@ -18,6 +30,8 @@ static inline int64_t dtype_size(weft_dtype dtype) {
 static inline bool dtype_is_complex(weft_dtype dtype) {
   return dtype == WEFT_CF32 || dtype == WEFT_CF64;
 }
+
+static inline bool dtype_is_integer(weft_dtype dtype) { return dtype >= WEFT_I8; }
 
 /* The four types of the BLAS standard. */
 static inline bool dtype_is_blas(weft_dtype dtype) {

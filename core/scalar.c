@@ -27,7 +27,7 @@ weft_scalar weft_scalar_at(weft_view v) {
                         .memory = (uint8_t)v.memory,
                         .conjugated = v.conjugated != 0};
   if (!v.data) scalar.invalid = NULL_DATA;
-  if (!dtype_is_blas(v.dtype)) scalar.invalid = BAD_TYPE;
+  if (!dtype_is_blas(v.dtype) && v.dtype != WEFT_I32) scalar.invalid = BAD_TYPE;
   for (int d = 0; d < v.rank; d++) {
     if (v.extents[d] != 1) scalar.invalid = NOT_ONE_ELEMENT;
   }
@@ -49,7 +49,7 @@ static weft_status explain(const char *operation, const char *name, const weft_s
     case NULL_DATA:
       return WEFT_REFUSE(operation, "%s is a view with NULL data", name);
     default:
-      return WEFT_REFUSE(operation, "%s is a view of %s; use f32, f64, cf32 or cf64", name,
+      return WEFT_REFUSE(operation, "%s is a view of %s; use f32, f64, cf32, cf64 or i32", name,
                          weft_dtype_name((weft_dtype)scalar->dtype));
   }
 }
@@ -58,6 +58,8 @@ static bool overflows_f32(double x) {
   const double rounds_to_infinity = 0x1.ffffffp127;
   return isfinite(x) && fabs(x) >= rounds_to_infinity;
 }
+
+static bool is_i32(double x) { return x >= INT32_MIN && x <= INT32_MAX && x == (int32_t)x; }
 
 weft_status weft_check_scalar(const char *operation, const char *name, const weft_space *space,
                               const weft_scalar *scalar, weft_dtype dtype) {
@@ -72,6 +74,12 @@ weft_status weft_check_scalar(const char *operation, const char *name, const wef
     return WEFT_REFUSE(operation, "%s is complex, but the operands are %s; give a real scalar",
                        name, weft_dtype_name(dtype));
   }
+  if (dtype == WEFT_I32 && (scalar->dtype ? scalar->dtype != WEFT_I32 : !is_i32(scalar->re))) {
+    return WEFT_REFUSE(
+        operation,
+        "%s is not a whole number that fits i32, or a view of i32, as integer operands need", name);
+  }
+  if (dtype <= WEFT_BF16) dtype = WEFT_F32; /* which 16-bit types are summed in */
   if (dtype_part(dtype) == WEFT_F32 && (overflows_f32(scalar->re) || overflows_f32(scalar->im))) {
     return WEFT_REFUSE(operation, "%s holds %g, which overflows %s; scale the operands instead",
                        name, overflows_f32(scalar->re) ? scalar->re : scalar->im,
@@ -83,7 +91,11 @@ weft_status weft_check_scalar(const char *operation, const char *name, const wef
 weft_number weft_scalar_load(const weft_scalar *scalar) {
   const weft_dtype dtype = (weft_dtype)scalar->dtype;
   double parts[2] = {0, 0};
-  if (dtype_part(dtype) == WEFT_F32) {
+  if (dtype == WEFT_I32) {
+    int32_t whole;
+    memcpy(&whole, scalar->data, sizeof whole);
+    parts[0] = whole;
+  } else if (dtype_part(dtype) == WEFT_F32) {
     float narrow[2] = {0, 0};
     memcpy(narrow, scalar->data, (size_t)dtype_size(dtype));
     parts[0] = narrow[0];

@@ -29,8 +29,24 @@ typedef enum {
   WEFT_PATH_DIRECT,
   WEFT_PATH_PACKED,
   WEFT_PATH_INTERLEAVED,
-  WEFT_PATH_BLOCKED
+  WEFT_PATH_BLOCKED,
+  WEFT_PATH_CONVERTED /* follows from the types and the policy, so it is not a setting */
 } weft_gemm_path;
+
+typedef enum {
+  WEFT_PRECISION_FULL,
+  WEFT_PRECISION_TF32,
+  WEFT_PRECISION_BF16,
+  WEFT_PRECISION_F16
+} weft_precision;
+
+typedef enum {
+  WEFT_MATH_AUTO,
+  WEFT_MATH_FLOAT,
+  WEFT_MATH_TENSOR,
+  WEFT_MATH_H100,
+  WEFT_MATH_A100
+} weft_math;
 
 typedef enum { WEFT_SWITCH_AUTO, WEFT_SWITCH_OFF, WEFT_SWITCH_ON } weft_switch;
 
@@ -40,6 +56,9 @@ typedef enum {
   WEFT_KEY_BIND,
   WEFT_KEY_DEVICE_ID,
   WEFT_KEY_ISA,
+  WEFT_KEY_PRECISION,
+  WEFT_KEY_MATH,
+  WEFT_KEY_REPRODUCIBLE,
   WEFT_KEY_VERBOSE,
   WEFT_KEY_CHECK_OVERLAP,
   WEFT_KEY_GEMM_PATH,

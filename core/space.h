@@ -33,7 +33,8 @@ typedef struct {
   unsigned computable; /* bit m: operands may be in weft_memory m */
   unsigned copyable;   /* bit m: a deep copy or a scalar may be */
 
-  /* Sets space->state, and resolves the automatic settings in space->settings. */
+  /* Sets space->state and space->abilities, and resolves the automatic settings in space->settings.
+   */
   weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);
@@ -57,16 +58,25 @@ typedef struct {
   weft_status (*run_pass)(weft_space *space, const weft_kernel *kernel, const void *arguments,
                           weft_pass *pass);
 
-  /* The views have one type and the same extents, none of them 0. */
+  /* The views' types convert, and they have the same extents, none of them 0. */
   weft_status (*copy)(const char *operation, weft_space *space, const weft_view *dst,
                       const weft_view *src);
 
   const struct weft_gemm_backend *gemm; /* see blas/gemm_backend.h */
 } weft_backend;
 
+/* The units that a device has beside its FMAs. */
+typedef struct {
+  bool bf16_dot;
+  unsigned tensor_formats; /* bit f: tensor cores take weft_format f */
+  weft_math tensor_math;   /* the model that they follow, if there is one */
+} weft_abilities;
+
 struct weft_space {
   const weft_backend *backend;
   void *state;
+  bool has_plain_policy; /* the BLAS types go to FMAs as they are, in the caller's modes */
+  weft_abilities abilities;
   weft_settings settings;
   atomic_long references; /* the user's handle, and one for each plan */
   char settings_text[WEFT_SETTINGS_TEXT_SIZE];

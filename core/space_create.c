@@ -37,6 +37,13 @@ static weft_status read_settings(const char *operation, const char *text, bool u
 static weft_status open_backend(const char *operation, const weft_backend *backend,
                                 const weft_settings *settings, const weft_origin *origin,
                                 weft_space **result) {
+  const int *value = settings->value;
+  if (value[WEFT_KEY_REPRODUCIBLE] && value[WEFT_KEY_MATH] == WEFT_MATH_TENSOR) {
+    return WEFT_FAIL(
+        WEFT_ERROR_CONFIG, operation,
+        "reproducible (WEFT_REPRODUCIBLE) is 1 and math (WEFT_MATH) is \"tensor\", whose "
+        "bits differ between GPUs; use math auto, float, h100 or a100");
+  }
   weft_space *space = weft_heap_allocate(operation, "a space", 1, sizeof *space);
   if (!space) return WEFT_ERROR_MEMORY;
   *space = (weft_space){.backend = backend, .settings = *settings, .references = 1};
@@ -46,6 +53,9 @@ static weft_status open_backend(const char *operation, const weft_backend *backe
     free(space);
     return status;
   }
+  space->has_plain_policy = value[WEFT_KEY_PRECISION] == WEFT_PRECISION_FULL &&
+                            value[WEFT_KEY_MATH] != WEFT_MATH_TENSOR &&
+                            !value[WEFT_KEY_REPRODUCIBLE] && !space->abilities.tensor_formats;
   weft_settings_format(&space->settings, space->settings_text);
   if (weft_setting(space, WEFT_KEY_VERBOSE)) {
     fprintf(stderr, "weft: version %s %s\n", weft_version(), space->settings_text);

@@ -8,7 +8,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 find_package(Weft 0.1 REQUIRED)
 
-foreach(example first_batch spectral_gradient)
+foreach(example first_batch precision_policies spectral_gradient)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE Weft::weft m)
 endforeach()

@@ -20,7 +20,7 @@ add_executable(weft-call-bench call_bench.cpp)
 target_link_libraries(weft-call-bench PRIVATE Weft::cblas benchmark::benchmark)
 
 add_executable(weft-gemm-bench gemm_bench.cpp gemm_case.cpp gemm_operands.cpp peer_blas.cpp
-  peer_libxsmm.cpp)
+  peer_libxsmm.cpp peer_onednn.cpp)
 target_link_libraries(weft-gemm-bench PRIVATE
   Weft::weft weft_race_report OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 target_link_options(weft-gemm-bench PRIVATE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)

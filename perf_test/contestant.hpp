@@ -15,8 +15,10 @@ struct contestant {
   std::function<product(const gemm_case &, const gemm_operands &)> prepare;
 };
 
-// MKL, OpenBLAS and BLIS, from `folder` or, if that is empty, the loader's usual places.
+// MKL, OpenBLAS, BLIS and oneDNN, from `folder` or, if that is empty, the loader's usual places.
 std::vector<contestant> load_blas_peers(const std::string &folder);
+
+contestant onednn_peer(void *library);
 
 // LIBXSMM, which Debian ships only as a static library.
 std::vector<contestant> linked_peers();
@@ -26,9 +28,9 @@ template <typename function>
 product in_a_loop(const gemm_case &shape, const gemm_operands &data, int threads, function each) {
   const char *a = static_cast<char *>(data.a.data), *b = static_cast<char *>(data.b.data);
   char *c = static_cast<char *>(data.c.data);
-  const int64_t a_step = data.a.strides[0] * shape.size(),
-                b_step = data.b.strides[0] * shape.size();
-  const int64_t c_step = data.c.strides[0] * shape.size(), count = shape.count;
+  const int64_t a_step = data.a.strides[0] * size_of(data.a.dtype),
+                b_step = data.b.strides[0] * size_of(data.b.dtype);
+  const int64_t c_step = data.c.strides[0] * size_of(data.c.dtype), count = shape.count;
   if (threads == 1) {
     return [=] {
       const function call = each;

@@ -27,11 +27,17 @@ struct arena {
   const gemm_case *shape;
   space_handle space;
   gemm_operands data;
+  weft_gemm_info info{};
 
   explicit arena(const gemm_case &s)
       : shape(&s),
-        space(open_space("num_threads=" + std::to_string(s.threads))),
-        data(space.get(), s) {}
+        space(open_space("num_threads=" + std::to_string(s.threads) + s.settings)),
+        data(space.get(), s) {
+    weft_gemm_plan *plan = nullptr;
+    require(weft_gemm_plan_create(space.get(), data.a, data.b, data.c, &plan));
+    require(weft_gemm_plan_info(plan, 0, &info));
+    weft_gemm_plan_destroy(plan);
+  }
 };
 std::unique_ptr<arena> current;
 bool all_right = true;
@@ -71,7 +77,7 @@ void take_turn(benchmark::State &state, const gemm_case *shape, const contestant
     state.SkipWithError("not supported");
     return;
   }
-  current->data.predict();
+  current->data.predict(current->info);
   multiply();
   if (!current->data.as_predicted()) {
     std::fprintf(stderr, "%s got %s wrong\n", who->name.c_str(), shape->name.c_str());
@@ -88,7 +94,7 @@ void print_usage() {
   std::printf(
       "usage: weft-gemm-bench [--race] [--peers=FOLDER] [--only=PEER,...] [SUITE | CASE]...\n"
       "  --race          take turns with the peers, and print ratios\n"
-      "  --peers=FOLDER  where libmkl_rt, libopenblas and libblis are\n"
+      "  --peers=FOLDER  where libmkl_rt, libdnnl, libopenblas and libblis are\n"
       "  --only=PEER,... race these peers alone\n"
       "%sGoogle Benchmark's --benchmark_* flags and the WEFT_ variables apply.\n",
       case_syntax);

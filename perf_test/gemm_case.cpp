@@ -6,9 +6,9 @@
 #include <stdexcept>
 
 const char *const case_syntax =
-    "A suite is one of: cache, streamed, transposed, padded, large.\n"
+    "A suite is one of: cache, streamed, transposed, padded, large, narrow.\n"
     "A case is TYPE:SIZE[:OPTION...], such as f64:8 or cf32:7x13x5:TN:pad=3:streamed.\n"
-    "  TYPE           f32, f64, cf32 or cf64\n"
+    "  TYPE           f32, f64, cf32 or cf64; f16 or bf16, into f32; i8, times u8 into i32\n"
     "  SIZE           n, or MxNxK\n"
     "  NN, TN, NC...  op(A) and op(B)\n"
     "  pad=P          P more elements in each leading dimension\n"
@@ -16,6 +16,8 @@ const char *const case_syntax =
     "  streamed       192 MiB on all threads, not 384 KiB on one\n"
     "  batch=N, threads=N\n"
     "  shared=a, shared=b   one operand for the whole batch\n"
+    "  narrow         f16 or bf16 gives a result of the same type\n"
+    "  precision=P, math=M, reproducible=R   Weft's policy\n"
     "  pointers       Weft gets arrays of pointers\n"
     "  interleaved    batch stride 1, which no peer takes\n";
 
@@ -53,7 +55,8 @@ int whole_number(const std::string &text, int least) {
 }
 
 weft_dtype parse_type(const std::string &text) {
-  for (const weft_dtype dtype : {WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64}) {
+  for (const weft_dtype dtype :
+       {WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64, WEFT_F16, WEFT_BF16, WEFT_I8}) {
     if (text == weft_dtype_name(dtype)) return dtype;
   }
   throw std::invalid_argument("\"" + text + "\" is neither a suite nor a type");
@@ -77,6 +80,10 @@ void parse_option(const std::string &option, gemm_case &shape) {
     (value == "a" ? shape.shared_a : shape.shared_b) = true;
   } else if (option == "pointers" || option == "interleaved") {
     (option == "pointers" ? shape.pointers : shape.interleaved) = true;
+  } else if (option == "narrow" && shape.dtype <= WEFT_BF16) {
+    shape.c_dtype = shape.dtype;
+  } else if (key == "precision" || key == "math" || key == "reproducible") {
+    shape.settings += "," + option;
   } else if (option != "streamed") {
     throw std::invalid_argument("\"" + option + "\" is not an option");
   }
@@ -86,7 +93,9 @@ gemm_case parse_case(const std::string &word, int all_threads) {
   const std::vector<std::string> parts = split(word, ':');
   gemm_case shape;
   shape.name = word;
-  shape.dtype = parse_type(parts.empty() ? "" : parts[0]);
+  shape.dtype = shape.b_dtype = shape.c_dtype = parse_type(parts.empty() ? "" : parts[0]);
+  if (shape.is_narrow()) shape.c_dtype = WEFT_F32;
+  if (shape.dtype == WEFT_I8) shape.b_dtype = WEFT_U8, shape.c_dtype = WEFT_I32;
   const std::vector<std::string> sizes = split(parts.size() > 1 ? parts[1] : "", 'x');
   if (sizes.size() != 1 && sizes.size() != 3) throw std::invalid_argument("SIZE is n or MxNxK");
   shape.m = whole_number(sizes.front(), 1);
@@ -97,16 +106,16 @@ gemm_case parse_case(const std::string &word, int all_threads) {
   if (streamed) shape.threads = all_threads;
   for (size_t i = 2; i < parts.size(); i++) parse_option(parts[i], shape);
   if (shape.count == 0) {
-    const int64_t elements = shape.a().stride() + shape.b().stride() + shape.c().stride();
-    shape.count =
-        std::max<int64_t>((streamed ? streamed_bytes : cached_bytes) / shape.size() / elements, 1);
+    const int64_t bytes = (shape.a().stride() + shape.b().stride()) * size_of(shape.dtype) +
+                          shape.c().stride() * size_of(shape.c_dtype);
+    shape.count = std::max<int64_t>((streamed ? streamed_bytes : cached_bytes) / bytes, 1);
   }
   return shape;
 }
 
 std::vector<std::string> suite_words(const std::string &suite) {
   std::vector<std::string> sizes = {"2", "3", "4", "5", "8", "12", "16", "23", "32", "64", "128"};
-  std::vector<std::string> options = {""};
+  std::vector<std::string> options = {""}, types = {"f32:", "f64:", "cf32:", "cf64:"};
   if (suite == "streamed") {
     options = {":streamed"};
   } else if (suite == "transposed") {
@@ -115,12 +124,15 @@ std::vector<std::string> suite_words(const std::string &suite) {
     options = {":pad=3"};
   } else if (suite == "large") {
     sizes = {"1024"};
+  } else if (suite == "narrow") {
+    types = {"bf16:", "f16:", "i8:"};
+    sizes = {"4", "8", "16", "32", "64", "128"};
   } else if (suite != "cache") {
     return {suite};
   }
   std::vector<std::string> words;
   for (const std::string &option : options) {
-    for (const char *type : {"f32:", "f64:", "cf32:", "cf64:"}) {
+    for (const std::string &type : types) {
       for (const std::string &size : sizes) words.push_back((type + size).append(option));
     }
   }

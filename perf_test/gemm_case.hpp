@@ -15,7 +15,8 @@ struct stored_matrix {
 
 struct gemm_case {
   std::string name;
-  weft_dtype dtype = WEFT_F64;
+  weft_dtype dtype = WEFT_F64, b_dtype = WEFT_F64, c_dtype = WEFT_F64;  // the first is A's
+  std::string settings;
   int m = 0, n = 0, k = 0;
   char transa = 'N', transb = 'N';
   int pad = 0;
@@ -27,10 +28,12 @@ struct gemm_case {
   stored_matrix a() const;
   stored_matrix b() const;
   stored_matrix c() const { return {m, n, m + pad}; }
-  int64_t size() const { return static_cast<int64_t>(weft_dtype_size(dtype)); }
+  bool is_narrow() const { return dtype <= WEFT_BF16 || dtype == WEFT_I8; }
   bool is_complex() const { return dtype == WEFT_CF32 || dtype == WEFT_CF64; }
   double flops() const;
 };
+
+inline int64_t size_of(weft_dtype dtype) { return static_cast<int64_t>(weft_dtype_size(dtype)); }
 
 extern const char *const case_syntax;
 
@@ -47,8 +50,9 @@ class gemm_operands {
   // count x m x k, and so on: transposed and broadcast already.
   weft_view a{}, b{}, c{};
 
-  // Notes what the next product should leave in a sample of C, and then whether it did.
-  void predict();
+  // Notes what the next product should leave in a sample of C, to within four times the bound of
+  // Weft's plan, and then whether it did.
+  void predict(const weft_gemm_info &bound);
   bool as_predicted() const;
 
  private:
@@ -61,7 +65,7 @@ class gemm_operands {
   std::vector<weft_view> allocations_;
   std::vector<sample> samples_;
 
-  weft_view make(stored_matrix stored, char trans, bool shared);
+  weft_view make(weft_dtype dtype, stored_matrix stored, char trans, bool shared);
 };
 
 // Throws std::runtime_error with Weft's message.

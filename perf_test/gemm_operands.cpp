@@ -1,4 +1,5 @@
-#include <cfloat>
+#include <weft/kernel/half.h>
+
 #include <complex>
 #include <random>
 #include <stdexcept>
@@ -16,35 +17,47 @@ using number = std::complex<long double>;
 
 bool is_single(weft_dtype dtype) { return dtype == WEFT_F32 || dtype == WEFT_CF32; }
 
-template <typename real>
-void fill_randomly(void *data, int64_t bytes) {
+// Bytes have seven bits, past which the peers' AVX2 code saturates.
+void fill_randomly(const weft_view &v, int64_t count) {
   static std::minstd_rand random;  // NOLINT(cert-*): the same operands in every run
-  for (int64_t i = 0; i < bytes / int64_t{sizeof(real)}; i++) {
-    static_cast<real *>(data)[i] = static_cast<real>(static_cast<double>(random()) * 0x1p-30 - 1);
+  const int64_t parts = v.dtype == WEFT_CF32 || v.dtype == WEFT_CF64 ? 2 : 1;
+  for (int64_t i = 0; i < count * parts; i++) {
+    const double x = static_cast<double>(random()) * 0x1p-30 - 1;
+    if (v.dtype == WEFT_F16) static_cast<weft_f16 *>(v.data)[i] = weft_f16_from_f64(x);
+    if (v.dtype == WEFT_BF16) static_cast<weft_bf16 *>(v.data)[i] = weft_bf16_from_f64(x);
+    if (is_single(v.dtype)) static_cast<float *>(v.data)[i] = static_cast<float>(x);
+    if (v.dtype == WEFT_F64 || v.dtype == WEFT_CF64) static_cast<double *>(v.data)[i] = x;
+    if (v.dtype == WEFT_I8 || v.dtype == WEFT_U8)
+      static_cast<int8_t *>(v.data)[i] =
+          static_cast<int8_t>(127 * (v.dtype == WEFT_U8 ? std::abs(x) : x));
   }
+}
+
+long double part_at(const weft_view &v, int64_t i) {
+  if (v.dtype == WEFT_F16) return weft_f32_from_f16(static_cast<weft_f16 *>(v.data)[i]);
+  if (v.dtype == WEFT_BF16) return weft_f32_from_bf16(static_cast<weft_bf16 *>(v.data)[i]);
+  if (v.dtype == WEFT_I32) return static_cast<int32_t *>(v.data)[i];
+  if (v.dtype >= WEFT_I8) return static_cast<int8_t *>(v.data)[i];
+  return is_single(v.dtype) ? static_cast<float *>(v.data)[i] : static_cast<double *>(v.data)[i];
 }
 
 number element(const weft_view &v, int64_t matrix, int64_t row, int64_t column) {
   const int64_t parts = v.dtype == WEFT_CF32 || v.dtype == WEFT_CF64 ? 2 : 1;
   const int64_t at = (matrix * v.strides[0] + row * v.strides[1] + column * v.strides[2]) * parts;
-  const auto part = [&](int64_t i) -> long double {
-    return is_single(v.dtype) ? static_cast<float *>(v.data)[i] : static_cast<double *>(v.data)[i];
-  };
-  const number x(part(at), parts == 2 ? part(at + 1) : 0);
+  const number x(part_at(v, at), parts == 2 ? part_at(v, at + 1) : 0);
   return v.conjugated ? std::conj(x) : x;
 }
 
 }  // namespace
 
-weft_view gemm_operands::make(stored_matrix stored, char trans, bool shared) {
+weft_view gemm_operands::make(weft_dtype dtype, stored_matrix stored, char trans, bool shared) {
   int64_t extents[] = {shared ? 1 : shape_.count, stored.leading, stored.columns};
   weft_view v;
-  require(weft_view_allocate(space_, "operand", shape_.dtype, WEFT_HOST,
+  require(weft_view_allocate(space_, "operand", dtype, WEFT_HOST,
                              shape_.interleaved ? WEFT_INTERLEAVED : WEFT_COLUMN_MAJOR, 3, extents,
                              &v));
   allocations_.push_back(v);
-  const int64_t bytes = extents[0] * stored.stride() * shape_.size();
-  (is_single(v.dtype) ? fill_randomly<float> : fill_randomly<double>)(v.data, bytes);
+  fill_randomly(v, extents[0] * stored.stride());
   extents[0] = shape_.count;
   v = weft_slice(weft_broadcast(v, 3, extents), 1, 0, stored.rows, 1);
   if (trans != 'N') v = weft_transpose(v);
@@ -53,16 +66,22 @@ weft_view gemm_operands::make(stored_matrix stored, char trans, bool shared) {
 
 gemm_operands::gemm_operands(weft_space *space, const gemm_case &shape)
     : space_(space), shape_(shape) {
-  a = make(shape.a(), shape.transa, shape.shared_a);
-  b = make(shape.b(), shape.transb, shape.shared_b);
-  c = make(shape.c(), 'N', false);
+  a = make(shape.dtype, shape.a(), shape.transa, shape.shared_a);
+  b = make(shape.b_dtype, shape.b(), shape.transb, shape.shared_b);
+  c = make(shape.c_dtype, shape.c(), 'N', false);
 }
 
 gemm_operands::~gemm_operands() {
   for (const weft_view &v : allocations_) weft_view_free(space_, v);
 }
 
-void gemm_operands::predict() {
+void gemm_operands::predict(const weft_gemm_info &bound) {
+  // Repeated sums outgrow these types.
+  if (size_of(c.dtype) == 2 || c.dtype == WEFT_I32) {
+    const int32_t zero = 0;
+    require(
+        weft_deep_copy(space_, c, weft_view_wrap(&zero, c.dtype, WEFT_HOST, 0, nullptr, nullptr)));
+  }
   std::minstd_rand random;  // NOLINT(cert-*)
   samples_.clear();
   for (int s = 0; s < sample_count; s++) {
@@ -78,9 +97,9 @@ void gemm_operands::predict() {
       sum += term;
       magnitude += std::abs(term);
     }
-    const long double epsilon = is_single(shape_.dtype) ? FLT_EPSILON : DBL_EPSILON;
-    samples_.push_back(
-        {matrix, row, column, sum.real(), sum.imag(), 2 * (shape_.k + 2) * epsilon * magnitude});
+    const long double tiny = bound.absolute_error + bound.operand_underflow * 4 * shape_.k;
+    samples_.push_back({matrix, row, column, sum.real(), sum.imag(),
+                        4 * (bound.relative_error * magnitude + tiny)});
   }
 }
 

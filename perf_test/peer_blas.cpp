@@ -1,5 +1,6 @@
 // The peers with CBLAS names. They export the same ones, so each is loaded on its own.
 #include <dlfcn.h>
+#include <omp.h>
 #include <weft/cblas.h>
 
 #include <array>
@@ -67,9 +68,35 @@ product with_arguments(const gemm_case &shape, function use) {
       return use(arguments<double, false>(shape));
     case WEFT_CF32:
       return use(arguments<float, true>(shape));
-    default:
+    case WEFT_CF64:
       return use(arguments<double, true>(shape));
+    default:
+      return {};
   }
+}
+
+// The calls for narrow types have no batched form. `name` is NULL where the library has none for
+// the types.
+product narrow_in_a_loop(void *library, const char *name, const gemm_case &shape,
+                         const gemm_operands &data) {
+  if (!name || !dlsym(library, name)) return {};
+  const arguments<float, false> x(shape);
+  if (shape.dtype != WEFT_I8) {
+    const auto gemm = find<void(int, int, int, int, int, int, float, const void *, int,
+                                const void *, int, float, void *, int)>(library, name);
+    return in_a_loop(shape, data, shape.threads, [=](const void *a, const void *b, void *c) {
+      gemm(CblasColMajor, x.transa, x.transb, x.m, x.n, x.k, 1, a, x.lda, b, x.ldb, x.beta(), c,
+           x.ldc);
+    });
+  }
+  const auto gemm =
+      find<void(int, int, int, int, int, int, int, float, const void *, int, int8_t, const void *,
+                int, int8_t, float, void *, int, const int32_t *)>(library, name);
+  return in_a_loop(shape, data, shape.threads, [=](const void *a, const void *b, void *c) {
+    const int32_t one_offset_for_all = 173, offset = 0;
+    gemm(CblasColMajor, x.transa, x.transb, one_offset_for_all, x.m, x.n, x.k, 1, a, x.lda, 0, b,
+         x.ldb, 0, x.beta(), c, x.ldc, &offset);
+  });
 }
 
 // One thread a call, unless the batch is too short to share out.
@@ -77,6 +104,14 @@ contestant looped(const std::string &name, void *library, const char *set_thread
   return {name, [=](const gemm_case &shape, const gemm_operands &data) {
             const bool inside = shape.count < shape.threads;
             find<void(int64_t)>(library, set_threads_name)(inside ? shape.threads : 1);
+            if (shape.is_narrow()) {
+              const bool has_call = shape.c_dtype == WEFT_F32;
+              return narrow_in_a_loop(library,
+                                      !has_call                  ? nullptr
+                                      : shape.dtype == WEFT_BF16 ? "cblas_sbgemm"
+                                                                 : "cblas_shgemm",
+                                      shape, data);
+            }
             return with_arguments(shape, [&](auto x) -> product {
               using scalar = typename decltype(x)::scalar;
               const auto gemm =
@@ -90,6 +125,15 @@ contestant looped(const std::string &name, void *library, const char *set_thread
                                });
             });
           }};
+}
+
+product mkl_narrow(void *library, const gemm_case &shape, const gemm_operands &data) {
+  find<void(int)>(library, "MKL_Set_Num_Threads")(1);
+  omp_set_num_threads(1);  // these routines heed only this
+  const char *name = shape.dtype == WEFT_I8 ? "cblas_gemm_s8u8s32" : nullptr;
+  if (shape.dtype == WEFT_F16 && shape.c_dtype == WEFT_F32) name = "cblas_gemm_f16f16f32";
+  if (shape.dtype == WEFT_BF16 && shape.c_dtype == WEFT_F32) name = "cblas_gemm_bf16bf16f32";
+  return narrow_in_a_loop(library, name, shape, data);
 }
 
 product mkl_batch(void *library, const gemm_case &shape, const gemm_operands &data) {
@@ -151,7 +195,9 @@ std::vector<contestant> load_blas_peers(const std::string &folder) {
         {"mkl-jit", [=](auto &shape, auto &data) { return mkl_jit(mkl, shape, data); }});
     peers.push_back(
         {"mkl-batch", [=](auto &shape, auto &data) { return mkl_batch(mkl, shape, data); }});
+    peers.push_back({"mkl", [=](auto &shape, auto &data) { return mkl_narrow(mkl, shape, data); }});
   }
+  if (void *onednn = load("libdnnl.so.3", 0)) peers.push_back(onednn_peer(onednn));
   if (openblas) peers.push_back(looped("openblas", openblas, "openblas_set_num_threads"));
   if (blis) peers.push_back(looped("blis", blis, "bli_thread_set_num_threads"));
   return peers;

@@ -20,7 +20,7 @@ product dispatched(dispatcher dispatch, const gemm_case &shape, const gemm_opera
 }
 
 product prepare(const gemm_case &shape, const gemm_operands &data) {
-  if (shape.is_complex()) return {};
+  if (shape.is_complex() || shape.is_narrow()) return {};
   return shape.dtype == WEFT_F32 ? dispatched<float>(libxsmm_smmdispatch, shape, data)
                                  : dispatched<double>(libxsmm_dmmdispatch, shape, data);
 }

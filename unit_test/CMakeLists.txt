@@ -1,6 +1,6 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(weft_test_support STATIC support/operand.c support/oracle.c support/order.c
+add_library(weft_test_support STATIC support/formats.c support/operand.c support/oracle.c support/order.c
   support/spaces.c support/testing.c)
 target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(weft_test_support PUBLIC -ffp-contract=off)
@@ -73,7 +73,7 @@ endfunction()
 add_subdirectory(cuda)
 add_subdirectory(kernels)
 
-set(gemm_suites gemm_conformance gemm_edges gemm_bits gemm_special gemm_grouped)
+set(gemm_suites gemm_conformance gemm_edges gemm_bits gemm_special gemm_grouped gemm_precision)
 foreach(suite ${gemm_suites} gemm_arguments gemm_plans memory settings views)
   weft_add_suite(${suite} ${suite} Weft::weft)
 endforeach()
@@ -85,11 +85,13 @@ list(JOIN gemm_suites "\ntest_" gemm_programs)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/gpu-suites "${gpu_suites}")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/host-suites "${host_suites}test_${gemm_programs}\n")
 
-foreach(suite allocation_failure overlap quota)
+foreach(suite allocation_failure overlap quota tensor_cores)
   weft_add_suite(${suite} ${suite} weft_unsealed)
 endforeach()
 weft_add_suite(cblas cblas Weft::cblas)
 target_link_options(test_allocation_failure PRIVATE LINKER:--wrap=aligned_alloc)
+set(WEFT_TENSOR_CORE_CAPTURES "" CACHE PATH "A folder of results recorded on GPUs: see docs/precision.md")
+target_compile_definitions(test_tensor_cores PRIVATE CAPTURES="${WEFT_TENSOR_CORE_CAPTURES}")
 target_compile_definitions(test_settings PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(test_cblas PRIVATE HOST_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 
@@ -123,8 +125,10 @@ check_c_source_runs([[int main(void) {
   return !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || __builtin_cpu_supports("avx512f");
 }]] WEFT_NEEDS_AVX512_MODEL)
 if(WEFT_NEEDS_AVX512_MODEL)
-  weft_add_host_kernels(avx512_model SIMD avx512 NARROWER avx2
-    OPTIONS -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/avx512_model)
+  set(modelled -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/avx512_model)
+  weft_add_host_kernels(avx512_model SIMD avx512 NARROWER avx2 OPTIONS ${modelled})
+  weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled})
+  weft_add_narrow_kernel(weft_avx512_model_objects dot dot_bf16 16 ${modelled} -DBF16_PAIRS)
   add_library(weft_modelled STATIC avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
     ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_model_objects})
   weft_list_spaces(weft_modelled OFF)
@@ -157,7 +161,7 @@ weft_add_test(installed ${CMAKE_CURRENT_SOURCE_DIR}/scripts/installed.sh ${PROJE
 if(WEFT_ENABLE_PERF_TESTS)
   # The benchmark checks its results and fails on a wrong one. Its times are not looked at.
   weft_add_test(benchmark weft-gemm-bench --race f32:4 cf64:7x13x5:TC:pad=3:beta=0 f64:5:pointers
-    f64:3:interleaved:shared=a)
+    f64:3:interleaved:shared=a f16:9:narrow i8:17:TN f32:8:precision=tf32:math=h100)
   weft_add_test(kernel_benchmark weft-kernel-bench --benchmark_filter=:L./weft|shuffle.*/weft)
 endif()
 

@@ -66,7 +66,7 @@ TEST(mismatched_shapes_are_refused) {
 
 TEST(mismatched_and_unsupported_types_are_refused) {
   assert_views_refused("a is f64, b is f32 and c is f64", a, as_type(b, WEFT_F32), c);
-  assert_gemm_fails(WEFT_ERROR_UNSUPPORTED, "the operands are i64", weft_real(1),
+  assert_gemm_fails(WEFT_ERROR_UNSUPPORTED, "a is i64, b is i64 and c is i64; give", weft_real(1),
                     as_type(a, WEFT_I64), as_type(b, WEFT_I64), as_type(c, WEFT_I64));
   assert_views_refused("c is an invalid view: its dtype is 0", a, b, (weft_view){0});
 }

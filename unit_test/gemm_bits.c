@@ -39,15 +39,17 @@ static number documented_element(number alpha, const number *row, const number *
   return c;
 }
 
-static void check_bits_of(weft_space *space, weft_dtype dtype, batch_size size, const layout *how) {
-  const weft_view a = make_operand(SLOT_A, dtype, 3, LIST(size.count, size.m, size.k), &how[0]);
-  const weft_view b = make_operand(SLOT_B, dtype, 3, LIST(size.count, size.k, size.n), &how[1]);
-  const weft_view c = make_operand(SLOT_C, dtype, 3, LIST(size.count, size.m, size.n), &how[2]);
+static void check_bits_of(weft_space *space, type_set types, batch_size size, const layout *how) {
+  const weft_dtype dtype = types.c <= WEFT_BF16 ? WEFT_F32 : types.c;
+  const weft_view a = make_operand(SLOT_A, types.a, 3, LIST(size.count, size.m, size.k), &how[0]);
+  const weft_view b = make_operand(SLOT_B, types.b, 3, LIST(size.count, size.k, size.n), &how[1]);
+  const weft_view c = make_operand(SLOT_C, types.c, 3, LIST(size.count, size.m, size.n), &how[2]);
   fill_fractions(a);
   fill_fractions(b);
   fill_fractions(c);
   single = is_single(dtype);
-  fused = !strstr(weft_space_settings(space), "isa=generic");
+  fused = !strstr(weft_space_settings(space), "isa=generic") ||
+          strstr(weft_space_settings(space), "reproducible=1");
   number alpha = {1, 0}, beta = {(double)random_between(0, 1), 0};
   if (random_between(0, 1)) {
     alpha = (number){rounded(0.7), is_complex(dtype) ? rounded(-0.3) : 0};
@@ -56,7 +58,8 @@ static void check_bits_of(weft_space *space, weft_dtype dtype, batch_size size, 
   number *x = read_values(a), *y = read_values(b), *z = read_values(c);
   for (int64_t e = 0; e < element_count(c); e++) {
     const number *column = y + e / (size.m * size.n) * size.k * size.n + e % size.n;
-    z[e] = documented_element(alpha, x + e / size.n * size.k, column, size, beta, z[e]);
+    z[e] = as_stored(types.c,
+                     documented_element(alpha, x + e / size.n * size.k, column, size, beta, z[e]));
   }
   assert_ok(
       weft_gemm(space, weft_complex(alpha.re, alpha.im), a, b, weft_complex(beta.re, beta.im), c));
@@ -65,53 +68,31 @@ static void check_bits_of(weft_space *space, weft_dtype dtype, batch_size size, 
   free(y);
 }
 
-static void check_bits(weft_space *space, weft_dtype dtype) {
+static void check_bits(weft_space *space, type_set types) {
   static const batch_size sizes[] = {{41, 2, 2, 2}, {41, 3, 3, 3},   {41, 4, 4, 4},
                                      {9, 7, 5, 6},  {2, 37, 19, 23}, {1, 5, 6, 530}};
   const layout rows = {.speed = {0}}, lanes = {.speed = {2, 1, 0}};
   for (int s = 0; s < COUNT_OF(sizes); s++) {
-    check_bits_of(space, dtype, sizes[s], (layout[]){rows, rows, rows});
-    check_bits_of(space, dtype, sizes[s], (layout[]){lanes, lanes, lanes});
+    check_bits_of(space, types, sizes[s], (layout[]){rows, rows, rows});
+    check_bits_of(space, types, sizes[s], (layout[]){lanes, lanes, lanes});
     layout how[3];
     for (int o = 0; o < 3; o++) how[o] = random_layout(3);
-    check_bits_of(space, dtype, sizes[s], how);
+    check_bits_of(space, types, sizes[s], how);
   }
 }
 
 TEST(every_path_has_the_documented_bits) {
-  for_each_target("", check_bits);
-  for_each_target("gemm_path=packed", check_bits);
-  for_each_target("gemm_path=blocked", check_bits);
+  for_each_type_set("", BLAS_TYPES, check_bits);
+  for_each_type_set("gemm_path=packed", BLAS_TYPES, check_bits);
+  for_each_type_set("gemm_path=blocked", BLAS_TYPES, check_bits);
 }
 
-static void check_bound(weft_space *space, weft_dtype dtype) {
-  enum { K = 300 };
-  const layout rows = {.speed = {0}};
-  const weft_view a = make_operand(SLOT_A, dtype, 2, LIST(9, K), &rows);
-  const weft_view b = make_operand(SLOT_B, dtype, 2, LIST(K, 1), &rows);
-  const weft_view c = make_operand(SLOT_C, dtype, 2, LIST(9, 1), &rows);
-  fill_fractions(a);
-  fill_fractions(b);
-  assert_ok(weft_gemm(space, weft_real(1), a, b, weft_real(0), c));
-  number *x = read_values(a), *y = read_values(b), *z = read_values(c);
-  for (int i = 0; i < 9; i++) {
-    long double re = 0, im = 0, magnitude = 0;
-    for (int l = 0; l < K; l++) {
-      const number p = x[i * K + l], q = y[l];
-      re += (long double)p.re * q.re - (long double)p.im * q.im;
-      im += (long double)p.re * q.im + (long double)p.im * q.re;
-      magnitude += hypot(p.re, p.im) * hypot(q.re, q.im);
-    }
-    const long double unit = is_single(dtype) ? 0x1p-24 : 0x1p-53,
-                      bound = (256 + 2 + 1) * unit * magnitude;
-    assert_true(fabsl(z[i].re - re) <= bound && fabsl(z[i].im - im) <= bound);
-  }
-  free(x);
-  free(y);
-  free(z);
+TEST(reproducible_gives_them_to_the_portable_kernels_and_to_halves) {
+  for_each_type_set("reproducible=1", BLAS_TYPES | HALF_TYPES, check_bits);
+  for_each_type_set("reproducible=1,gemm_path=packed", BLAS_TYPES, check_bits);
+  for_each_type_set("reproducible=1,gemm_path=blocked", BLAS_TYPES, check_bits);
+  for_each_type_set("math=float", HALF_TYPES, check_bits);
 }
-
-TEST(the_error_is_within_the_documented_bound) { for_each_target("", check_bound); }
 
 /* 80 x 80 times 80 x 3500 on these threads, as values that the caller frees. */
 static number *wide_product(weft_view a, weft_view b, weft_view c, int threads) {
@@ -152,6 +133,6 @@ TEST(the_bits_do_not_depend_on_the_thread_count) { compare_thread_counts(WEFT_F6
 TEST(workers_round_as_the_caller_does) { compare_thread_counts(WEFT_F32, FE_UPWARD); }
 
 RUN_TESTS(cmocka_unit_test(every_path_has_the_documented_bits),
-          cmocka_unit_test(the_error_is_within_the_documented_bound),
+          cmocka_unit_test(reproducible_gives_them_to_the_portable_kernels_and_to_halves),
           cmocka_unit_test(the_bits_do_not_depend_on_the_thread_count),
           cmocka_unit_test(workers_round_as_the_caller_does))

@@ -49,20 +49,20 @@ static const number scalars[][2] = {{{1, 0}, {1, 0}},  {{1, 0}, {0, 0}},  {{-2, 
                                     {{2, -1}, {0, 0}}, {{1, 0}, {-1, 2}}, {{3, 1}, {1, 0}},
                                     {{0, 0}, {2, -3}}};
 
-static void check_sizes(weft_space *space, weft_dtype dtype, const batch_size *sizes, int count) {
+static void check_sizes(weft_space *space, type_set types, const batch_size *sizes, int count) {
   static int turn; /* the scalars go round at their own pace, and so meet every layout */
   for (int s = 0; s < count; s++) {
     for (int l = 0; l < COUNT_OF(layouts); l++) {
       const number *pair = scalars[turn++ % COUNT_OF(scalars)];
-      check_batch(space, dtype, sizes[s], layouts[l], pair[0], pair[1]);
+      check_mixed_batch(space, types, sizes[s], layouts[l], pair[0], pair[1]);
     }
   }
 }
 
-static void check_small(weft_space *space, weft_dtype dtype) {
+static void check_small(weft_space *space, type_set types) {
   static const batch_size sizes[] = {{37, 1, 1, 1}, {70, 2, 2, 2},  {35, 3, 3, 3}, {33, 4, 4, 4},
                                      {34, 5, 5, 5}, {19, 7, 13, 5}, {5, 1, 9, 6},  {3, 23, 17, 19}};
-  check_sizes(space, dtype, sizes, COUNT_OF(sizes));
+  check_sizes(space, types, sizes, COUNT_OF(sizes));
 }
 
 TEST(every_layout_is_right_on_every_path) {
@@ -73,16 +73,18 @@ TEST(every_layout_is_right_on_every_path) {
                                       "gemm_path=packed,gemm_prefetch=1",
                                       "gemm_path=interleaved",
                                       "gemm_path=blocked,gemm_block=1"};
-  for (int h = 0; h < COUNT_OF(hints); h++) for_each_target(hints[h], check_small);
+  for (int h = 0; h < COUNT_OF(hints); h++) for_each_type_set(hints[h], BLAS_TYPES, check_small);
 }
 
-static void check_long(weft_space *space, weft_dtype dtype) {
+static void check_long(weft_space *space, type_set types) {
   /* Past the length of one chain, past a block of A, and past a stage of C. */
   static const batch_size sizes[] = {{1, 9, 7, 600}, {2, 141, 11, 10}};
-  check_sizes(space, dtype, sizes, COUNT_OF(sizes));
+  check_sizes(space, types, sizes, COUNT_OF(sizes));
 }
 
-TEST(long_sides_are_right_in_every_layout) { for_each_target("gemm_block=48", check_long); }
+TEST(long_sides_are_right_in_every_layout) {
+  for_each_type_set("gemm_block=48", BLAS_TYPES, check_long);
+}
 
 static void check_wide(weft_space *space, weft_dtype dtype) {
   static const layout staged[3] = {COLUMNS, COLUMNS, {.speed = {0, 2, 1}, .pad = {0, 1}}};
@@ -95,7 +97,7 @@ TEST(more_columns_than_the_workspace_holds_are_right) {
   for_each_kernel_set("gemm_path=blocked", check_wide);
 }
 
-static void check_random(weft_space *space, weft_dtype dtype) {
+static void check_random(weft_space *space, type_set types) {
   for (int trial = 0; trial < 150; trial++) {
     const int rank = (int)random_between(2, trial % 10 == 0 ? WEFT_MAX_RANK : 4);
     const int64_t longest = rank > 4 ? 5 : trial % 3 == 0 ? 40 : 9;
@@ -111,16 +113,74 @@ static void check_random(weft_space *space, weft_dtype dtype) {
     for (int o = 0; o < 3; o++) {
       const int dropped = o < 2 && random_between(0, 3) == 0 ? (int)random_between(0, rank - 2) : 0;
       const layout how = random_layout(rank - dropped);
-      views[o] = make_operand(o, dtype, rank - dropped, extents[o] + dropped, &how);
+      views[o] = make_operand(o, (weft_dtype[]){types.a, types.b, types.c}[o], rank - dropped,
+                              extents[o] + dropped, &how);
     }
     const number *pair = scalars[random_between(0, COUNT_OF(scalars) - 1)];
     check_gemm(space, pair[0], views[0], views[1], pair[1], views[2]);
   }
 }
 
-TEST(random_shapes_strides_and_broadcasts_are_right) { for_each_target("", check_random); }
+TEST(random_shapes_strides_and_broadcasts_are_right) {
+  for_each_type_set("", BLAS_TYPES, check_random);
+}
 
-RUN_TESTS(cmocka_unit_test(every_layout_is_right_on_every_path),
+static void check_converted(weft_space *space, type_set types) {
+  check_small(space, types);
+  check_long(space, types);
+  check_random(space, types);
+  /* More than one block each way. */
+  check_mixed_batch(space, types, (batch_size){1, 150, 290, 3}, layouts[random_between(0, 4)],
+                    scalars[2][0], scalars[2][1]);
+}
+
+/* The operands are small integers, so every unit is exact. */
+TEST(narrow_types_and_precisions_are_right_in_every_layout) {
+  for_each_type_set("", HALF_TYPES | INTEGER_TYPES, check_converted);
+  for_each_type_set("precision=bf16,gemm_prefetch=1", SINGLE_TYPES, check_converted);
+  for_each_type_set("precision=tf32,math=h100", SINGLE_TYPES, check_converted);
+}
+
+static void check_grouped(weft_space *space, type_set types) {
+  enum { ENTRIES = 5 };
+  const layout how[] = {random_layout(3), random_layout(3), {.speed = {0, 2, 1}}};
+  const weft_view a = make_operand(SLOT_A, types.a, 3, LIST(ENTRIES, 33, 19), &how[0]),
+                  b = make_operand(SLOT_B, types.b, 3, LIST(ENTRIES, 19, 40), &how[1]),
+                  c = make_operand(SLOT_C, types.c, 3, LIST(ENTRIES, 33, 40), &how[2]);
+  const void *a_list[ENTRIES], *b_list[ENTRIES];
+  void *c_list[ENTRIES];
+  for (int e = 0; e < ENTRIES; e++) {
+    const int matrix = 2 * e % ENTRIES;
+    a_list[e] = weft_select(a, 0, matrix).data, b_list[e] = weft_select(b, 0, matrix).data,
+    c_list[e] = weft_select(c, 0, matrix).data;
+  }
+  weft_gemm_group groups[2] = {{.count = 2,
+                                .a = weft_select(a, 0, 0),
+                                .b = weft_select(b, 0, 0),
+                                .c = weft_select(c, 0, 0)}};
+  groups[1] = groups[0];
+  groups[1].count = ENTRIES - 2;
+  const weft_scalar alpha[] = {weft_real(2), weft_real(2)}, beta[] = {weft_real(-1), weft_real(-1)};
+  number *expected = expected_product((number){2, 0}, a, b, (number){-1, 0}, c);
+  assert_ok(weft_gemm_grouped(space, 2, groups, alpha, a_list, b_list, beta, c_list));
+  assert_values(c, expected, "grouped");
+
+  weft_gemm_plan *plan = NULL;
+  expected = expected_product((number){1, 0}, a, b, (number){0, 0}, c);
+  assert_ok(weft_gemm_plan_create(space, a, b, c, &plan));
+  assert_ok(weft_gemm_plan_run(plan, weft_real(1), a.data, b.data, weft_real(0), c.data));
+  weft_gemm_plan_destroy(plan);
+  assert_values(c, expected, "planned");
+}
+
+TEST(narrow_types_are_right_in_groups_and_plans) {
+  for_each_type_set("", HALF_TYPES | INTEGER_TYPES, check_grouped);
+  for_each_type_set("math=a100", HALF_TYPES, check_grouped);
+}
+
+RUN_TESTS(cmocka_unit_test(narrow_types_and_precisions_are_right_in_every_layout),
+          cmocka_unit_test(narrow_types_are_right_in_groups_and_plans),
+          cmocka_unit_test(every_layout_is_right_on_every_path),
           cmocka_unit_test(long_sides_are_right_in_every_layout),
           cmocka_unit_test(more_columns_than_the_workspace_holds_are_right),
           cmocka_unit_test(random_shapes_strides_and_broadcasts_are_right))

@@ -141,10 +141,11 @@ TEST(output_comes_only_when_it_is_asked_for) {
   assert_non_null(strstr(text, "space=serial,num_threads=1,"));
   assert_null(strstr(text, "weft_gemm"));
   verbosity = "2";
-  assert_non_null(
-      strstr(captured_stderr(multiply_once),
-             "\nweft: weft_gemm type=f64 m=2 n=3 k=4 batch=6 groups=1 a=4,1 b=3,1 c=3,1 "
-             "space=serial path=direct isa=generic threads=1 ns="));
+  assert_non_null(strstr(captured_stderr(multiply_once),
+                         "\nweft: weft_gemm type=f64 a_type=f64 b_type=f64 m=2 n=3 k=4 batch=6 "
+                         "groups=1 a=4,1 b=3,1 c=3,1 "
+                         "space=serial path=direct isa=generic threads=1 unit=fma operands=f64 "
+                         "accumulator=f64 flushes=0 error=667e-18,0,"));
 }
 
 RUN_TESTS(cmocka_unit_test(a_plan_names_its_path),

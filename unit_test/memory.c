@@ -107,8 +107,8 @@ TEST(a_copy_in_place_can_conjugate_and_nothing_else) {
                  "src has NULL data");
   assert_refused(weft_deep_copy(space, row, weft_vector(top.data, WEFT_CF32, WEFT_DEVICE, 9)),
                  "WEFT_DEVICE");
-  assert_fails(weft_deep_copy(space, row, weft_real_part(weft_select(v, 0, 0))),
-               WEFT_ERROR_UNSUPPORTED, "dst is cf32 and src is f32");
+  assert_fails(weft_deep_copy(space, weft_real_part(row), weft_select(v, 0, 0)),
+               WEFT_ERROR_UNSUPPORTED, "dst is f32 and src is cf32");
   assert_values(v, conjugates, "after the refusals");
   weft_space_destroy(space);
 }

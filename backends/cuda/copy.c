@@ -26,14 +26,18 @@ weft_status weft_cuda_try_kernel(const char *operation, weft_cuda_queue *queue) 
   return launch((copier){operation, queue}, &(weft_strided_copy){0}, &(weft_pass){0});
 }
 
+static weft_copy_side side_of(const weft_view *v) {
+  const uintptr_t size = (uintptr_t)dtype_size(v->dtype), bits = (uintptr_t)v->data | size | 8;
+  return (weft_copy_side){v->dtype, (int)size, (int)(bits & -bits)};
+}
+
 static weft_status copy_by_kernel(copier c, const weft_view *dst, const weft_view *src) {
   weft_strided_copy copy = {.dst = dst->data,
                             .src = src->data,
-                            .size = (int)dtype_size(dst->dtype),
+                            .to = side_of(dst),
+                            .from = side_of(src),
                             .conjugate = weft_copy_conjugates(dst, src)};
   weft_list_copy_axes(dst, src, &copy.axes);
-  const uintptr_t bits = (uintptr_t)dst->data | (uintptr_t)src->data | (uintptr_t)copy.size | 8;
-  copy.word = (int)(bits & -bits);
   weft_pass pass = {.ranges = {weft_upto(1), weft_upto(copy.axes.at[1].extent),
                                weft_upto(copy.axes.at[0].extent)}};
   for (int d = 2; d < copy.axes.rank; d++) pass.ranges[0].end *= copy.axes.at[d].extent;
@@ -48,7 +52,8 @@ static int64_t block_bytes(const weft_view *dst, const weft_view *src) {
   const int64_t size = dtype_size(dst->dtype);
   const bool dense = first.extent == 1 || (first.dst == size && first.src == size);
   const bool one_run = axes.rank == 3 && axes.at[1].extent == 1 && axes.at[2].extent == 1;
-  return dense && one_run && !weft_copy_conjugates(dst, src) ? first.extent * size : 0;
+  const bool unchanged = dst->dtype == src->dtype && !weft_copy_conjugates(dst, src);
+  return dense && one_run && unchanged ? first.extent * size : 0;
 }
 
 /* A copy with the host is waited for when the driver would not have finished with the host's side:

@@ -4,25 +4,44 @@
 
 #include <weft/kernel.h>
 
+#include "core/convert.h"
 #include "core/copy_axes.h"
+
+typedef struct {
+  weft_dtype dtype;
+  int size, word; /* of an element, and of the widest access that every element is aligned for */
+} weft_copy_side;
 
 typedef struct {
   char *dst;
   const char *src;
-  int size, word; /* of an element, and of the widest access that every element is aligned for */
+  weft_copy_side to, from;
   int conjugate;
   weft_copy_axes axes;
 } weft_strided_copy;
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */
-/* The sign of an imaginary part is the top bit of the element's last word. */
-#define WEFT_COPY_WORDS(type)                                                     \
-  for (int at = 0; at < a->size; at += (int)sizeof(type)) {                       \
-    const bool flip = a->conjugate && at + (int)sizeof(type) == a->size;          \
-    *(type *)(dst + at) =                                                         \
-        *(const type *)(src + at) ^ (type)((type)flip << (8 * sizeof(type) - 1)); \
+WEFT_FN weft_element weft_load_element(const char *p, weft_copy_side side) {
+  weft_element x = {0, 0};
+  for (int at = 0; at < side.size; at += side.word) {
+    uint64_t word = *(const uint8_t *)(p + at);
+    if (side.word == 2) word = *(const uint16_t *)(p + at);
+    if (side.word == 4) word = *(const uint32_t *)(p + at);
+    if (side.word == 8) word = *(const uint64_t *)(p + at);
+    if (at < 8) x.low |= word << 8 * at;
+    if (at >= 8) x.high |= word << 8 * (at - 8);
   }
-/* NOLINTEND(bugprone-macro-parentheses) */
+  return x;
+}
+
+WEFT_FN void weft_store_element(char *p, weft_copy_side side, weft_element x) {
+  for (int at = 0; at < side.size; at += side.word) {
+    const uint64_t word = (at < 8 ? x.low : x.high) >> 8 * (at % 8);
+    if (side.word == 1) *(uint8_t *)(p + at) = (uint8_t)word;
+    if (side.word == 2) *(uint16_t *)(p + at) = (uint16_t)word;
+    if (side.word == 4) *(uint32_t *)(p + at) = (uint32_t)word;
+    if (side.word == 8) *(uint64_t *)(p + at) = word;
+  }
+}
 
 /* k runs along the first axis, j along the second, and i counts through all the others. */
 WEFT_FOR_3D(weft_copy_elements, weft_strided_copy, a, i, j, k) {
@@ -39,15 +58,12 @@ WEFT_FOR_3D(weft_copy_elements, weft_strided_copy, a, i, j, k) {
     dst += index * axis[d].dst;
     src += index * axis[d].src;
   }
-  if (a->word == 8) {
-    WEFT_COPY_WORDS(uint64_t)
-  } else if (a->word == 4) {
-    WEFT_COPY_WORDS(uint32_t)
-  } else if (a->word == 2) {
-    WEFT_COPY_WORDS(uint16_t)
-  } else {
-    WEFT_COPY_WORDS(uint8_t)
-  }
+  weft_element x = weft_load_element(src, a->from);
+  if (a->to.dtype != a->from.dtype) x = weft_converted(x, a->from.dtype, a->to.dtype);
+  const uint64_t sign = (uint64_t)a->conjugate << 63; /* of the imaginary part, which is last */
+  if (a->to.size == 8) x.low ^= sign;
+  x.high ^= sign;
+  weft_store_element(dst, a->to, x);
 }
 
 #endif

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "backends/host/float_modes.h"
 #include "backends/host/host.h"
+#include "core/convert.h"
 #include "core/view.h"
 
 enum {
@@ -72,11 +74,43 @@ typedef struct {
   char *dst;
   const char *src;
   int64_t size;
+  weft_dtype to, from;
+  const weft_narrow_kernels *converters;
   bool conjugate;
   int parts;
   weft_copy_axes axes;
   int64_t block[WEFT_MAX_RANK], pieces;
 } copy_job;
+
+static void convert_elements(const copy_job *job, char *dst, const char *src,
+                             const weft_copy_axis axes[3]) {
+  for (int64_t k = 0; k < axes[2].extent; k++) {
+    for (int64_t j = 0; j < axes[1].extent; j++) {
+      for (int64_t i = 0; i < axes[0].extent; i++) {
+        weft_element x = {0, 0};
+        memcpy(&x, src + i * axes[0].src + j * axes[1].src + k * axes[2].src,
+               (size_t)dtype_size(job->from));
+        x = weft_converted(x, job->from, job->to);
+        memcpy(dst + i * axes[0].dst + j * axes[1].dst + k * axes[2].dst, &x, (size_t)job->size);
+      }
+    }
+  }
+}
+
+/* In vectors where it is between floating-point types, with complex ones as twice as many reals. */
+static void convert_block(const copy_job *job, char *dst, const char *src, weft_copy_axis axes[3]) {
+  const weft_dtype to = dtype_part(job->to), from = dtype_part(job->from);
+  const bool dense = axes[0].dst == job->size && axes[0].src == dtype_size(job->from);
+  if (to <= WEFT_F64 && from <= WEFT_F64 && to == job->to) {
+    job->converters->convert[from - WEFT_F16][to - WEFT_F16](dst, src, axes);
+  } else if (from != job->from && dense) {
+    const weft_copy_axis parts = {2 * axes[0].extent, dtype_size(to), dtype_size(from)};
+    job->converters->convert[from - WEFT_F16][to - WEFT_F16](
+        dst, src, (weft_copy_axis[]){parts, axes[1], axes[2]});
+  } else {
+    convert_elements(job, dst, src, axes);
+  }
+}
 
 static void copy_share(void *context, int part) {
   const copy_job *job = context;
@@ -95,17 +129,25 @@ static void copy_share(void *context, int part) {
       src += begin * axis.src;
       if (d < 3) inner[d].extent = min_i64(job->block[d], axis.extent - begin);
     }
-    weft_copy_block(dst, src, job->size, inner);
+    if (job->to == job->from) {
+      weft_copy_block(dst, src, job->size, inner);
+    } else {
+      convert_block(job, dst, src, inner);
+    }
     if (job->conjugate) conjugate_block(dst, job->size, inner);
   }
 }
 
 void weft_copy_views(const weft_host *host, const weft_view *dst, const weft_view *src) {
-  copy_job job = {.dst = dst->data,
-                  .src = src->data,
-                  .size = dtype_size(dst->dtype),
-                  .conjugate = weft_copy_conjugates(dst, src),
-                  .pieces = 1};
+  copy_job job = {
+      .dst = dst->data,
+      .src = src->data,
+      .size = dtype_size(dst->dtype),
+      .to = dst->dtype,
+      .from = src->dtype,
+      .converters = host ? host->narrow.blocks : weft_narrow_set_for(WEFT_ISA_GENERIC).blocks,
+      .conjugate = weft_copy_conjugates(dst, src),
+      .pieces = 1};
   weft_list_copy_axes(dst, src, &job.axes);
   double cycles = (double)job.size / BYTES_PER_CYCLE;
   int64_t room = PIECE;
@@ -121,7 +163,9 @@ void weft_copy_views(const weft_host *host, const weft_view *dst, const weft_vie
     job.parts =
         weft_host_threads_now(host, (int)min_i64(weft_host_threads_for(host, cycles), job.pieces));
   }
+  const float_modes callers = set_callers_modes_aside(job.to != job.from);
   weft_host_parallel(host, job.parts, copy_share, &job);
+  restore_callers_modes(job.to != job.from, &callers);
 }
 
 weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,

@@ -1,4 +1,5 @@
 /* Choosing a path. No choice here changes a bit of the result. */
+#include "backends/host/gemm_converted.h"
 #include "backends/host/gemm_layout.h"
 
 enum {
@@ -139,19 +140,40 @@ static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_ax
 
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, int64_t share, weft_gemm_method *method) {
-  method->kernels = host->kernels[shape->dtype - WEFT_F32];
+  method->kernels = host->kernels[shape->recipe.sum == WEFT_I32 ? 0 : shape->recipe.sum - WEFT_F32];
   method->m = shape->m;
   method->n = shape->n;
   method->k = shape->k;
   method->step = along->step;
-  if (along->extent > 1 || host->settings->value[WEFT_KEY_GEMM_PATH] ||
-      !choose_for_one_small(method)) {
+  if (WEFT_UNLIKELY(!shape->recipe.native)) {
+    weft_gemm_choose_converted(host, shape, along->extent, method);
+  } else if (along->extent > 1 || host->settings->value[WEFT_KEY_GEMM_PATH] ||
+             !choose_for_one_small(method)) {
     choose_fully(host, along, share, method);
   }
 }
 
+void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method *method) {
+  if (a_in_place) {
+    method->path = WEFT_PATH_DIRECT;
+  } else if (method->m.step.c != element_bytes(method)) {
+    method->path = WEFT_PATH_INTERLEAVED;
+    method->chunk = round_up(count, lanes(method));
+  } else if (count >= LEAST_REGISTER_BATCH && can_run(method, WEFT_PATH_REGISTERS)) {
+    method->path = WEFT_PATH_REGISTERS;
+  } else {
+    method->path = can_run(method, WEFT_PATH_DIRECT) ? WEFT_PATH_DIRECT : WEFT_PATH_PACKED;
+    method->kernels = tile_kernels(method);
+  }
+  method->staged = method->streaming = false;
+  method->workspace_bytes = 0;
+  weft_gemm_lay_out(method);
+}
+
 void weft_gemm_describe_method(const weft_gemm_method *method, weft_gemm_info *info) {
-  info->path =
-      method->k.extent == 0 ? "scale" : weft_setting_word(WEFT_KEY_GEMM_PATH, (int)method->path);
+  info->path = method->path == WEFT_PATH_CONVERTED
+                   ? "converted"
+                   : weft_setting_word(WEFT_KEY_GEMM_PATH, (int)method->path);
+  if (method->k.extent == 0) info->path = "scale";
   info->prefetch = method->streaming;
 }

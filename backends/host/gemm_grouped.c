@@ -1,6 +1,7 @@
 /* Running a grouped batch. The chains are laid end to end by their cost, and each thread takes an
    equal length. A costly chain that straddles two threads is shared by rows or columns of its C, so
    one huge matrix, or a thousand products into one C, keeps every thread busy. */
+#include "backends/host/float_modes.h"
 #include "backends/host/gemm_layout.h"
 #include "core/heap.h"
 
@@ -109,7 +110,7 @@ static bool is_cut_by_rows(const weft_gemm_shape *shape) {
 
 /* They always do, unless overlap goes unchecked. */
 static bool have_same_c(const weft_gemm_shape *x, const weft_gemm_shape *y) {
-  return x->dtype == y->dtype && x->origin.c == y->origin.c && x->m.extent == y->m.extent &&
+  return x->recipe.c == y->recipe.c && x->origin.c == y->origin.c && x->m.extent == y->m.extent &&
          x->n.extent == y->n.extent && x->m.step.c == y->m.step.c && x->n.step.c == y->n.step.c;
 }
 
@@ -157,10 +158,6 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
     g = weft_gemm_member_of(plan->members, plan->member_count, entry, g);
     const weft_gemm_member *member = &plan->members[g];
     const weft_gemm_shape *shape = &member->shape;
-    weft_gemm_pass pass;
-    weft_gemm_start_pass(shape, &list->alpha[g], &list->beta[g], &pass);
-    pass.workspace = workspace;
-
     const bool by_rows = is_cut_by_rows(shape);
     const weft_gemm_axis cut = by_rows ? shape->m : shape->n;
     const int64_t lines = min_i64(last, cut.extent) - first;
@@ -173,6 +170,10 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
       method = &part;
     }
 
+    const float_modes callers = set_callers_modes_aside(shape->recipe.ieee_modes);
+    weft_gemm_pass pass;
+    weft_gemm_start_pass(shape, &list->alpha[g], &list->beta[g], &pass);
+    pass.workspace = workspace;
     weft_gemm_place at = weft_gemm_start(shape, list->a[entry], list->b[entry], list->c[entry]);
     for (bool more = true; more;) {
       const weft_gemm_place now = weft_gemm_move(at, cut.step, first);
@@ -186,6 +187,7 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
       }
       weft_gemm_apply(method, &pass, now, 1);
     }
+    restore_callers_modes(shape->recipe.ieee_modes, &callers);
   }
 }
 

@@ -10,9 +10,6 @@
 #include "blas/gemm_backend.h"
 
 enum {
-  /* The longest chain. Longer products are cut into blocks of this depth, each added to C in turn.
-     It is part of the documented arithmetic, not a tuning choice. */
-  WEFT_GEMM_DEPTH = 256,
   WEFT_TILE_VECTORS = 4,
   WEFT_TILE_COLUMNS = 8,
   WEFT_SMALL_SIDE = 8,
@@ -33,6 +30,7 @@ typedef struct {
   union {
     float f32[2];
     double f64[2];
+    int32_t i32;
   } value; /* real and imaginary, in the operands' precision; unread for 0 and 1 */
   weft_factor_kind kind;
 } weft_factor;

@@ -85,5 +85,5 @@ void weft_gemm_lay_out(weft_gemm_method *method) {
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns) {
   method->m.extent = rows;
   method->n.extent = columns;
-  weft_gemm_lay_out(method);
+  if (method->path != WEFT_PATH_CONVERTED) weft_gemm_lay_out(method);
 }

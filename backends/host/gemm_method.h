@@ -37,7 +37,10 @@ struct weft_gemm_method {
   weft_cut panels[2];                /* of n, for strips of each of the two sizes */
   int64_t chunk;                     /* matrices that are taken through every tile together */
   int64_t strips_together;           /* and, of a lone matrix, strips */
-  int64_t block_rows, block_columns; /* of the blocked path */
+  int64_t block_rows, block_columns; /* of the blocked and converted paths */
+
+  const weft_host *host; /* these two for the converted path */
+  weft_gemm_recipe recipe;
 
   weft_register_kernel in_registers;
   int64_t registerful;   /* matrices in the registers at once */
@@ -54,6 +57,11 @@ enum {
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, int64_t share, weft_gemm_method *method);
 
+/* For operands that the converted path has staged: C is contiguous along m or the batch, and k is
+   one chain. The method's kernels, axes and step are set. It needs workspace only to pack a strip.
+ */
+void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method *method);
+
 /* Whether a thread that goes through this many bytes should prefetch them. */
 bool weft_gemm_streams(const weft_host *host, double bytes);
 
@@ -69,7 +77,7 @@ static inline int64_t weft_gemm_padded_column(const weft_gemm_kernels *kernels, 
 
 /* Each takes a method's own job, and finds the method from that. */
 weft_tile_function weft_gemm_in_strips, weft_gemm_in_lanes, weft_gemm_in_blocks, weft_gemm_staged,
-    weft_gemm_scale;
+    weft_gemm_converted, weft_gemm_scale;
 
 static inline const weft_gemm_method *weft_gemm_method_of(const weft_tile_job *job) {
   _Static_assert(offsetof(weft_gemm_method, job) == 0, "the job comes first");
@@ -92,8 +100,13 @@ WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm
 /* A rough count of the cycles that one matrix takes, for sharing out work. The 2s stand for moving
    the operands. */
 static inline double weft_gemm_cycles(const weft_gemm_shape *shape) {
-  static const double per_multiply_add[] = {1 / 16.0, 1 / 8.0, 1 / 4.0, 1 / 2.0};
-  return per_multiply_add[shape->dtype - WEFT_F32] * (double)(shape->m.extent + 2) *
+  static const float by_type[WEFT_I32 + 1] = {[WEFT_F32] = 1 / 16.0F,
+                                              [WEFT_F64] = 1 / 8.0F,
+                                              [WEFT_CF32] = 1 / 4.0F,
+                                              [WEFT_CF64] = 1 / 2.0F,
+                                              [WEFT_I32] = 1 / 24.0F};
+  const bool modelled = shape->recipe.unit >= WEFT_UNIT_H100_MODEL;
+  return by_type[shape->recipe.sum] * (modelled ? 12 : 1) * (double)(shape->m.extent + 2) *
          (double)(shape->n.extent + 2) * (double)(shape->k.extent + 2);
 }
 

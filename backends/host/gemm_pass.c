@@ -6,7 +6,9 @@ static void set_factor(const weft_gemm_shape *shape, const weft_scalar *scalar,
                        weft_factor *factor) {
   weft_number x = weft_scalar_value(scalar);
   if (shape->conjugate_scalars) x.im = -x.im;
-  if (dtype_part(shape->dtype) == WEFT_F32) {
+  if (shape->recipe.sum == WEFT_I32) {
+    factor->value.i32 = (int32_t)x.re;
+  } else if (dtype_part(shape->recipe.sum) == WEFT_F32) {
     x.re = factor->value.f32[0] = (float)x.re;
     x.im = factor->value.f32[1] = (float)x.im;
   } else {

@@ -203,8 +203,11 @@ void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, cons
 void weft_gemm_scale(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                      const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
-  (void)a, (void)b;
   if (pass->beta.kind == WEFT_FACTOR_ONE) return;
+  if (method->path == WEFT_PATH_CONVERTED) {
+    weft_gemm_converted(own, pass, a, b, c, count);
+    return;
+  }
   weft_gemm_axis inner = method->m, outer = {count, method->step};
   if (count > 1 && outer.step.c < inner.step.c) {
     inner = outer;

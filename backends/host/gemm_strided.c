@@ -2,6 +2,7 @@
    of C and never k, so the bits do not depend on their number. */
 #include <stdlib.h>
 
+#include "backends/host/float_modes.h"
 #include "backends/host/gemm_method.h"
 #include "core/heap.h"
 
@@ -57,7 +58,7 @@ WEFT_INLINE void make_schedule(weft_space *space, const weft_gemm_shape *shape,
   weft_gemm_choose(plan->host, shape, &batch->axes[0], share, &plan->method);
   if (plan->threads > 1) cut_matrices(plan);
   plan->immediate = plan->threads == 1 && plan->method.workspace_bytes == 0 && batch->rank == 1 &&
-                    !shape->conjugate_a && !shape->conjugate_b;
+                    !shape->conjugate_a && !shape->conjugate_b && !shape->recipe.ieee_modes;
 }
 
 /* Matrices `begin` to `end - 1`, as runs along the innermost batch axis. */
@@ -125,6 +126,7 @@ static weft_status run_fully(const char *operation, const void *state,
   weft_workspace workspace;
   WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool,
                                  job.threads * plan->method.workspace_bytes, &workspace));
+  const float_modes callers = set_callers_modes_aside(plan->shape->recipe.ieee_modes);
   job.start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
   weft_gemm_start_pass(plan->shape, operands->alpha, operands->beta, &job.pass);
   job.pass.workspace = workspace.memory;
@@ -133,6 +135,7 @@ static weft_status run_fully(const char *operation, const void *state,
   } else {
     weft_host_parallel(plan->host, job.threads, run_share, &job);
   }
+  restore_callers_modes(plan->shape->recipe.ieee_modes, &callers);
   weft_workspace_return(workspace);
   return WEFT_OK;
 }

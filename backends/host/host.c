@@ -50,7 +50,8 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
                            const weft_host_team *team) {
   int *value = space->settings.value;
   const struct weft_gemm_kernels *const *kernels = NULL;
-  WEFT_TRY(weft_host_select_isa(operation, &value[WEFT_KEY_ISA], &kernels));
+  WEFT_TRY(weft_host_select_isa(operation, &value[WEFT_KEY_ISA], value[WEFT_KEY_REPRODUCIBLE],
+                                &kernels));
   if (!value[WEFT_KEY_THREAD_GRAIN]) value[WEFT_KEY_THREAD_GRAIN] = DEFAULT_GRAIN;
   if (!value[WEFT_KEY_TEAM_STACK]) value[WEFT_KEY_TEAM_STACK] = DEFAULT_TEAM_STACK;
   value[WEFT_KEY_TEAM_STACK] = (int)max_i64(value[WEFT_KEY_TEAM_STACK], LEAST_TEAM_STACK);
@@ -63,6 +64,7 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
                       .grain = value[WEFT_KEY_THREAD_GRAIN],
                       .caches = cache_sizes(),
                       .kernels = kernels,
+                      .narrow = weft_narrow_set_for(value[WEFT_KEY_ISA]),
                       .team = team};
   find_places(host, origin);
   if (value[WEFT_KEY_BIND] != WEFT_BIND_NONE) {
@@ -74,6 +76,7 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
     }
   }
   space->state = host;
+  space->abilities.bf16_dot = host->narrow.bf16_dot != NULL;
   return WEFT_OK;
 }
 

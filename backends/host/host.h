@@ -2,6 +2,7 @@
 #ifndef WEFT_BACKENDS_HOST_HOST_H
 #define WEFT_BACKENDS_HOST_HOST_H
 
+#include "backends/host/narrow_kernels.h"
 #include "backends/host/workspace.h"
 #include "core/machine.h"
 #include "core/space.h"
@@ -25,8 +26,9 @@ struct weft_host {
   double grain;            /* the least work, in cycles, that is worth waking a thread for */
   weft_caches caches;
   const struct weft_gemm_kernels *const *kernels; /* by dtype, from WEFT_F32 */
-  const weft_host_team *team;                     /* NULL where there is only one thread */
-  weft_binding *binding;                          /* may be NULL */
+  weft_narrow_set narrow;
+  const weft_host_team *team; /* NULL where there is only one thread */
+  weft_binding *binding;      /* may be NULL */
   weft_workspace_pool pool;
 };
 
@@ -34,8 +36,9 @@ struct weft_host {
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
                            const weft_host_team *team);
 
-/* Resolves WEFT_ISA_AUTO, and finds that instruction set's kernels. */
-weft_status weft_host_select_isa(const char *operation, int *isa,
+/* Resolves WEFT_ISA_AUTO, and finds that instruction set's kernels. `fused` asks for portable
+   ones with the others' bits, at any cost. */
+weft_status weft_host_select_isa(const char *operation, int *isa, bool fused,
                                  const struct weft_gemm_kernels *const **kernels);
 
 /* The threads to use for work of about this many cycles. */

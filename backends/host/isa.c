@@ -10,12 +10,18 @@
       &weft_kernels_##isa##_cf64}
 
 DECLARE_KERNELS(generic);
+DECLARE_KERNELS(generic_fused);
 #if defined(__x86_64__)
 DECLARE_KERNELS(avx2);
 DECLARE_KERNELS(avx512);
+extern const weft_gemm_kernels weft_kernels_avx2_f16;
 #elif defined(__aarch64__)
 DECLARE_KERNELS(neon);
 #endif
+
+extern const weft_narrow_kernels weft_blocks_generic, weft_blocks_avx2;
+extern const weft_sum_kernel weft_tensor_model_generic, weft_tensor_model_avx2, weft_dot_generic,
+    weft_dot_avx2, weft_dot_vnni, weft_dot_bf16;
 
 /* NULL if this CPU, or its operating system, lacks the instruction set. */
 static const weft_gemm_kernels *const *usable_kernels(int isa) {
@@ -31,14 +37,32 @@ static const weft_gemm_kernels *const *usable_kernels(int isa) {
   return isa == WEFT_ISA_GENERIC ? generic_kernels : NULL;
 }
 
-weft_status weft_host_select_isa(const char *operation, int *isa,
+weft_status weft_host_select_isa(const char *operation, int *isa, bool fused,
                                  const weft_gemm_kernels *const **kernels) {
   int best = WEFT_ISA_NEON;
   while (!usable_kernels(best)) best--;
   if (*isa == WEFT_ISA_AUTO) *isa = best;
   *kernels = usable_kernels(*isa);
+  if (fused && *kernels == generic_kernels) *kernels = generic_fused_kernels;
   if (*kernels) return WEFT_OK;
   return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
                    "isa (WEFT_ISA) is \"%s\", which this CPU lacks; its best is \"%s\"",
                    weft_setting_word(WEFT_KEY_ISA, *isa), weft_setting_word(WEFT_KEY_ISA, best));
+}
+
+weft_narrow_set weft_narrow_set_for(int isa) {
+#if defined(__x86_64__)
+  /* Every CPU with AVX2 and FMA also has F16C. */
+  if (isa == WEFT_ISA_AVX2 || isa == WEFT_ISA_AVX512) {
+    const bool widens = isa == WEFT_ISA_AVX2; /* wider tiles gain more than widening A saves */
+    const bool vnni = isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512vnni");
+    const bool bf16 = isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512bf16");
+    return (weft_narrow_set){&weft_blocks_avx2, &weft_tensor_model_avx2,
+                             vnni ? &weft_dot_vnni : &weft_dot_avx2, bf16 ? &weft_dot_bf16 : NULL,
+                             widens ? &weft_kernels_avx2_f16 : NULL};
+  }
+#endif
+  (void)isa;
+  return (weft_narrow_set){&weft_blocks_generic, &weft_tensor_model_generic, &weft_dot_generic,
+                           NULL, NULL};
 }

@@ -2,6 +2,7 @@
    costs, so every thread that can have an index gets one. */
 #include "core/launch.h"
 
+#include "backends/host/float_modes.h"
 #include "backends/host/host.h"
 
 /* Workers must fetch this from the caller's cache, so it holds no pointer that they need follow. */
@@ -56,8 +57,8 @@ static WEFT_NOINLINE weft_status run_on_threads(const weft_host *host, const wef
   return WEFT_OK;
 }
 
-weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,
-                               weft_pass *pass) {
+WEFT_INLINE weft_status run_pass(weft_space *space, const weft_kernel *kernel,
+                                 const void *arguments, weft_pass *pass) {
   weft_host *host = space->state;
   if (kernel->pattern == WEFT_PATTERN_TEAM)
     return weft_host_run_teams(host, kernel, arguments, pass);
@@ -67,4 +68,19 @@ weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, con
   if (host->threads > 1) return run_on_threads(host, kernel, entry, arguments, pass);
   entry(arguments, pass, NULL);
   return WEFT_OK;
+}
+
+static WEFT_NOINLINE weft_status run_reproducibly(weft_space *space, const weft_kernel *kernel,
+                                                  const void *arguments, weft_pass *pass) {
+  const float_modes callers = set_callers_modes_aside(true);
+  const weft_status status = run_pass(space, kernel, arguments, pass);
+  restore_callers_modes(true, &callers);
+  return status;
+}
+
+weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,
+                               weft_pass *pass) {
+  if (weft_setting(space, WEFT_KEY_REPRODUCIBLE))
+    return run_reproducibly(space, kernel, arguments, pass);
+  return run_pass(space, kernel, arguments, pass);
 }

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backends/host/float_modes.h"
 #include "backends/host/host.h"
-#include "backends/openmp/float_modes.h"
 
 /* A child inherits libgomp's record of its threads but not the threads, and would wait for them for
    ever. Those may be the program's own, and the fork may have come before Weft was loaded. */

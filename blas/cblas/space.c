@@ -27,6 +27,12 @@ static void open_space(void) {
   if (settings.value[WEFT_KEY_SPACE] != WEFT_SPACE_SERIAL) {
     settings.value[WEFT_KEY_SPACE] = WEFT_SPACE_HOST;
   }
+  if (settings.value[WEFT_KEY_MATH] == WEFT_MATH_TENSOR) {
+    warn(
+        "WEFT_MATH is \"tensor\", but the standard names run on the host; \"h100\" and \"a100\" "
+        "give tensor cores' bits there");
+    settings.value[WEFT_KEY_MATH] = defaults.value[WEFT_KEY_MATH];
+  }
   settings.value[WEFT_KEY_CHECK_OVERLAP] = settings.value[WEFT_KEY_ENV] = 0;
 
   /* These can be well spelt and still beyond this machine. A space is refused for the first that

@@ -1,13 +1,18 @@
-/* Batched matrix products: C = alpha A B + beta C, in f32, f64, cf32 and cf64.
+/* Batched matrix products: C = alpha A B + beta C.
+
+   A, B and C have one type, of f16, bf16, f32, f64, cf32 and cf64; or C is f32 for f16 or bf16
+   operands; or C is i32 and each operand is i8 or u8. The space's precision policy decides the
+   arithmetic: see docs/precision.md.
 
    What holds for every call here:
-   - A, B and C have one type and any strides. Use weft_transpose and weft_conj on the views.
+   - The views have any strides. Use weft_transpose and weft_conj on the views.
    - If beta is 0, C is not read. If alpha or k is 0, A and B are not read.
    - Only the elements of the views are read or written, never the gaps between them.
    - The bits of the result do not depend on the threads, the path, the layout or the batch.
    - WEFT_ERROR_ARGUMENT: shapes or types that do not match, NULL data, sizes past 64 bits, or a C
-     that shares a byte with itself, A, B or a scalar. WEFT_ERROR_UNSUPPORTED: another element type.
-     WEFT_ERROR_MEMORY: no workspace. In each case C is unchanged.
+     that shares a byte with itself, A, B or a scalar. WEFT_ERROR_UNSUPPORTED: another element type,
+   or a policy that the space cannot honour. WEFT_ERROR_MEMORY: no workspace. In each case C is
+   unchanged.
    - Calls may be made from many threads at once, on one space or one plan. */
 #ifndef WEFT_GEMM_H
 #define WEFT_GEMM_H
@@ -75,13 +80,23 @@ WEFT_API void weft_gemm_plan_destroy(weft_gemm_plan *plan);
 
 /* How a plan runs. The strings are constants, and later versions may add others. */
 typedef struct weft_gemm_info {
-  const char *path; /* "registers", "direct", "packed", "interleaved", "blocked"; "scale" if k is 0;
-                       "empty" if C is */
+  const char *path; /* "registers", "direct", "packed", "interleaved", "blocked", "converted";
+                       "scale" if k is 0; "empty" if C is */
   const char *isa;  /* "generic", "avx2", "avx512" or "neon" */
   int32_t threads;  /* the most that a run uses */
   int32_t prefetch; /* nonzero if the batch is taken to stream from memory */
   int64_t workspace_bytes; /* for each thread */
-  uint64_t reserved[12];
+
+  const char *unit; /* "fma", "bf16_dot", "integer", "h100_model" or "a100_model" */
+  const char
+      *operand_format;    /* what is multiplied: "f64", "f32", "tf32", "bf16", "f16" or "int8" */
+  weft_dtype accumulator; /* WEFT_F32, WEFT_F64 or WEFT_I32 */
+  int32_t flushes_subnormals; /* nonzero if the unit takes subnormal operands and sums for zero */
+  /* With alpha = 1, beta = 0, rounding to nearest and no overflow, each part of an element of C is
+     within this of the exact product of the operands as they are stored, summing over k:
+       relative_error * sum(|a| |b|) + operand_underflow * sum(|a| + |b|) + absolute_error */
+  double relative_error, operand_underflow, absolute_error;
+  uint64_t reserved[6];
 } weft_gemm_info;
 
 /* Describes one group of a grouped plan; for any other plan, `group` is 0. */

@@ -14,6 +14,7 @@
 
 #include <weft/kernel/atomic.h>
 #include <weft/kernel/define.h>
+#include <weft/kernel/half.h>
 #include <weft/kernel/minmax.h>
 #include <weft/kernel/packed.h>
 #include <weft/kernel/reducer.h>

@@ -28,7 +28,9 @@ WEFT_API weft_status weft_view_free(weft_space *space, weft_view view);
 /* The label of the allocation that starts at view.data, until it is freed; NULL if none does. */
 WEFT_API const char *weft_view_label(weft_view view);
 
-/* dst = src, between any two layouts of one type. src is broadcast to dst's extents, so a view of
+/* dst = src, between any two layouts. A conversion to a floating-point type rounds once, to nearest
+   even. One from complex to real, or to an integer type that cannot hold every value, is
+   WEFT_ERROR_UNSUPPORTED. src is broadcast to dst's extents, so a view of
    rank 0 fills. Refused if dst overlaps itself, or overlaps src without being exactly the same
    elements in the same order.
 

@@ -24,8 +24,8 @@ WEFT_API inline weft_scalar weft_complex(double re, double im) {
 }
 WEFT_API inline weft_scalar weft_real(double re) { return weft_complex(re, 0.0); }
 
-/* The one element of v, of type f32, f64, cf32 or cf64. It is read in queue order by the call that
-   takes the scalar, not now, so a solver need not synchronise to use an earlier result. */
+/* The one element of v, of type f32, f64, cf32, cf64 or i32. It is read in queue order by the call
+   that takes the scalar, not now, so a solver need not synchronise to use an earlier result. */
 WEFT_API weft_scalar weft_scalar_at(weft_view v);
 
 #endif

@@ -74,6 +74,21 @@ LANEWISE(__m128i, _mm_loadu_si128, (const __m128i *at), (*at)[i])
 LANEWISE(__m512i, _mm512_cvtepu8_epi32, (__m128i x), x[i])
 LANEWISE(__m512i, _mm512_set1_epi32, (int x), x)
 LANEWISE(__m512i, _mm512_add_epi32, (__m512i x, __m512i y), x[i] + y[i])
+
+typedef int16_t __m512bh __attribute__((vector_size(64)));
+LANEWISE(__m512i, _mm512_dpwssd_epi32, (__m512i sum, __m512i x, __m512i y),
+         (int32_t)((int64_t)sum[i] + (int64_t)(int16_t)x[i] * (int16_t)y[i] +
+                   (int64_t)(x[i] >> 16) * (y[i] >> 16)))
+
+/* The odd product is added first, and subnormals count as zero going in and coming out. */
+MODEL float flushed(float x) { return __builtin_fabsf(x) < 0x1p-126F ? x * 0 : x; }
+MODEL float add_bf16_product(float sum, int16_t x, int16_t y) {
+  const uint32_t bits[] = {(uint32_t)x << 16, (uint32_t)y << 16};
+  return flushed(
+      __builtin_fmaf(flushed(read_ps(bits, 0)), flushed(read_ps(bits, 1)), flushed(sum)));
+}
+LANEWISE(__m512, _mm512_dpbf16_ps, (__m512 sum, __m512bh x, __m512bh y),
+         add_bf16_product(add_bf16_product(sum[i], x[2 * i + 1], y[2 * i + 1]), x[2 * i], y[2 * i]))
 /* NOLINTEND(*reserved-identifier,cert-dcl*,*macro-parentheses) */
 
 #endif

@@ -20,6 +20,7 @@ cmake --build examples >/dev/null
 examples/spectral_gradient
 WEFT_SPACE=serial WEFT_ISA=generic examples/spectral_gradient 9 5
 examples/first_batch
+examples/precision_policies 16
 "$source/unit_test/scripts/same_residual.sh" examples/conjugate_gradient 100 serial host
 
 echo "Kernels in libraries, under a path with a space, and again after an edit"
@@ -54,6 +55,13 @@ if exports libweft.so | grep -v '^weft_'; then exit 1; fi
 if exports libweft_cblas.so | grep -Ev '^(cblas_[sdcz]gemm(_batch(_strided)?)?|[sdcz]gemm_|cblas_xerbla|xerbla_)$'; then
   exit 1
 fi
+
+echo "A policy for the standard names, from the environment"
+"$cc" "$source/unit_test/rounds_by_policy.c" "${flags[@]}" -l:libblas.so.3 -o unchanged
+preloaded() { LD_PRELOAD=$libdir/libweft_cblas.so env "$@" ./unchanged 2>&1; }
+[ "$(preloaded)" = 0x1.001p+0 ]
+[ "$(preloaded WEFT_PRECISION=TF32)" = 0x1p+0 ]
+[ "$(preloaded WEFT_MATH=tensor WEFT_REPRODUCIBLE=1 | grep -c 'warning.*tensor\|^0x1.001p+0$')" = 2 ]
 
 echo "Beside the system's BLAS, in both orders"
 for order in "-lweft_cblas -l:libblas.so.3" "-l:libblas.so.3 -lweft_cblas"; do

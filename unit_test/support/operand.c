@@ -1,9 +1,12 @@
 #include "support/operand.h"
 
+#include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SLOT_BYTES = 64 << 20, GAP_BYTE = 0xff /* all ones is a NaN in both precisions */ };
+#include "support/formats.h"
+
+enum { SLOT_BYTES = 64 << 20, GAP_BYTE = 0xff /* all ones is a NaN in every format */ };
 
 static struct {
   unsigned char *room, *begin;
@@ -13,6 +16,8 @@ static struct {
 bool is_complex(weft_dtype dtype) { return dtype == WEFT_CF32 || dtype == WEFT_CF64; }
 bool is_single(weft_dtype dtype) { return dtype == WEFT_F32 || dtype == WEFT_CF32; }
 static int64_t size_of(weft_dtype dtype) {
+  if (dtype <= WEFT_BF16) return 2;
+  if (dtype >= WEFT_I8) return dtype == WEFT_I32 ? 4 : 1;
   return (int64_t)(is_single(dtype) ? 4 : 8) << is_complex(dtype);
 }
 
@@ -40,15 +45,35 @@ static void *next_element(walker *w) {
   return at;
 }
 
-static void put(const weft_view *v, void *at, number x) {
-  const double parts[2] = {x.re, v->conjugated ? -x.im : x.im};
-  for (int p = 0; p <= is_complex(v->dtype); p++) {
-    if (is_single(v->dtype)) {
-      ((float *)at)[p] = (float)parts[p];
-    } else {
-      ((double *)at)[p] = parts[p];
-    }
+static void put_part(weft_dtype dtype, void *at, int p, double x) {
+  if (dtype <= WEFT_BF16) {
+    *(uint16_t *)at = bits_of_value(dtype == WEFT_F16 ? f16_format : bf16_format, x);
+  } else if (dtype >= WEFT_I8) {
+    memcpy(at, &(int64_t){isnan(x) ? 0x5A5A5A5A : (int64_t)x}, (size_t)size_of(dtype));
+  } else if (is_single(dtype)) {
+    ((float *)at)[p] = (float)x;
+  } else {
+    ((double *)at)[p] = x;
   }
+}
+
+static double get_part(weft_dtype dtype, const void *at, int p) {
+  if (dtype <= WEFT_BF16)
+    return value_of_bits(dtype == WEFT_F16 ? f16_format : bf16_format, *(const uint16_t *)at);
+  if (dtype == WEFT_I32) return *(const int32_t *)at;
+  if (dtype >= WEFT_I8) return dtype == WEFT_I8 ? *(const int8_t *)at : *(const uint8_t *)at;
+  return is_single(dtype) ? ((const float *)at)[p] : ((const double *)at)[p];
+}
+
+static void put(const weft_view *v, void *at, number x) {
+  put_part(v->dtype, at, 0, x.re);
+  if (is_complex(v->dtype)) put_part(v->dtype, at, 1, v->conjugated ? -x.im : x.im);
+}
+
+number as_stored(weft_dtype dtype, number x) {
+  return dtype > WEFT_BF16
+             ? x
+             : (number){round_to(dtype == WEFT_F16 ? f16_format : bf16_format, x.re), 0};
 }
 
 number *read_values(weft_view v) {
@@ -59,7 +84,7 @@ number *read_values(weft_view v) {
     const void *at = next_element(&w);
     double parts[2] = {0, 0};
     for (int p = 0; p <= is_complex(v.dtype); p++) {
-      parts[p] = is_single(v.dtype) ? ((const float *)at)[p] : ((const double *)at)[p];
+      parts[p] = get_part(v.dtype, at, p);
     }
     values[i] = (number){parts[0], v.conjugated ? -parts[1] : parts[1]};
   }
@@ -81,11 +106,13 @@ static double random_fraction(void) {
   return (double)random_between(-(1 << 30), 1 << 30) / ((1 << 30) + 7.0);
 }
 
-void fill_fractions(weft_view v) {
+void fill_fractions(weft_view v) { fill_scaled_fractions(v, 1); }
+
+void fill_scaled_fractions(weft_view v, double scale) {
   walker w = {.view = &v};
   for (int64_t left = element_count(v); left > 0; left--) {
     const double re = random_fraction();
-    put(&v, next_element(&w), (number){re, random_fraction()});
+    put(&v, next_element(&w), (number){scale * re, scale * random_fraction()});
   }
 }
 

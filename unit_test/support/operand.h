@@ -22,7 +22,8 @@ typedef struct {
 /* Each slot holds one operand at a time. */
 enum { SLOT_A, SLOT_B, SLOT_C, SLOT_COUNT };
 
-/* Its elements are random integers from -4 to 4, so sums of their products are exact. */
+/* Its elements are random integers from -4 to 4, so sums of their products are exact. In u8 the
+   negative ones wrap. */
 weft_view make_operand(int slot, weft_dtype dtype, int rank, const int64_t *extents,
                        const layout *how);
 
@@ -42,5 +43,9 @@ void fill_values(weft_view v, number value);
 
 /* Values in (-1, 1) that use every bit of the type. */
 void fill_fractions(weft_view v);
+void fill_scaled_fractions(weft_view v, double scale);
+
+/* Rounded, if the type has 16 bits. */
+number as_stored(weft_dtype dtype, number x);
 
 #endif

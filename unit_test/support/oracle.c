@@ -30,6 +30,7 @@ number *expected_product(number alpha, weft_view a, weft_view b, number beta, we
     const number zero = {0, 0};
     z[e] =
         plus(is_zero(alpha) ? zero : times(alpha, sum), is_zero(beta) ? zero : times(beta, z[e]));
+    z[e] = as_stored(c.dtype, z[e]);
   }
   free(x);
   free(y);
@@ -66,8 +67,13 @@ void check_gemm(weft_space *space, number alpha, weft_view a, weft_view b, numbe
 
 void check_batch(weft_space *space, weft_dtype dtype, batch_size size, const layout how[3],
                  number alpha, number beta) {
-  const weft_view a = make_operand(SLOT_A, dtype, 3, LIST(size.count, size.m, size.k), &how[0]);
-  const weft_view b = make_operand(SLOT_B, dtype, 3, LIST(size.count, size.k, size.n), &how[1]);
-  const weft_view c = make_operand(SLOT_C, dtype, 3, LIST(size.count, size.m, size.n), &how[2]);
+  check_mixed_batch(space, (type_set){dtype, dtype, dtype}, size, how, alpha, beta);
+}
+
+void check_mixed_batch(weft_space *space, type_set types, batch_size size, const layout how[3],
+                       number alpha, number beta) {
+  const weft_view a = make_operand(SLOT_A, types.a, 3, LIST(size.count, size.m, size.k), &how[0]);
+  const weft_view b = make_operand(SLOT_B, types.b, 3, LIST(size.count, size.k, size.n), &how[1]);
+  const weft_view c = make_operand(SLOT_C, types.c, 3, LIST(size.count, size.m, size.n), &how[2]);
   check_gemm(space, alpha, a, b, beta, c);
 }

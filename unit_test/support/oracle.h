@@ -22,5 +22,7 @@ typedef struct {
 } batch_size;
 void check_batch(weft_space *space, weft_dtype dtype, batch_size size, const layout how[3],
                  number alpha, number beta);
+void check_mixed_batch(weft_space *space, type_set types, batch_size size, const layout how[3],
+                       number alpha, number beta);
 
 #endif

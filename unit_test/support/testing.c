@@ -17,8 +17,8 @@ weft_space *open_space(const char *format, ...) {
 
 bool has_openmp(void) { return weft_built_space(1) && strcmp(weft_built_space(1), "openmp") == 0; }
 
-static void for_each_on(const char *name, const char *extra,
-                        void (*check)(weft_space *, weft_dtype)) {
+/* Calls `check` on the named space with each instruction set. */
+static void for_each_on(const char *name, const char *extra, void (*check)(weft_space *)) {
   static const char *const sets[] = {"generic", "avx2", "avx512", "neon"};
   const char *only = getenv("TEST_ISA");
   int found = 0;
@@ -30,20 +30,52 @@ static void for_each_on(const char *name, const char *extra,
     if (only && strcmp(only, sets[i]) != 0) continue;
     if (weft_space_create(settings, &space) == WEFT_ERROR_UNSUPPORTED) continue;
     assert_non_null(space);
-    for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) check(space, dtype);
+    check(space);
     weft_space_destroy(space);
     found++;
   }
   assert_true(found > 0);
 }
 
-void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype)) {
+void for_each_host_space(const char *extra, void (*check)(weft_space *)) {
   for_each_on("serial", extra, check);
   if (has_openmp()) for_each_on("openmp", extra, check);
 }
 
+static void (*dtype_check)(weft_space *, weft_dtype), (*set_check)(weft_space *, type_set);
+static unsigned chosen_sets;
+
+static void check_blas_types(weft_space *space) {
+  for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) dtype_check(space, dtype);
+}
+
+static void check_chosen_sets(weft_space *space) {
+  static const type_set sets[] = {
+      {WEFT_F32, WEFT_F32, WEFT_F32},    {WEFT_CF32, WEFT_CF32, WEFT_CF32},
+      {WEFT_F64, WEFT_F64, WEFT_F64},    {WEFT_CF64, WEFT_CF64, WEFT_CF64},
+      {WEFT_F16, WEFT_F16, WEFT_F16},    {WEFT_F16, WEFT_F16, WEFT_F32},
+      {WEFT_BF16, WEFT_BF16, WEFT_BF16}, {WEFT_BF16, WEFT_BF16, WEFT_F32},
+      {WEFT_I8, WEFT_I8, WEFT_I32},      {WEFT_I8, WEFT_U8, WEFT_I32},
+      {WEFT_U8, WEFT_I8, WEFT_I32},      {WEFT_U8, WEFT_U8, WEFT_I32}};
+  for (int s = 0; s < COUNT_OF(sets); s++) {
+    if (chosen_sets >> s & 1) set_check(space, sets[s]);
+  }
+}
+
+void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype)) {
+  dtype_check = check;
+  for_each_host_space(extra, check_blas_types);
+}
+
 void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dtype)) {
-  for_each_on("serial", extra, check);
+  dtype_check = check;
+  for_each_on("serial", extra, check_blas_types);
+}
+
+void for_each_type_set(const char *extra, unsigned sets, void (*check)(weft_space *, type_set)) {
+  set_check = check;
+  chosen_sets = sets;
+  for_each_host_space(extra, check_chosen_sets);
 }
 
 int64_t random_between(int64_t low, int64_t high) {

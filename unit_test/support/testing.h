@@ -50,10 +50,19 @@ __attribute__((format(printf, 1, 2))) weft_space *open_space(const char *format,
 
 bool has_openmp(void);
 
-/* Calls `check` with each BLAS type on each host space of the build, with each instruction set of
-   the CPU. Spaces with threads get three, and wake them for any work at all. `extra` is more
-   settings.
- */
+/* Calls `check` on each host space of the build, with each instruction set of the CPU. Spaces with
+   threads get three, and wake them for any work at all. `extra` is more settings. */
+void for_each_host_space(const char *extra, void (*check)(weft_space *space));
+
+/* The same, with each of the chosen types of GEMM. */
+typedef struct {
+  weft_dtype a, b, c;
+} type_set;
+enum { SINGLE_TYPES = 0x3, BLAS_TYPES = 0xF, HALF_TYPES = 0xF0, INTEGER_TYPES = 0xF00 };
+void for_each_type_set(const char *extra, unsigned sets,
+                       void (*check)(weft_space *space, type_set types));
+
+/* The same, with each BLAS type. */
 void for_each_target(const char *extra, void (*check)(weft_space *space, weft_dtype dtype));
 
 /* The same on the serial space alone. */

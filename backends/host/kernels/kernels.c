@@ -4,6 +4,7 @@
      REAL_BYTES     4 or 8
      PARTS          1 for a real type, 2 for a complex one
      KERNELS_NAME   the name of the table, and NARROWER_NAME that of its `narrower`, if any
+     WIDEN_A        if A has 16 bits, the function that loads it; the table then has only tiles
    gemm_kernels.h is the contract. */
 #include <string.h>
 
@@ -62,6 +63,7 @@ const weft_gemm_kernels KERNELS_NAME = {
     .most_columns = {MOST_COLUMNS(1), MOST_COLUMNS(1), MOST_COLUMNS(2), MOST_COLUMNS(3),
                      MOST_COLUMNS(4)},
     .tiles = {EACH_TILE(TILE_ENTRY)},
+#ifndef WIDEN_A
 #if VEC_SMALL_KERNELS
     .small = {EACH_SMALL(SMALL_ENTRY)},
 #endif
@@ -75,5 +77,6 @@ const weft_gemm_kernels KERNELS_NAME = {
     .scale = scale,
 #ifdef NARROWER_NAME
     .narrower = &NARROWER_NAME,
+#endif
 #endif
 };

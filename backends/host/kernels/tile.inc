@@ -84,6 +84,15 @@ typedef struct {
   multiples b_column;
 } tile_input;
 
+WEFT_INLINE vec load_a(const tile_form form, const tile_rows *rows, int v, const tile_input *at) {
+  const int64_t offset = row_offset(form, rows, v, at->a_row);
+#ifdef WIDEN_A
+  return WIDEN_A(at->a + (offset >> 1));
+#else
+  return load_vector(form, rows, v, at->a + offset);
+#endif
+}
+
 /* For a real tile whose column of A does not fit beside the sums: B's row is held instead. */
 WEFT_INLINE void multiply_step_by_rows(const tile_form form, const tile_rows *rows,
                                        const tile_input *at, vec *sums) {
@@ -93,7 +102,7 @@ WEFT_INLINE void multiply_step_by_rows(const tile_form form, const tile_rows *ro
     row[j] = load_b(form, rows, at->b + multiple(at->b_column, j), 0);
   UNROLLED
   for (int v = 0; v < form.vectors; v++) {
-    const vec x = load_vector(form, rows, v, at->a + row_offset(form, rows, v, at->a_row));
+    const vec x = load_a(form, rows, v, at);
     UNROLLED
     for (int j = 0; j < form.columns; j++)
       sums[j * form.vectors + v] = vec_fma(x, row[j], sums[j * form.vectors + v]);
@@ -109,7 +118,7 @@ WEFT_INLINE void multiply_step(const tile_form form, const tile_rows *rows, cons
   vec column[WEFT_TILE_VECTORS];
   UNROLLED
   for (int v = 0; v < form.vectors; v++) {
-    column[v] = load_vector(form, rows, v, at->a + row_offset(form, rows, v, at->a_row));
+    column[v] = load_a(form, rows, v, at);
   }
   UNROLLED
   for (int j = 0; j < form.columns; j++) {

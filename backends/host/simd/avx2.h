@@ -19,6 +19,10 @@ WEFT_INLINE vec vec_even_lanes(vec v) { return _mm256_moveldup_ps(v); }
 WEFT_INLINE vec vec_odd_lanes(vec v) { return _mm256_movehdup_ps(v); }
 WEFT_INLINE vec vec_zip4_low(vec x, vec y) { return _mm256_unpacklo_ps(x, y); }
 WEFT_INLINE vec vec_zip4_high(vec x, vec y) { return _mm256_unpackhi_ps(x, y); }
+/* For kernels with WIDEN_A, which no other header has. */
+WEFT_INLINE vec vec_load_f16(const char *p) {
+  return _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)p));
+}
 #else
 typedef __m256d vec;
 #define AVX(name) _mm256_##name##_pd

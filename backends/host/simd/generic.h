@@ -16,6 +16,8 @@ typedef real vec __attribute__((vector_size(VEC_BYTES)));
 #include "backends/host/simd/narrow.h"
 
 /* x * y + z. Fused where the CPU has that; here it may not, so the product is rounded. */
+#ifndef VEC_HAS_OWN_FMA
 WEFT_INLINE vec vec_fma(vec x, vec y, vec z) { return x * y + z; }
+#endif
 
 #endif

@@ -1,0 +1,58 @@
+/* The converted path, for every recipe that is not native. A few matrices at a time, or one block
+   of a large one, go through the workspace: A and B are widened, rounded or paired there while they
+   are in cache, and so is C if it cannot be summed into where it lies. */
+#ifndef WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
+#define WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
+
+#include "backends/host/gemm_method.h"
+
+/* The loops of a block. */
+enum { WEFT_ALONG_M, WEFT_ALONG_N, WEFT_ALONG_K, WEFT_ALONG_BATCH, WEFT_LOOPS };
+
+/* Where one operand's part of a block is: a step for each loop, and 0 for one that it ignores. */
+typedef struct {
+  char *room;
+  int64_t src[WEFT_LOOPS], dst[WEFT_LOOPS];
+  int order[3]; /* its loops, the innermost first */
+} weft_staging;
+
+typedef struct {
+  const weft_gemm_method *method;
+  const weft_narrow_set *kernels;
+  int64_t extents[WEFT_LOOPS]; /* of the block in hand */
+  weft_staging a, b, c, sums;  /* `sums` is not used by FMAs, which sum into C */
+  bool stages_c;
+  const weft_gemm_kernels *widening; /* if not NULL, A is not staged: these tiles widen it */
+  char *spare;                       /* the rest of the workspace */
+  weft_gemm_method fmas;             /* of f32 or cf32, on the staged operands */
+} weft_gemm_block;
+
+/* Sets the method's path, loop and workspace. */
+void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *shape, int64_t count,
+                                weft_gemm_method *method);
+
+/* The kernel that makes a recipe's sums, or NULL for FMAs. */
+const weft_sum_kernel *weft_sum_kernel_of(const weft_gemm_method *method);
+
+/* Lays out the block, whose extents are at their largest, and returns the workspace that it takes.
+ */
+int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace);
+
+/* The block's three loops over an operand, from the caller's layout to the workspace's or back. */
+void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand, bool outwards,
+                       weft_copy_axis axes[3]);
+
+/* Each does the block's m x n, for all of k, into the C at `c`. `at` is the caller's A and B. */
+void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
+                             char *c);
+void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
+                             char *c);
+
+/* Converts each of the `parts` words of the operand's elements. */
+void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_converter convert,
+                int parts, bool outwards, char *callers);
+
+/* What makes f32 words of a floating-point recipe's operands. */
+weft_converter weft_widener_of(const weft_gemm_block *block);
+
+#endif

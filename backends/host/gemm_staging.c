@@ -1,0 +1,163 @@
+/* How large the converted path's blocks are, and how their operands lie in the workspace. */
+#include <string.h>
+
+#include "backends/host/gemm_converted.h"
+
+enum {
+  BLOCK_SIDE = 144, /* three such blocks of f32 stay in level 2; it is whole tiles and vectors */
+  CHUNK_BYTES = 24 << 10, /* of operands once they are widened, which must stay in level 1 */
+  LANE_CHUNK = 32,        /* the least of an interleaved batch: a cache line of 16-bit elements */
+  LANE_CHUNK_BYTES = 512 << 10,
+  CROWDED_BYTES = 256,     /* columns a multiple of this apart would share too few cache sets */
+  PACKING_BYTES = 64 << 10 /* the most that the packed path needs for any one block */
+};
+
+static int64_t word_bytes(const weft_gemm_method *method) { return dtype_size(method->recipe.sum); }
+
+const weft_sum_kernel *weft_sum_kernel_of(const weft_gemm_method *method) {
+  const weft_narrow_set *kernels = &method->host->narrow;
+  if (method->recipe.unit == WEFT_UNIT_FMA) return NULL;
+  if (method->recipe.unit == WEFT_UNIT_INTEGER) return kernels->integer;
+  return method->recipe.unit == WEFT_UNIT_BF16_DOT ? kernels->bf16_dot : kernels->model;
+}
+
+/* Whether the batch is the densest loop of all three operands. */
+static bool is_interleaved(const weft_gemm_method *method) {
+  const int64_t input = dtype_size(method->recipe.a);
+  return method->recipe.unit == WEFT_UNIT_FMA && method->step.a == input &&
+         method->step.b == input && method->step.c == dtype_size(method->recipe.c);
+}
+
+/* For an A that is one block of contiguous columns, and too large for the small kernels. */
+static const weft_gemm_kernels *widening_tiles(const weft_gemm_method *method) {
+  const int64_t m = method->m.extent;
+  const bool suits = method->recipe.a == WEFT_F16 && method->m.step.a == 2 && m > WEFT_SMALL_SIDE &&
+                     m <= method->block_rows &&
+                     abs_i64(method->k.step.a) <= 2 * (int64_t)BLOCK_SIDE;
+  return suits ? method->host->narrow.widening : NULL;
+}
+
+typedef struct {
+  int64_t element;       /* bytes, in the workspace */
+  int64_t pad_to;        /* the innermost loop is a multiple of this many elements */
+  int64_t k_per_element; /* 2 for pairs */
+} packing;
+
+/* Dense in its order, and with one copy of a matrix that the whole batch shares. Returns its end.
+ */
+static int64_t place(const weft_gemm_block *block, weft_staging *operand, packing how,
+                     char *workspace, int64_t offset) {
+  operand->room = workspace ? workspace + offset : NULL;
+  int64_t step = how.element;
+  for (int i = 0; i < 3; i++) {
+    const int loop = operand->order[i];
+    const bool shared = loop == WEFT_ALONG_BATCH && operand->src[loop] == 0;
+    int64_t extent = block->extents[loop];
+    if (loop == WEFT_ALONG_K && how.k_per_element == 2) extent = (extent + 1) / 2;
+    if (i == 0) extent = (extent + how.pad_to - 1) & -how.pad_to;
+    operand->dst[loop] = shared ? 0 : step;
+    if (!shared) step *= extent;
+    if (i == 0 && step % CROWDED_BYTES == 0) step += WEFT_CACHE_LINE;
+  }
+  return offset + round_up(step, WEFT_CACHE_LINE);
+}
+
+static void set_order(weft_staging *operand, int first, int second, bool interleaved) {
+  operand->order[0] = interleaved ? WEFT_ALONG_BATCH : first;
+  operand->order[1] = interleaved ? first : second;
+  operand->order[2] = interleaved ? second : WEFT_ALONG_BATCH;
+}
+
+/* An input keeps its own order, so that it is converted in contiguous runs. */
+static void keep_order(const weft_gemm_block *block, weft_staging *operand, int usual, int other,
+                       bool interleaved) {
+  const bool turned =
+      block->extents[other] > 1 && operand->src[other] != 0 &&
+      (block->extents[usual] == 1 || abs_i64(operand->src[other]) < abs_i64(operand->src[usual]));
+  set_order(operand, turned ? other : usual, turned ? usual : other, interleaved);
+}
+
+int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace) {
+  const weft_gemm_method *method = block->method;
+  const weft_gemm_axis m = method->m, n = method->n, k = method->k;
+  const weft_sum_kernel *sums = weft_sum_kernel_of(method);
+  const bool interleaved = method->chunk > 1 && is_interleaved(method);
+  const bool pairs = sums && sums != block->kernels->model;
+  block->a = (weft_staging){.src = {m.step.a, 0, k.step.a, method->step.a}};
+  block->b = (weft_staging){.src = {0, n.step.b, k.step.b, method->step.b}};
+  block->c = (weft_staging){.src = {m.step.c, n.step.c, 0, method->step.c}};
+  keep_order(block, &block->a, WEFT_ALONG_M, WEFT_ALONG_K, interleaved);
+  keep_order(block, &block->b, WEFT_ALONG_K, WEFT_ALONG_N, interleaved);
+  set_order(&block->c, WEFT_ALONG_M, WEFT_ALONG_N, interleaved);
+  if (sums) set_order(&block->a, WEFT_ALONG_M, WEFT_ALONG_K, false);
+
+  /* A sum kernel takes one part of a complex element at a time. */
+  const packing plain = {word_bytes(method), 1, 1};
+  const packing of_b = sums ? (packing){WEFT_WORD, 1, pairs ? 2 : 1} : plain;
+  const packing of_a = sums ? (packing){WEFT_WORD, sums->lanes, of_b.k_per_element} : plain;
+  block->widening = sums || interleaved ? NULL : widening_tiles(method);
+  int64_t end = place(block, &block->a, of_a, workspace, 0);
+  if (block->widening) memcpy(block->a.dst, block->a.src, sizeof block->a.dst);
+  end = place(block, &block->b, of_b, workspace, end);
+  block->sums = block->c;
+  block->stages_c =
+      method->recipe.c != method->recipe.sum || (!interleaved && m.step.c != plain.element);
+  if (block->stages_c) {
+    end = place(block, &block->c, plain, workspace, end);
+  } else {
+    memcpy(block->c.dst, block->c.src, sizeof block->c.dst);
+  }
+  const int64_t sums_begin = end;
+  if (sums) end = place(block, &block->sums, of_a, workspace, end);
+  block->spare = workspace ? workspace + end : NULL;
+  if (!sums) return end + PACKING_BYTES;
+  return dtype_is_complex(method->recipe.sum) ? end + 3 * (end - sums_begin) : end;
+}
+
+static int64_t even_side(int64_t extent) {
+  return extent <= BLOCK_SIDE ? extent : round_up(weft_cut_evenly(extent, BLOCK_SIDE).size, 16);
+}
+
+void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *shape, int64_t count,
+                                weft_gemm_method *method) {
+  method->host = host;
+  method->recipe = shape->recipe;
+  method->path = WEFT_PATH_CONVERTED;
+  method->loop = weft_gemm_converted;
+  method->block_rows = even_side(shape->m.extent);
+  method->block_columns = even_side(shape->n.extent);
+  const int64_t rows = method->block_rows, columns = method->block_columns;
+  const int64_t depth = min_i64(shape->k.extent, WEFT_GEMM_DEPTH);
+  const int64_t bytes = (rows * columns + (rows + columns) * depth) * word_bytes(method);
+  method->streaming = false; /* the converters always prefetch */
+  method->chunk = max_i64(CHUNK_BYTES / bytes, 1);
+  if (is_interleaved(method) && LANE_CHUNK * bytes <= LANE_CHUNK_BYTES)
+    method->chunk = round_up(method->chunk, LANE_CHUNK);
+  method->chunk = min_i64(method->chunk, count);
+
+  weft_gemm_block block;
+  block.method = method;
+  block.kernels = &host->narrow;
+  block.extents[WEFT_ALONG_M] = rows, block.extents[WEFT_ALONG_N] = columns;
+  block.extents[WEFT_ALONG_K] = depth, block.extents[WEFT_ALONG_BATCH] = method->chunk;
+  method->workspace_bytes = weft_gemm_lay_out_block(&block, NULL);
+}
+
+/* Loops that continue each other are merged, and those that do not move are dropped. */
+void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand, bool outwards,
+                       weft_copy_axis axes[3]) {
+  int rank = 0;
+  for (int i = 0; i < 3; i++) {
+    const int loop = operand->order[i];
+    const int64_t room = operand->dst[loop], callers = operand->src[loop];
+    const weft_copy_axis axis = {room ? block->extents[loop] : 1, outwards ? callers : room,
+                                 outwards ? room : callers};
+    weft_copy_axis *last = &axes[rank > 0 ? rank - 1 : 0];
+    if (rank > 0 && axis.dst == last->dst * last->extent && axis.src == last->src * last->extent) {
+      last->extent *= axis.extent;
+    } else if (axis.extent > 1) {
+      axes[rank++] = axis;
+    }
+  }
+  while (rank < 3) axes[rank++] = (weft_copy_axis){1, 0, 0};
+}

@@ -1,0 +1,127 @@
+/* A block of the converted path by a sum kernel. The sums run through all of k before alpha and
+   beta are applied, as they do on a GPU. */
+#include <math.h>
+#include <string.h>
+
+#include "backends/host/gemm_converted.h"
+
+static void pack_pairs(const weft_gemm_block *block, const weft_staging *operand, weft_dtype dtype,
+                       int along, const char *src) {
+  const weft_narrow_kernels *kernels = block->kernels->blocks;
+  weft_pair_packer pack = dtype == WEFT_I8 ? kernels->pair_i8 : kernels->pair_u8;
+  if (dtype < WEFT_I8) pack = dtype == WEFT_BF16 ? kernels->pair_bf16 : kernels->pair_f32;
+  weft_copy_axis axes[WEFT_LOOPS];
+  for (int loop = 0; loop < WEFT_LOOPS; loop++) {
+    axes[loop] = (weft_copy_axis){operand->dst[loop] ? block->extents[loop] : 1, operand->dst[loop],
+                                  operand->src[loop]};
+  }
+  pack(operand->room, src, axes[along], axes[WEFT_ALONG_K], axes[WEFT_ALONG_BATCH]);
+}
+
+/* Idle lanes of A hold whatever was in the workspace. No lane's sum depends on another's. */
+static void sum_products(weft_gemm_block *block, const char *a, const char *b, char *sums,
+                         const int64_t *steps, bool from_zero) {
+  const weft_gemm_method *method = block->method;
+  const weft_gemm_recipe recipe = method->recipe;
+  const weft_sum_kernel *kernel = weft_sum_kernel_of(method);
+  const bool pairs = kernel != block->kernels->model;
+  weft_sum_job job = {.rows = block->extents[WEFT_ALONG_M],
+                      .columns = block->extents[WEFT_ALONG_N],
+                      .count = block->extents[WEFT_ALONG_BATCH],
+                      .a_depth = block->a.dst[WEFT_ALONG_K],
+                      .b_depth = block->b.dst[WEFT_ALONG_K],
+                      .b_column = block->b.dst[WEFT_ALONG_N],
+                      .sum_column = steps[WEFT_ALONG_N],
+                      .step = {block->a.dst[WEFT_ALONG_BATCH], block->b.dst[WEFT_ALONG_BATCH],
+                               steps[WEFT_ALONG_BATCH]}};
+  if (!pairs) job.model = weft_tensor_model_of(recipe.unit, recipe.format);
+  for (int64_t done = 0; done < method->k.extent; done += WEFT_GEMM_DEPTH) {
+    const int64_t depth = block->extents[WEFT_ALONG_K] =
+        min_i64(method->k.extent - done, WEFT_GEMM_DEPTH);
+    const weft_gemm_place at = weft_gemm_move((weft_gemm_place){a, b, sums}, method->k.step, done);
+    if (pairs) {
+      pack_pairs(block, &block->a, recipe.a, WEFT_ALONG_M, at.a);
+      pack_pairs(block, &block->b, recipe.b, WEFT_ALONG_N, at.b);
+    } else {
+      weft_stage(block, &block->a, weft_widener_of(block), 1, false, (char *)at.a);
+      weft_stage(block, &block->b, weft_widener_of(block), 1, false, (char *)at.b);
+    }
+    job.depth = pairs ? (depth + 1) / 2 : depth;
+    job.from_zero = from_zero && done == 0;
+    kernel->run(&job, block->a.room, block->b.room, sums);
+  }
+}
+
+typedef struct {
+  float re, im;
+} complex_word;
+
+/* sum + factor x, or with no sum factor x, as kernels/epilogue.inc does it. */
+static complex_word add_scaled(const weft_factor *factor, complex_word x, const complex_word *sum) {
+  const float re = factor->value.f32[0], im = factor->value.f32[1];
+  complex_word y = {re * x.re, re * x.im};
+  if (sum) y = (complex_word){fmaf(re, x.re, sum->re), fmaf(re, x.im, sum->im)};
+  if (factor->kind != WEFT_FACTOR_COMPLEX) return y;
+  return (complex_word){fmaf(-im, x.im, y.re), fmaf(im, x.re, y.im)};
+}
+
+/* Four real sums, one for each part of A with each of B. `axes` go from one of them to C. */
+static void multiply_complex(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
+                             char *c, const weft_copy_axis axes[3]) {
+  const int64_t apart = block->spare - block->sums.room;
+  for (int64_t p = 0; p < 4; p++) {
+    sum_products(block, at.a + p / 2 * WEFT_WORD, at.b + p % 2 * WEFT_WORD,
+                 block->sums.room + p * apart, block->sums.dst, true);
+  }
+  const float a_sign = pass->conjugate_a ? -1 : 1, b_sign = pass->conjugate_b ? -1 : 1;
+  for (int64_t e = 0; e < axes[0].extent * axes[1].extent * axes[2].extent; e++) {
+    const int64_t i = e % axes[0].extent, j = e / axes[0].extent % axes[1].extent,
+                  k = e / axes[0].extent / axes[1].extent;
+    char *to = c + i * axes[0].dst + j * axes[1].dst + k * axes[2].dst;
+    float sums[4];
+    for (int64_t p = 0; p < 4; p++) {
+      memcpy(&sums[p],
+             block->sums.room + p * apart + i * axes[0].src + j * axes[1].src + k * axes[2].src,
+             WEFT_WORD);
+    }
+    complex_word old,
+        x = {sums[0] - a_sign * b_sign * sums[3], a_sign * sums[2] + b_sign * sums[1]};
+    x = add_scaled(&pass->alpha, x, NULL);
+    if (pass->beta.kind != WEFT_FACTOR_ZERO) {
+      memcpy(&old, to, sizeof old);
+      x = add_scaled(&pass->beta, old, &x);
+    }
+    memcpy(to, &x, sizeof x);
+  }
+}
+
+void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
+                             char *c) {
+  const weft_gemm_recipe recipe = block->method->recipe;
+  const weft_narrow_kernels *kernels = block->kernels->blocks;
+  weft_copy_axis axes[3];
+  for (int i = 0; i < 3; i++) {
+    const int loop = block->sums.order[i];
+    axes[i] = (weft_copy_axis){block->extents[loop], block->c.dst[loop], block->sums.dst[loop]};
+  }
+  if (dtype_is_complex(recipe.sum)) {
+    multiply_complex(block, pass, at, c, axes);
+    return;
+  }
+  if (pass->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0) {
+    memset(block->sums.room, 0, (size_t)(block->spare - block->sums.room)); /* of integers only */
+  } else if (recipe.sum == WEFT_I32 && pass->update != WEFT_GEMM_GENERAL &&
+             !(axes[0].extent & (block->kernels->integer->lanes - 1))) {
+    sum_products(block, at.a, at.b, c, block->c.dst,
+                 pass->update == WEFT_GEMM_ASSIGN); /* exact in any order */
+    return;
+  } else {
+    sum_products(block, at.a, at.b, block->sums.room, block->sums.dst, true);
+  }
+  if (axes[1].dst == axes[0].extent * WEFT_WORD && axes[1].src == axes[1].dst) {
+    axes[0].extent *= axes[1].extent;
+    axes[1].extent = 1;
+  }
+  (recipe.sum == WEFT_I32 ? kernels->combine_i32 : kernels->combine_f32)(pass, c, block->sums.room,
+                                                                         axes);
+}

@@ -1,0 +1,63 @@
+/* The contract of the kernels for narrow types: converting blocks, and the sums that are not FMAs.
+   The files in narrow/ are compiled once for each instruction set. Steps are in bytes. */
+#ifndef WEFT_BACKENDS_HOST_NARROW_KERNELS_H
+#define WEFT_BACKENDS_HOST_NARROW_KERNELS_H
+
+#include "backends/host/gemm_kernels.h"
+#include "core/copy_axes.h"
+
+enum { WEFT_WORD = 4 /* the bytes in a sum, a widened operand or a pair of narrow ones */ };
+
+/* Three loops, the innermost first, which is quick if it is contiguous on both sides. */
+typedef void (*weft_converter)(char *dst, const char *src, const weft_copy_axis axes[3]);
+
+/* Two elements that are neighbours along k become the halves of a word; after an odd k comes a
+   zero. `depth` counts elements, and its `dst` is the step from word to word. */
+typedef void (*weft_pair_packer)(char *dst, const char *src, weft_copy_axis lines,
+                                 weft_copy_axis depth, weft_copy_axis matrices);
+
+/* sums += A B, or sums = A B, on words in the workspace. The rows of A and of the sums are
+   contiguous and padded to whole vectors. */
+typedef struct {
+  int64_t rows, columns, depth, count;
+  int64_t a_depth, b_depth, b_column, sum_column;
+  weft_gemm_offsets step; /* to the next matrix */
+  bool from_zero;
+  weft_tensor_model model;
+} weft_sum_job;
+
+typedef struct {
+  int lanes;
+  void (*run)(const weft_sum_job *job, const char *a, const char *b, char *sums);
+} weft_sum_kernel;
+
+/* c = alpha sums + beta c on words, with c as `dst`. If beta is 0, c is not read. */
+typedef void (*weft_combiner)(const weft_gemm_pass *pass, char *c, const char *sums,
+                              const weft_copy_axis axes[3]);
+
+typedef struct {
+  /* convert[from - WEFT_F16][to - WEFT_F16], among f16, bf16, f32 and f64. Those from f64 need the
+     default floating-point modes. Of the copies, only that of f32 is there. */
+  weft_converter convert[4][4];
+  /* From f32 to the f32 that a narrower weft_format can hold. */
+  weft_converter round[WEFT_FORMAT_F16 + 1];
+  /* To 16-bit integers, and to bf16. */
+  weft_pair_packer pair_i8, pair_u8, pair_bf16, pair_f32;
+  weft_combiner combine_f32, combine_i32;
+} weft_narrow_kernels;
+
+/* All that a space has. */
+typedef struct {
+  const weft_narrow_kernels *blocks;
+  const weft_sum_kernel *model;    /* of f32 words that hold narrower values; needs default modes */
+  const weft_sum_kernel *integer;  /* of pairs of 16-bit integers */
+  const weft_sum_kernel *bf16_dot; /* of pairs of bf16; NULL if the CPU has none */
+  /* f32 tiles of a vector or more that load an A of f16, or NULL. Those for bf16 would need one
+     register too many. */
+  const weft_gemm_kernels *widening;
+} weft_narrow_set;
+
+/* For a CPU that has the instruction set. */
+weft_narrow_set weft_narrow_set_for(int isa);
+
+#endif

@@ -1,0 +1,74 @@
+/* The error that a recipe allows. Three steps each add some: rounding the operands, summing the
+   products, and rounding the result. */
+#include <float.h>
+#include <math.h>
+
+#include "blas/gemm_backend.h"
+
+/* A step's error is at most relative * |x| + tiny. */
+typedef struct {
+  double relative, tiny;
+} step_error;
+
+static const step_error roundings[] = {[WEFT_FORMAT_F64] = {0x1p-53, DBL_TRUE_MIN},
+                                       [WEFT_FORMAT_F32] = {0x1p-24, 0x1p-150},
+                                       [WEFT_FORMAT_TF32] = {0x1p-11, 0x1p-137},
+                                       [WEFT_FORMAT_BF16] = {0x1p-8, 0x1p-134},
+                                       [WEFT_FORMAT_F16] = {0x1p-11, 0x1p-25}};
+
+static double compounded(double x, double y) { return x + y + x * y; }
+
+static step_error repeated(step_error each, double times, double operations) {
+  return (step_error){expm1(times * log1p(each.relative)), operations * each.tiny};
+}
+
+/* `operand_tiny` grows by what a tiny operand can cost the sum, for each unit of the other. */
+static step_error summing_error(const weft_gemm_recipe *recipe, double k, double *operand_tiny) {
+  const step_error add =
+      roundings[recipe->format == WEFT_FORMAT_F64 ? WEFT_FORMAT_F64 : WEFT_FORMAT_F32];
+  if (recipe->unit == WEFT_UNIT_FMA) {
+    return repeated(add, fmin(k, WEFT_GEMM_DEPTH) + ceil(k / WEFT_GEMM_DEPTH) + 1, k);
+  }
+  if (recipe->unit == WEFT_UNIT_BF16_DOT) {
+    *operand_tiny += FLT_MIN;
+    return repeated((step_error){add.relative, FLT_MIN}, k + 1, k + 1);
+  }
+  /* Each term of a block, and the sum before it, loses under one unit of the aligned fraction; the
+     new sum loses under an ulp. A subnormal factor sets that unit as if it were normal. The A100's
+     figures are the looser, so they serve for any tensor core. */
+  const weft_unit unit = recipe->unit == WEFT_UNIT_TENSOR ? WEFT_UNIT_A100_MODEL : recipe->unit;
+  const weft_tensor_model model = weft_tensor_model_of(unit, recipe->format);
+  const double lost = ldexp(model.block + 1, -model.fraction), least = ldexp(1, model.least_normal);
+  const double blocks = ceil(k / model.block);
+  *operand_tiny += lost * least;
+  return (step_error){blocks * (lost + FLT_EPSILON) + add.relative,
+                      blocks * (lost * (least * least + FLT_MIN) + FLT_TRUE_MIN)};
+}
+
+void weft_gemm_describe_recipe(const weft_gemm_recipe *recipe, int64_t k, weft_gemm_info *info) {
+  static const char *const units[] = {[WEFT_UNIT_FMA] = "fma",
+                                      [WEFT_UNIT_BF16_DOT] = "bf16_dot",
+                                      [WEFT_UNIT_INTEGER] = "integer",
+                                      [WEFT_UNIT_H100_MODEL] = "h100_model",
+                                      [WEFT_UNIT_A100_MODEL] = "a100_model",
+                                      [WEFT_UNIT_TENSOR] = "tensor"};
+  info->unit = units[recipe->unit];
+  info->operand_format = weft_format_name(recipe->format);
+  info->accumulator = dtype_part(recipe->sum);
+  info->flushes_subnormals = recipe->unit == WEFT_UNIT_BF16_DOT;
+  if (recipe->format == WEFT_FORMAT_INT8 || k == 0) return;
+
+  const bool rounds_operands =
+      dtype_part(recipe->a) == WEFT_F32 && recipe->format != WEFT_FORMAT_F32;
+  step_error operand = rounds_operands ? roundings[recipe->format] : (step_error){0, 0};
+  const step_error result =
+      recipe->c != recipe->sum ? roundings[recipe->format] : (step_error){0, 0};
+  const step_error sum = summing_error(recipe, (double)k, &operand.tiny);
+  info->relative_error = compounded(
+      compounded(compounded(operand.relative, operand.relative), sum.relative), result.relative);
+  /* Each part of a complex element is two sums. */
+  const double growth = (1 + info->relative_error) * (dtype_is_complex(recipe->c) ? 2 : 1);
+  info->operand_underflow = growth * operand.tiny;
+  info->absolute_error =
+      growth * (sum.tiny + (double)k * operand.tiny * operand.tiny) + result.tiny;
+}

@@ -1,0 +1,82 @@
+/* f16 and bf16 as 16 bits of storage, for kernels and for plain host code. There is no arithmetic
+   on them: widen, compute in float, and narrow.
+
+   Widening is exact. Narrowing rounds once, to nearest with ties to even, keeps subnormals, and
+   overflows to infinity. A NaN stays a NaN. None of it depends on the floating-point modes. */
+#ifndef WEFT_KERNEL_HALF_H
+#define WEFT_KERNEL_HALF_H
+
+#include <weft/kernel/base.h>
+
+/* The elements of WEFT_F16 and WEFT_BF16 views. They are structs so that no cast compiles. */
+typedef struct weft_f16 {
+  uint16_t bits;
+} weft_f16;
+
+typedef struct weft_bf16 {
+  uint16_t bits;
+} weft_bf16;
+
+WEFT_FN float weft_f32_from_bits(uint32_t bits) {
+  float x;
+  memcpy(&x, &bits, sizeof x);
+  return x;
+}
+
+WEFT_FN uint32_t weft_bits_of_f32(float x) {
+  uint32_t bits;
+  memcpy(&bits, &x, sizeof bits);
+  return bits;
+}
+
+/* x in the 16-bit format that has this many bits of fraction. Not for programs. */
+WEFT_FN uint16_t weft_rounded_to_16_bits(double x, int fraction) {
+  uint64_t bits;
+  memcpy(&bits, &x, sizeof bits);
+  const uint64_t one = 1, magnitude = bits << 1 >> 1, infinity = (0x7FFF >> fraction) << fraction;
+  const int64_t bias = (1 << (14 - fraction)) - 1,
+                exponent = (int64_t)(magnitude >> 52) - 1023 + bias;
+  const uint64_t significand = (magnitude & ((one << 52) - 1)) | one << 52;
+  /* A subnormal loses more bits, up to all of them. A carry runs on into the exponent. */
+  const int64_t lost = exponent >= 1 ? 0 : exponent < -fraction - 1 ? fraction + 2 : 1 - exponent;
+  const int64_t shift = 52 - fraction + lost;
+  uint64_t result = (significand + (one << (shift - 1)) - 1 + (significand >> shift & 1)) >> shift;
+  result += (uint64_t)(exponent >= 1 ? exponent - 1 : 0) << fraction;
+  if (result > infinity) result = infinity;
+  if (magnitude > UINT64_C(0x7FF) << 52) {
+    result = infinity | one << (fraction - 1) | (significand >> (52 - fraction) & 0x7FFF);
+  }
+  return (uint16_t)(bits >> 63 << 15 | result);
+}
+
+WEFT_FN weft_f16 weft_f16_from_f64(double x) {
+  const weft_f16 rounded = {weft_rounded_to_16_bits(x, 10)};
+  return rounded;
+}
+
+WEFT_FN weft_bf16 weft_bf16_from_f64(double x) {
+  const weft_bf16 rounded = {weft_rounded_to_16_bits(x, 7)};
+  return rounded;
+}
+
+WEFT_FN weft_f16 weft_f16_from_f32(float x) { return weft_f16_from_f64((double)x); }
+
+WEFT_FN weft_bf16 weft_bf16_from_f32(float x) {
+  const uint32_t bits = weft_bits_of_f32(x);
+  const bool is_nan = (bits & 0x7FFFFFFF) > 0x7F800000;
+  const weft_bf16 rounded = {
+      (uint16_t)((is_nan ? bits | 0x400000 : bits + 0x7FFF + (bits >> 16 & 1)) >> 16)};
+  return rounded;
+}
+
+WEFT_FN float weft_f32_from_f16(weft_f16 x) {
+  const uint32_t magnitude = x.bits & 0x7FFFU, sign = (x.bits & 0x8000U) << 16;
+  const uint32_t subnormal = weft_bits_of_f32((float)(int32_t)magnitude * (1.0F / (1 << 24)));
+  const uint32_t normal = (magnitude << 13) + (magnitude >= 0x7C00 ? 224U << 23 : 112U << 23);
+  const uint32_t quiet = magnitude > 0x7C00 ? 0x400000 : 0;
+  return weft_f32_from_bits(sign | quiet | (magnitude < 0x400 ? subnormal : normal));
+}
+
+WEFT_FN float weft_f32_from_bf16(weft_bf16 x) { return weft_f32_from_bits((uint32_t)x.bits << 16); }
+
+#endif
