@@ -18,8 +18,9 @@ static const step_error roundings[] = {[WEFT_FORMAT_F64] = {0x1p-53, DBL_TRUE_MI
 
 static double compounded(double x, double y) { return x + y + x * y; }
 
+/* The cap keeps it finite, far past where it says anything. */
 static step_error repeated(step_error each, double times, double operations) {
-  return (step_error){expm1(times * log1p(each.relative)), operations * each.tiny};
+  return (step_error){expm1(fmin(times * log1p(each.relative), 100)), operations * each.tiny};
 }
 
 /* `operand_tiny` grows by what a tiny operand can cost the sum, for each unit of the other. */

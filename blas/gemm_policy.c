@@ -3,6 +3,10 @@
 static bool is_half(weft_dtype dtype) { return dtype == WEFT_F16 || dtype == WEFT_BF16; }
 static bool is_byte(weft_dtype dtype) { return dtype == WEFT_I8 || dtype == WEFT_U8; }
 
+static bool is_narrow(weft_format format) {
+  return format >= WEFT_FORMAT_TF32 && format <= WEFT_FORMAT_F16;
+}
+
 static weft_status check_types(const char *operation, weft_dtype a, weft_dtype b, weft_dtype c) {
   const bool one_type = a == b && b == c;
   if ((one_type && dtype_is_blas(c)) || (is_half(a) && a == b && (c == a || c == WEFT_F32)) ||
@@ -29,11 +33,9 @@ static weft_format format_of(weft_dtype operand, weft_precision precision) {
 static weft_unit unit_for(weft_format format, bool is_complex, weft_math math,
                           const weft_abilities *device) {
   const bool has_tensor = device->tensor_formats >> format & 1;
-  const bool is_narrow =
-      format == WEFT_FORMAT_TF32 || format == WEFT_FORMAT_BF16 || format == WEFT_FORMAT_F16;
   if (math == WEFT_MATH_TENSOR || (math == WEFT_MATH_AUTO && has_tensor)) return WEFT_UNIT_TENSOR;
   if (format == WEFT_FORMAT_INT8) return WEFT_UNIT_INTEGER;
-  if (is_narrow && (math == WEFT_MATH_H100 || math == WEFT_MATH_A100)) {
+  if (is_narrow(format) && (math == WEFT_MATH_H100 || math == WEFT_MATH_A100)) {
     if (has_tensor && device->tensor_math == math) return WEFT_UNIT_TENSOR;
     return math == WEFT_MATH_H100 ? WEFT_UNIT_H100_MODEL : WEFT_UNIT_A100_MODEL;
   }
@@ -45,10 +47,12 @@ static weft_status lack_tensor_cores(const char *operation, const weft_abilities
                                      weft_format format) {
   weft_set_error(operation,
                  "math (WEFT_MATH) is \"tensor\", but this space has no tensor cores for %s "
-                 "operands; use math auto or float, or h100 or a100 for their bits in software",
+                 "operands; use math auto or float",
                  weft_format_name(format));
-  if (format == WEFT_FORMAT_F32 && device->tensor_formats) {
-    weft_append_error("; or set precision to tf32, bf16 or f16");
+  if (is_narrow(format)) weft_append_error(", or h100 or a100 for their bits in software");
+  if (format == WEFT_FORMAT_F32) {
+    weft_append_error("; or set precision to tf32, bf16 or f16%s",
+                      device->tensor_formats ? "" : ", with math h100 or a100");
   }
   return WEFT_ERROR_UNSUPPORTED;
 }

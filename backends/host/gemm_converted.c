@@ -1,6 +1,8 @@
 /* The converted path's walk over blocks, and a block by FMAs. */
 #include "backends/host/gemm_converted.h"
 
+#include <string.h>
+
 void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_converter convert,
                 int parts, bool outwards, char *callers) {
   weft_copy_axis axes[3];
@@ -108,6 +110,10 @@ void weft_gemm_converted(const weft_tile_job *own, const weft_gemm_pass *pass, c
   extents[WEFT_ALONG_K] = min_i64(method->k.extent, WEFT_GEMM_DEPTH),
   extents[WEFT_ALONG_BATCH] = method->chunk;
   weft_gemm_lay_out_block(&block, pass->workspace);
+  /* A sum kernel's idle lanes affect no other, but memory checkers cannot tell. */
+  const weft_sum_kernel *sums = weft_sum_kernel_of(method);
+  if (sums && method->m.extent & (sums->lanes - 1))
+    memset(block.a.room, 0, (size_t)(block.b.room - block.a.room));
 
   for (int64_t first = 0; first < count; first += method->chunk) {
     extents[WEFT_ALONG_BATCH] = min_i64(method->chunk, count - first);

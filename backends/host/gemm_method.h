@@ -106,7 +106,7 @@ static inline double weft_gemm_cycles(const weft_gemm_shape *shape) {
                                               [WEFT_CF64] = 1 / 2.0F,
                                               [WEFT_I32] = 1 / 24.0F};
   const bool modelled = shape->recipe.unit >= WEFT_UNIT_H100_MODEL;
-  return by_type[shape->recipe.sum] * (modelled ? 12 : 1) * (double)(shape->m.extent + 2) *
+  return by_type[shape->recipe.sum] * (modelled ? 12.0 : 1.0) * (double)(shape->m.extent + 2) *
          (double)(shape->n.extent + 2) * (double)(shape->k.extent + 2);
 }
 

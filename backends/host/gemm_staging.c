@@ -130,7 +130,7 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
   const int64_t depth = min_i64(shape->k.extent, WEFT_GEMM_DEPTH);
   const int64_t bytes = (rows * columns + (rows + columns) * depth) * word_bytes(method);
   method->streaming = false; /* the converters always prefetch */
-  method->chunk = max_i64(CHUNK_BYTES / bytes, 1);
+  method->chunk = max_i64(CHUNK_BYTES / max_i64(bytes, 1), 1);
   if (is_interleaved(method) && LANE_CHUNK * bytes <= LANE_CHUNK_BYTES)
     method->chunk = round_up(method->chunk, LANE_CHUNK);
   method->chunk = min_i64(method->chunk, count);

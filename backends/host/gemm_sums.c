@@ -18,7 +18,6 @@ static void pack_pairs(const weft_gemm_block *block, const weft_staging *operand
   pack(operand->room, src, axes[along], axes[WEFT_ALONG_K], axes[WEFT_ALONG_BATCH]);
 }
 
-/* Idle lanes of A hold whatever was in the workspace. No lane's sum depends on another's. */
 static void sum_products(weft_gemm_block *block, const char *a, const char *b, char *sums,
                          const int64_t *steps, bool from_zero) {
   const weft_gemm_method *method = block->method;

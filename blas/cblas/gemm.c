@@ -58,16 +58,24 @@ static void complain(const char *routine, complaint c) {
   cblas_xerbla(c.position, routine, "%s is %d%s\n", name, c.value, remedy);
 }
 
+/* A cast would make zero of a subnormal if the caller flushes them, even under reproducible=1. */
+static double widened(const float *x) {
+  uint32_t bits;
+  memcpy(&bits, x, sizeof bits);
+  if (bits & 0x7F800000) return *x;
+  return (bits >> 31 ? -0x1p-149 : 0x1p-149) * (bits & 0x7FFFFF);
+}
+
 static weft_scalar scalar_of(weft_dtype dtype, const void *value) {
   const float *narrow = value;
   const double *wide = value;
   switch (dtype) {
     case WEFT_F32:
-      return weft_real(narrow[0]);
+      return weft_real(widened(narrow));
     case WEFT_F64:
       return weft_real(wide[0]);
     case WEFT_CF32:
-      return weft_complex(narrow[0], narrow[1]);
+      return weft_complex(widened(narrow), widened(narrow + 1));
     default:
       return weft_complex(wide[0], wide[1]);
   }

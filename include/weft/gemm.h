@@ -92,9 +92,10 @@ typedef struct weft_gemm_info {
       *operand_format;    /* what is multiplied: "f64", "f32", "tf32", "bf16", "f16" or "int8" */
   weft_dtype accumulator; /* WEFT_F32, WEFT_F64 or WEFT_I32 */
   int32_t flushes_subnormals; /* nonzero if the unit takes subnormal operands and sums for zero */
-  /* With alpha = 1, beta = 0, rounding to nearest and no overflow, each part of an element of C is
-     within this of the exact product of the operands as they are stored, summing over k:
-       relative_error * sum(|a| |b|) + operand_underflow * sum(|a| + |b|) + absolute_error */
+  /* With alpha = 1, beta = 0, IEEE's default rounding, no flush to zero and no overflow, each part
+     of an element of C is within this of the exact product of the operands as they are stored,
+     summing over k: relative_error * sum(|a| |b|) + operand_underflow * sum(|a| + |b|) +
+     absolute_error */
   double relative_error, operand_underflow, absolute_error;
   uint64_t reserved[6];
 } weft_gemm_info;

@@ -143,7 +143,7 @@ SPACE_TEST(a_copy_converts_between_layouts_and_memories) {
   enum { ROWS = 5, COLUMNS = 37, COUNT = ROWS * COLUMNS };
   const double *x = random_doubles(2 * (int64_t)COUNT);
   void *room = space_zeros(space, BYTES(double, COUNT));
-  double back[2 * COUNT];
+  double back[2 * COUNT] = {0};
   for (int parts = 1; parts <= 2; parts++) {
     const weft_dtype wide = parts == 1 ? WEFT_F64 : WEFT_CF64;
     const weft_view there = weft_matrix(room, parts == 1 ? WEFT_BF16 : WEFT_CF32,

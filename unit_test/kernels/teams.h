@@ -68,6 +68,7 @@ WEFT_FN double multiple(const table *a, int64_t j) {
 WEFT_TEAM(use_local_arrays, table, a, team) {
   double sum;
   WEFT_TEAM_FOR(team, j, weft_upto(a->length)) a->prefixes[j] = multiple(a, j);
+  /* NOLINTNEXTLINE(bugprone-terminating-continue): that is what is tested */
   WEFT_TEAM_REDUCE(team, j, weft_upto(a->length + 9), double, sum, if (j >= a->length) continue;
                    sum += multiple(a, j));
   WEFT_TEAM_ONCE(team) *a->sums = sum;

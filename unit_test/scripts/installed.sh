@@ -57,11 +57,11 @@ if exports libweft_cblas.so | grep -Ev '^(cblas_[sdcz]gemm(_batch(_strided)?)?|[
 fi
 
 echo "A policy for the standard names, from the environment"
-"$cc" "$source/unit_test/rounds_by_policy.c" "${flags[@]}" -l:libblas.so.3 -o unchanged
+"$cc" -ffast-math "$source/unit_test/rounds_by_policy.c" "${flags[@]}" -l:libblas.so.3 -o unchanged
 preloaded() { LD_PRELOAD=$libdir/libweft_cblas.so env "$@" ./unchanged 2>&1; }
-[ "$(preloaded)" = 0x1.001p+0 ]
-[ "$(preloaded WEFT_PRECISION=TF32)" = 0x1p+0 ]
-[ "$(preloaded WEFT_MATH=tensor WEFT_REPRODUCIBLE=1 | grep -c 'warning.*tensor\|^0x1.001p+0$')" = 2 ]
+[[ $(preloaded) == "0x1.001p+0 "* ]]
+[[ $(preloaded WEFT_PRECISION=TF32) == "0x1p+0 "* ]]
+[[ $(preloaded WEFT_MATH=tensor WEFT_REPRODUCIBLE=1) == *warning*tensor*"0x1.001p+0 0x1p-40" ]]
 
 echo "Beside the system's BLAS, in both orders"
 for order in "-lweft_cblas -l:libblas.so.3" "-l:libblas.so.3 -lweft_cblas"; do
