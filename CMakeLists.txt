@@ -24,7 +24,8 @@ add_library(weft_objects OBJECT
   blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
   backends/serial/serial.c
-  backends/host/copy.c backends/host/gemm_blocked.c backends/host/gemm_choose.c
+  backends/host/convert.c backends/host/copy.c
+  backends/host/gemm_blocked.c backends/host/gemm_choose.c
   backends/host/gemm_grouped.c backends/host/gemm_layout.c backends/host/gemm_pass.c
   backends/host/gemm_converted.c backends/host/gemm_staging.c backends/host/gemm_sums.c
   backends/host/gemm_paths.c backends/host/gemm_registers.c backends/host/gemm_strided.c

@@ -62,7 +62,7 @@ WEFT_INLINE weft_status weft_gemm_check_views(const char *operation, const weft_
     return weft_gemm_check_any_views(operation, space, views, spans);
   }
   const int64_t size = dtype_size(views->c->dtype);
-  spans->recipe = weft_gemm_plain_recipe(views->c->dtype);
+  spans->recipe = weft_gemm_plain_recipe(space, views->c->dtype);
   spans->a = weft_gemm_forward_span(views->a, size);
   spans->b = weft_gemm_forward_span(views->b, size);
   spans->c = weft_gemm_forward_span(views->c, size);

@@ -32,10 +32,12 @@ weft_status weft_gemm_choose_recipe(const char *operation, const weft_settings *
                                     weft_dtype c, weft_gemm_recipe *recipe);
 
 /* What that gives for one of the four BLAS types, on a space whose `has_plain_policy` is set. */
-WEFT_INLINE weft_gemm_recipe weft_gemm_plain_recipe(weft_dtype dtype) {
+WEFT_INLINE weft_gemm_recipe weft_gemm_plain_recipe(const weft_space *space, weft_dtype dtype) {
   const uint8_t type = (uint8_t)dtype;
   const uint8_t format = dtype_part(dtype) == WEFT_F32 ? WEFT_FORMAT_F32 : WEFT_FORMAT_F64;
-  return (weft_gemm_recipe){type, type, type, type, format, WEFT_UNIT_FMA, true, false};
+  return (weft_gemm_recipe){
+      type,   type,          type, type,
+      format, WEFT_UNIT_FMA, true, weft_setting(space, WEFT_KEY_REPRODUCIBLE) != 0};
 }
 
 /* The block step of a GPU's tensor cores, from Khattak and Mikaitis, "Accurate Models of NVIDIA

@@ -33,6 +33,7 @@ WEFT_FN double weft_part_value(uint64_t bits, weft_dtype dtype, bool rounded_aga
   if (dtype == WEFT_F32 || dtype == WEFT_CF32) return weft_f32_from_bits((uint32_t)bits);
   if (dtype == WEFT_F64 || dtype == WEFT_CF64) return weft_f64_from_bits(bits);
   bits = weft_extended(bits, dtype);
+  if (dtype < WEFT_I64) return (double)(int64_t)bits;
   const bool negative = weft_is_signed_integer(dtype) && (int64_t)bits < 0;
   uint64_t magnitude = negative ? 0 - bits : bits;
   if (rounded_again && magnitude >> 53)

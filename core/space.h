@@ -75,7 +75,7 @@ typedef struct {
 struct weft_space {
   const weft_backend *backend;
   void *state;
-  bool has_plain_policy; /* the BLAS types go to FMAs as they are, in the caller's modes */
+  bool has_plain_policy; /* the BLAS types go to FMAs as they are */
   weft_abilities abilities;
   weft_settings settings;
   atomic_long references; /* the user's handle, and one for each plan */

@@ -218,14 +218,14 @@ TEST(integers_never_saturate_and_wrap_modulo_2_to_the_32) {
   for_each_type_set("", INTEGER_TYPES, check_integers);
 }
 
-static void check_callers_modes(weft_space *space, type_set types) {
+static void check_callers_modes_with(weft_space *space, type_set types, double scale) {
   const weft_view a = matrix_of(SLOT_A, types.a, 40, 30, 0),
                   b = matrix_of(SLOT_B, types.b, 30, 20, 0),
                   c = matrix_of(SLOT_C, types.c, 40, 20, 0);
   const weft_gemm_group group = {.count = 1, .a = a, .b = b, .c = c};
   fill_fractions(a);
   fill_fractions(b);
-  const weft_scalar alpha = weft_real(random_between(0, 1) ? 1 : 0.7), beta = weft_real(0);
+  const weft_scalar alpha = weft_real(scale), beta = weft_real(0);
   assert_ok(weft_gemm(space, alpha, a, b, beta, c));
   for (int grouped = 0; grouped <= 1; grouped++) {
     number *nearest = read_values(c);
@@ -239,6 +239,11 @@ static void check_callers_modes(weft_space *space, type_set types) {
     assert_true(status == WEFT_OK && afterwards == FE_DOWNWARD);
     assert_values(c, nearest, weft_space_settings(space));
   }
+}
+
+static void check_callers_modes(weft_space *space, type_set types) {
+  check_callers_modes_with(space, types, 1);
+  check_callers_modes_with(space, types, 0.7);
 }
 
 TEST(reproducible_and_the_models_set_the_callers_rounding_aside) {

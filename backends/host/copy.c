@@ -4,7 +4,6 @@
 
 #include "backends/host/float_modes.h"
 #include "backends/host/host.h"
-#include "core/convert.h"
 #include "core/view.h"
 
 enum {
@@ -82,36 +81,6 @@ typedef struct {
   int64_t block[WEFT_MAX_RANK], pieces;
 } copy_job;
 
-static void convert_elements(const copy_job *job, char *dst, const char *src,
-                             const weft_copy_axis axes[3]) {
-  for (int64_t k = 0; k < axes[2].extent; k++) {
-    for (int64_t j = 0; j < axes[1].extent; j++) {
-      for (int64_t i = 0; i < axes[0].extent; i++) {
-        weft_element x = {0, 0};
-        memcpy(&x, src + i * axes[0].src + j * axes[1].src + k * axes[2].src,
-               (size_t)dtype_size(job->from));
-        x = weft_converted(x, job->from, job->to);
-        memcpy(dst + i * axes[0].dst + j * axes[1].dst + k * axes[2].dst, &x, (size_t)job->size);
-      }
-    }
-  }
-}
-
-/* In vectors where it is between floating-point types, with complex ones as twice as many reals. */
-static void convert_block(const copy_job *job, char *dst, const char *src, weft_copy_axis axes[3]) {
-  const weft_dtype to = dtype_part(job->to), from = dtype_part(job->from);
-  const bool dense = axes[0].dst == job->size && axes[0].src == dtype_size(job->from);
-  if (to <= WEFT_F64 && from <= WEFT_F64 && to == job->to) {
-    job->converters->convert[from - WEFT_F16][to - WEFT_F16](dst, src, axes);
-  } else if (from != job->from && dense) {
-    const weft_copy_axis parts = {2 * axes[0].extent, dtype_size(to), dtype_size(from)};
-    job->converters->convert[from - WEFT_F16][to - WEFT_F16](
-        dst, src, (weft_copy_axis[]){parts, axes[1], axes[2]});
-  } else {
-    convert_elements(job, dst, src, axes);
-  }
-}
-
 static void copy_share(void *context, int part) {
   const copy_job *job = context;
   const int64_t end = share_begin(job->pieces, part + 1, job->parts);
@@ -132,7 +101,7 @@ static void copy_share(void *context, int part) {
     if (job->to == job->from) {
       weft_copy_block(dst, src, job->size, inner);
     } else {
-      convert_block(job, dst, src, inner);
+      weft_convert_block(job->converters, dst, job->to, src, job->from, inner);
     }
     if (job->conjugate) conjugate_block(dst, job->size, inner);
   }

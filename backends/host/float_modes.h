@@ -12,6 +12,9 @@ typedef unsigned float_modes;
 static inline void get_float_modes(float_modes *modes) { *modes = _mm_getcsr(); }
 static inline void set_float_modes(const float_modes *modes) { _mm_setcsr(*modes); }
 static inline void set_ieee_float_modes(void) { _mm_setcsr(_MM_MASK_MASK); }
+static inline bool has_ieee_float_modes(void) {
+  return (_mm_getcsr() & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK;
+}
 #else
 #include <fenv.h>
 
@@ -19,6 +22,7 @@ typedef fenv_t float_modes;
 static inline void get_float_modes(float_modes *modes) { fegetenv(modes); }
 static inline void set_float_modes(const float_modes *modes) { fesetenv(modes); }
 static inline void set_ieee_float_modes(void) { fesetenv(FE_DFL_ENV); } /* NOLINT(*int-to-ptr) */
+static inline bool has_ieee_float_modes(void) { return false; }         /* <fenv.h> cannot tell */
 #endif
 
 /* Around work that must not depend on the caller's modes, if `wanted`. Workers take this thread's.

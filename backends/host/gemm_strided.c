@@ -58,7 +58,7 @@ WEFT_INLINE void make_schedule(weft_space *space, const weft_gemm_shape *shape,
   weft_gemm_choose(plan->host, shape, &batch->axes[0], share, &plan->method);
   if (plan->threads > 1) cut_matrices(plan);
   plan->immediate = plan->threads == 1 && plan->method.workspace_bytes == 0 && batch->rank == 1 &&
-                    !shape->conjugate_a && !shape->conjugate_b && !shape->recipe.ieee_modes;
+                    !shape->conjugate_a && !shape->conjugate_b;
 }
 
 /* Matrices `begin` to `end - 1`, as runs along the innermost batch axis. */
@@ -154,11 +154,24 @@ WEFT_INLINE weft_status run_immediately(const void *state, weft_gemm_update upda
   return WEFT_OK;
 }
 
+static weft_status run_immediately_in_ieee_modes(const void *state, weft_gemm_update update,
+                                                 const void *a, const void *b, void *c) {
+  if (has_ieee_float_modes()) return run_immediately(state, update, a, b, c);
+  const float_modes callers = set_callers_modes_aside(true);
+  run_immediately(state, update, a, b, c);
+  restore_callers_modes(true, &callers);
+  return WEFT_OK;
+}
+
 static weft_status run(const char *operation, weft_space *space, const weft_gemm_shape *shape,
                        const weft_gemm_batch *batch, const weft_gemm_operands *operands) {
   schedule plan;
   make_schedule(space, shape, batch, &plan);
   if (WEFT_LIKELY(plan.immediate && operands->update != WEFT_GEMM_GENERAL)) {
+    if (WEFT_UNLIKELY(shape->recipe.ieee_modes)) {
+      return run_immediately_in_ieee_modes(&plan, operands->update, operands->a, operands->b,
+                                           operands->c);
+    }
     return run_immediately(&plan, operands->update, operands->a, operands->b, operands->c);
   }
   return run_fully(operation, &plan, operands);
@@ -171,7 +184,8 @@ static weft_status make_plan(const char *operation, weft_space *space, const wef
   if (!plan) return WEFT_ERROR_MEMORY;
   *state = plan;
   make_schedule(space, shape, batch, plan);
-  if (plan->immediate) *shortcut = run_immediately;
+  if (plan->immediate)
+    *shortcut = shape->recipe.ieee_modes ? run_immediately_in_ieee_modes : run_immediately;
   return weft_workspace_reserve(operation, &plan->host->pool,
                                 plan->threads * plan->method.workspace_bytes);
 }

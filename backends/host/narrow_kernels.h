@@ -46,6 +46,10 @@ typedef struct {
   weft_combiner combine_f32, combine_i32;
 } weft_narrow_kernels;
 
+/* Between any two types that a deep copy allows. It needs the default floating-point modes. */
+void weft_convert_block(const weft_narrow_kernels *kernels, char *dst, weft_dtype to,
+                        const char *src, weft_dtype from, const weft_copy_axis axes[3]);
+
 /* All that a space has. */
 typedef struct {
   const weft_narrow_kernels *blocks;

@@ -23,7 +23,7 @@ WEFT_INLINE words dot(words sum, words x, words y) {
 #endif
 
 /* Beside the sums there must be registers for a column of A, a word of B and a product. */
-enum { MOST_VECTORS = WORD_LANES == 16 ? 4 : 2, MOST_COLUMNS = 4 };
+enum { MOST_VECTORS = WORD_LANES == 16 ? 4 : 2, MOST_COLUMNS = 6 };
 
 WEFT_INLINE void run_tile(const int vectors, const int columns, const weft_sum_job *job,
                           const char *a, const char *b, char *out) {
@@ -62,9 +62,12 @@ WEFT_INLINE void run_strip(const int vectors, const weft_sum_job job, const char
                            char *out) {
   for (int64_t i = 0; i < job.count; i++, a += job.step.a, b += job.step.b, out += job.step.c) {
     int64_t j = 0;
-    for (; j + MOST_COLUMNS <= job.columns; j += MOST_COLUMNS) {
+    /* Eight columns are better as two fours than as a six and a two. */
+    for (; j + MOST_COLUMNS <= job.columns && job.columns - j != 8; j += MOST_COLUMNS) {
       run_tile(vectors, MOST_COLUMNS, &job, a, b + j * job.b_column, out + j * job.sum_column);
     }
+    for (; j + 4 <= job.columns; j += 4)
+      run_tile(vectors, 4, &job, a, b + j * job.b_column, out + j * job.sum_column);
     for (; j < job.columns; j++)
       run_tile(vectors, 1, &job, a, b + j * job.b_column, out + j * job.sum_column);
   }
