@@ -1,4 +1,5 @@
-/* Rounding: the arithmetic is the one in docs/gemm.md, whatever the path, layout or threads. */
+/* Rounding: the arithmetic is the one in docs/precision.md, whatever the path, layout or threads.
+ */
 #include <fenv.h>
 #include <math.h>
 
