@@ -23,14 +23,7 @@ void weft_list_copy_axes(const weft_view *dst, const weft_view *src, weft_copy_a
     const int d = order[i];
     const weft_copy_axis axis = {dst->extents[d], weft_byte_stride(dst, d),
                                  weft_byte_stride(src, d)};
-    weft_copy_axis *last = &axes->at[axes->rank > 0 ? axes->rank - 1 : 0];
-    if (axis.extent == 1) continue;
-    if (axes->rank > 0 && axis.dst == last->dst * last->extent &&
-        axis.src == last->src * last->extent) {
-      last->extent *= axis.extent;
-    } else {
-      axes->at[axes->rank++] = axis;
-    }
+    axes->rank = weft_add_copy_axis(axes->at, axes->rank, axis);
   }
   while (axes->rank < 3) axes->at[axes->rank++] = (weft_copy_axis){1, 0, 0};
   bring_source_axis_forward(axes);

@@ -10,6 +10,19 @@ typedef struct {
   int64_t extent, dst, src;
 } weft_copy_axis;
 
+/* Adds a slower loop to `rank` others and returns how many there are then. One that continues the
+   last is merged with it, and one that does not move is dropped. */
+static inline int weft_add_copy_axis(weft_copy_axis *axes, int rank, weft_copy_axis axis) {
+  if (axis.extent == 1) return rank;
+  weft_copy_axis *last = &axes[rank > 0 ? rank - 1 : 0];
+  if (rank > 0 && axis.dst == last->dst * last->extent && axis.src == last->src * last->extent) {
+    last->extent *= axis.extent;
+    return rank;
+  }
+  axes[rank] = axis;
+  return rank + 1;
+}
+
 /* There are at least three, and those that continue each other are merged. The first is the densest
    in dst. If another is denser in src, the copy is transposing and that one is second. */
 typedef struct {

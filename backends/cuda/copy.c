@@ -141,9 +141,7 @@ static weft_status copy(copier c, const weft_view *dst, const weft_view *src) {
   crossing x = {.host_room = NULL};
   const weft_status status = (src->memory == WEFT_HOST ? upload : download)(c, dst, src, &x);
   free(x.host_room);
-  if (x.device_room && cudaFreeAsync(x.device_room, c.queue->stream) != cudaSuccess) {
-    cudaGetLastError(); /* the stream is broken, which the next wait reports */
-  }
+  if (x.device_room) weft_cuda_put_back(c.queue, x.device_room);
   return status;
 }
 

@@ -96,6 +96,11 @@ weft_status weft_cuda_take(const char *operation, weft_cuda_queue *queue, int64_
       cudaMallocFromPoolAsync(memory, (size_t)bytes, queue->pool, queue->stream));
 }
 
+/* If this fails the stream is broken, which the next wait reports. */
+void weft_cuda_put_back(weft_cuda_queue *queue, void *memory) {
+  if (cudaFreeAsync(memory, queue->stream) != cudaSuccess) cudaGetLastError();
+}
+
 weft_status weft_cuda_borrow(const char *operation, weft_space *space, int64_t bytes,
                              weft_loan *loan) {
   weft_cuda_queue *queue = space->state;
@@ -105,10 +110,9 @@ weft_status weft_cuda_borrow(const char *operation, weft_space *space, int64_t b
   return status;
 }
 
-/* If this fails the stream is broken, which the next wait reports. */
 void weft_cuda_give_back(weft_space *space, weft_loan loan) {
   weft_cuda_queue *queue = space->state;
   weft_cuda_context callers = weft_cuda_enter(queue->context);
-  if (cudaFreeAsync(loan.memory, queue->stream) != cudaSuccess) cudaGetLastError();
+  weft_cuda_put_back(queue, loan.memory);
   weft_cuda_leave(callers);
 }

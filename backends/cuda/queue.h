@@ -42,9 +42,10 @@ weft_cuda_context weft_cuda_current_context(void);
 weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
                                  weft_cuda_context *context);
 
-/* These three need the queue's context entered. The last also reports an abandoned team. */
+/* These four need the queue's context entered. The last also reports an abandoned team. */
 weft_status weft_cuda_take(const char *operation, weft_cuda_queue *queue, int64_t bytes,
                            void **memory);
+void weft_cuda_put_back(weft_cuda_queue *queue, void *memory);
 weft_status weft_cuda_launch(weft_cuda_queue *queue, const weft_kernel *kernel,
                              const void *arguments, weft_pass *pass);
 weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue);

@@ -143,7 +143,6 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
   method->workspace_bytes = weft_gemm_lay_out_block(&block, NULL);
 }
 
-/* Loops that continue each other are merged, and those that do not move are dropped. */
 void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand, bool outwards,
                        weft_copy_axis axes[3]) {
   int rank = 0;
@@ -152,12 +151,7 @@ void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand
     const int64_t room = operand->dst[loop], callers = operand->src[loop];
     const weft_copy_axis axis = {room ? block->extents[loop] : 1, outwards ? callers : room,
                                  outwards ? room : callers};
-    weft_copy_axis *last = &axes[rank > 0 ? rank - 1 : 0];
-    if (rank > 0 && axis.dst == last->dst * last->extent && axis.src == last->src * last->extent) {
-      last->extent *= axis.extent;
-    } else if (axis.extent > 1) {
-      axes[rank++] = axis;
-    }
+    rank = weft_add_copy_axis(axes, rank, axis);
   }
   while (rank < 3) axes[rank++] = (weft_copy_axis){1, 0, 0};
 }

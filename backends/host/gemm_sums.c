@@ -2,6 +2,7 @@
    beta are applied, as they do on a GPU. */
 #include <math.h>
 #include <string.h>
+#include <weft/kernel/base.h>
 
 #include "backends/host/gemm_converted.h"
 
@@ -51,17 +52,13 @@ static void sum_products(weft_gemm_block *block, const char *a, const char *b, c
   }
 }
 
-typedef struct {
-  float re, im;
-} complex_word;
-
 /* sum + factor x, or with no sum factor x, as kernels/epilogue.inc does it. */
-static complex_word add_scaled(const weft_factor *factor, complex_word x, const complex_word *sum) {
+static weft_cf32 add_scaled(const weft_factor *factor, weft_cf32 x, const weft_cf32 *sum) {
   const float re = factor->value.f32[0], im = factor->value.f32[1];
-  complex_word y = {re * x.re, re * x.im};
-  if (sum) y = (complex_word){fmaf(re, x.re, sum->re), fmaf(re, x.im, sum->im)};
+  weft_cf32 y = {re * x.re, re * x.im};
+  if (sum) y = (weft_cf32){fmaf(re, x.re, sum->re), fmaf(re, x.im, sum->im)};
   if (factor->kind != WEFT_FACTOR_COMPLEX) return y;
-  return (complex_word){fmaf(-im, x.im, y.re), fmaf(im, x.re, y.im)};
+  return (weft_cf32){fmaf(-im, x.im, y.re), fmaf(im, x.re, y.im)};
 }
 
 /* Four real sums, one for each part of A with each of B. `axes` go from one of them to C. */
@@ -83,8 +80,7 @@ static void multiply_complex(weft_gemm_block *block, const weft_gemm_pass *pass,
              block->sums.room + p * apart + i * axes[0].src + j * axes[1].src + k * axes[2].src,
              WEFT_WORD);
     }
-    complex_word old,
-        x = {sums[0] - a_sign * b_sign * sums[3], a_sign * sums[2] + b_sign * sums[1]};
+    weft_cf32 old, x = {sums[0] - a_sign * b_sign * sums[3], a_sign * sums[2] + b_sign * sums[1]};
     x = add_scaled(&pass->alpha, x, NULL);
     if (pass->beta.kind != WEFT_FACTOR_ZERO) {
       memcpy(&old, to, sizeof old);
