@@ -75,8 +75,12 @@ weft_internal(weft_isa)
 
 set(weft_all_objects $<TARGET_OBJECTS:weft_objects> $<TARGET_OBJECTS:weft_isa>
   ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
-set(weft_cuda_sources backend.c copy.c driver.c launch.c memory.c queue.c)
+set(weft_cuda_sources backend.c copy.c driver.c launch.c memory.c queue.c
+  gemm/choose.c gemm/cublas.c gemm/cublas_call.c gemm/grouped.c gemm/layout.c gemm/method.c
+  gemm/strided.c gemm/table.c)
 list(TRANSFORM weft_cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
+set(weft_gemm_kernels fma.cu launch.cu model.cu tensor.cu)
+list(TRANSFORM weft_gemm_kernels PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/gemm/kernels/)
 
 add_library(weft ${weft_all_objects})
 weft_list_spaces(weft ${WEFT_HAS_CUDA})
@@ -84,6 +88,10 @@ weft_product(weft weft)
 if(WEFT_HAS_CUDA)
   target_sources(weft PRIVATE ${weft_cuda_sources})
   weft_compile_kernels_for_cuda(weft backends/cuda/copy_kernel.h)
+  foreach(source IN LISTS weft_gemm_kernels)
+    weft_add_nvcc_command(weft ${source} -DWEFT_DEVICE_PASS)
+  endforeach()
+  target_link_libraries(weft PRIVATE ${CMAKE_DL_LIBS})
   target_link_options(weft PRIVATE LINKER:--exclude-libs,libcudart_static.a)
 endif()
 

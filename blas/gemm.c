@@ -66,7 +66,7 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
   weft_gemm_spans spans;
   WEFT_TRY(weft_gemm_check_views(__func__, space, &views, &spans));
   if (WEFT_UNLIKELY(operands.update == WEFT_GEMM_GENERAL || weft_span_is_empty(spans.c) ||
-                    !weft_gemm_is_apart(&spans, a.data, b.data, c.data))) {
+                    !weft_gemm_is_plain(space, &spans, a.data, b.data, c.data))) {
     WEFT_TRY(weft_gemm_check_operands(__func__, space, &views, &spans, &operands));
     if (weft_span_is_empty(spans.c)) return WEFT_OK;
   }

@@ -8,10 +8,6 @@
 #include "core/space.h"
 #include "core/view.h"
 
-/* The longest chain of FMAs. Longer products are cut into blocks of this depth, each added to C in
-   turn. It is part of the documented arithmetic, not a tuning choice. */
-enum { WEFT_GEMM_DEPTH = 256 };
-
 /* A distance in each operand, in bytes. */
 typedef struct {
   int64_t a, b, c;
@@ -88,13 +84,13 @@ typedef struct weft_gemm_backend {
 
   weft_status (*plan)(const char *operation, weft_space *space, const weft_gemm_shape *shape,
                       const weft_gemm_batch *batch, void **state, weft_gemm_shortcut *shortcut);
-  weft_status (*run_plan)(const char *operation, const void *state,
-                          const weft_gemm_operands *operands);
+  weft_status (*run_plan)(const char *operation, void *state, const weft_gemm_operands *operands);
   void (*describe_plan)(const void *state, weft_gemm_info *info);
 
+  /* `once`: it is a plain call's, and will be destroyed as soon as it has been run. */
   weft_status (*plan_grouped)(const char *operation, weft_space *space, int64_t member_count,
-                              const weft_gemm_member *members, void **state);
-  weft_status (*run_grouped)(const char *operation, const void *state, const weft_gemm_list *list);
+                              const weft_gemm_member *members, bool once, void **state);
+  weft_status (*run_grouped)(const char *operation, void *state, const weft_gemm_list *list);
   void (*describe_grouped)(const void *state, int64_t member, weft_gemm_info *info);
 
   void (*destroy_plan)(void *state); /* of either kind */

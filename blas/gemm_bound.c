@@ -30,17 +30,27 @@ static step_error summing_error(const weft_gemm_recipe *recipe, double k, double
   if (recipe->unit == WEFT_UNIT_FMA) {
     return repeated(add, fmin(k, WEFT_GEMM_DEPTH) + ceil(k / WEFT_GEMM_DEPTH) + 1, k);
   }
+  if (recipe->unit == WEFT_UNIT_TENSOR && recipe->format == WEFT_FORMAT_F64) {
+    return repeated(add, k + 1, k); /* FMAs, in an order that PTX does not state */
+  }
+  if (recipe->unit == WEFT_UNIT_CUBLAS && recipe->format <= WEFT_FORMAT_F32) {
+    /* In any order, fused or not. For cf64 it may form a product from three, whose imaginary part
+       is the difference of sums three times the size. */
+    const double terms = recipe->c == WEFT_CF64 ? 3 * (k + 4) : recipe->c == WEFT_CF32 ? 2 * k : k;
+    return repeated(add, terms + 1, 2 * terms);
+  }
   if (recipe->unit == WEFT_UNIT_BF16_DOT) {
     *operand_tiny += FLT_MIN;
     return repeated((step_error){add.relative, FLT_MIN}, k + 1, k + 1);
   }
   /* Each term of a block, and the sum before it, loses under one unit of the aligned fraction; the
      new sum loses under an ulp. A subnormal factor sets that unit as if it were normal. The A100's
-     figures are the looser, so they serve for any tensor core. */
-  const weft_unit unit = recipe->unit == WEFT_UNIT_TENSOR ? WEFT_UNIT_A100_MODEL : recipe->unit;
+     figures are the looser, so they serve for any tensor core. cuBLAS may use those or FMAs, and
+     either loses less than a block for each product. */
+  const weft_unit unit = recipe->unit == WEFT_UNIT_H100_MODEL ? recipe->unit : WEFT_UNIT_A100_MODEL;
   const weft_tensor_model model = weft_tensor_model_of(unit, recipe->format);
   const double lost = ldexp(model.block + 1, -model.fraction), least = ldexp(1, model.least_normal);
-  const double blocks = ceil(k / model.block);
+  const double blocks = recipe->unit == WEFT_UNIT_CUBLAS ? k : ceil(k / model.block);
   *operand_tiny += lost * least;
   return (step_error){blocks * (lost + FLT_EPSILON) + add.relative,
                       blocks * (lost * (least * least + FLT_MIN) + FLT_TRUE_MIN)};
@@ -52,7 +62,8 @@ void weft_gemm_describe_recipe(const weft_gemm_recipe *recipe, int64_t k, weft_g
                                       [WEFT_UNIT_INTEGER] = "integer",
                                       [WEFT_UNIT_H100_MODEL] = "h100_model",
                                       [WEFT_UNIT_A100_MODEL] = "a100_model",
-                                      [WEFT_UNIT_TENSOR] = "tensor"};
+                                      [WEFT_UNIT_TENSOR] = "tensor",
+                                      [WEFT_UNIT_CUBLAS] = "cublas"};
   info->unit = units[recipe->unit];
   info->operand_format = weft_format_name(recipe->format);
   info->accumulator = dtype_part(recipe->sum);

@@ -54,6 +54,12 @@ static weft_status check_scalar(const char *operation, const char *name, const w
                              name);
 }
 
+static weft_status check_data(const char *operation, const char *name, const weft_space *space,
+                              const weft_view *v, const void *data, weft_span span) {
+  const weft_view first = {.data = (void *)data, .memory = v->memory};
+  return weft_check_reach(operation, name, space, &first, span, space->backend->computable);
+}
+
 weft_status weft_gemm_check_operands(const char *operation, const weft_space *space,
                                      const weft_gemm_views *views, const weft_gemm_spans *spans,
                                      const weft_gemm_operands *operands) {
@@ -61,12 +67,12 @@ weft_status weft_gemm_check_operands(const char *operation, const weft_space *sp
   WEFT_TRY(check_scalar(operation, "alpha", space, operands->alpha, c, operands->c));
   WEFT_TRY(check_scalar(operation, "beta", space, operands->beta, c, operands->c));
   if (weft_span_is_empty(spans->c) ||
-      weft_gemm_is_apart(spans, operands->a, operands->b, operands->c)) {
+      weft_gemm_is_plain(space, spans, operands->a, operands->b, operands->c)) {
     return WEFT_OK;
   }
-  WEFT_TRY(weft_check_data(operation, "a", operands->a, spans->a));
-  WEFT_TRY(weft_check_data(operation, "b", operands->b, spans->b));
-  WEFT_TRY(weft_check_data(operation, "c", operands->c, spans->c));
+  WEFT_TRY(check_data(operation, "a", space, views->a, operands->a, spans->a));
+  WEFT_TRY(check_data(operation, "b", space, views->b, operands->b, spans->b));
+  WEFT_TRY(check_data(operation, "c", space, views->c, operands->c, spans->c));
   if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) return WEFT_OK;
   WEFT_TRY(weft_refuse_overlap(operation, weft_find_overlap(c, operands->c, views->a, operands->a),
                                "c", "a"));

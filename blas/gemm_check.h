@@ -77,6 +77,12 @@ WEFT_INLINE bool weft_gemm_is_apart(const weft_gemm_spans *spans, const void *a,
          WEFT_LIKELY(!weft_ranges_meet(c, spans->c, b, spans->b));
 }
 
+/* The same, on a space that may have to look addresses up. */
+WEFT_INLINE bool weft_gemm_is_plain(const weft_space *space, const weft_gemm_spans *spans,
+                                    const void *a, const void *b, const void *c) {
+  return WEFT_LIKELY(!space->backend->check_address) && weft_gemm_is_apart(spans, a, b, c);
+}
+
 /* Everything that does depend on the data, and the scalars. */
 weft_status weft_gemm_check_operands(const char *operation, const weft_space *space,
                                      const weft_gemm_views *views, const weft_gemm_spans *spans,

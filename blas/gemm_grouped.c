@@ -1,4 +1,5 @@
 /* Pointer-array and grouped batches. A plain call is a plan that is run once. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "blas/gemm_order.h"
@@ -40,7 +41,7 @@ static weft_status add_group(const char *operation, weft_gemm_plan *plan, int64_
 
 /* On failure, *plan may still need destroying. */
 static weft_status build_plan(const char *operation, weft_space *space, int64_t group_count,
-                              const weft_gemm_group *groups, weft_gemm_plan **plan) {
+                              const weft_gemm_group *groups, bool once, weft_gemm_plan **plan) {
   WEFT_REQUIRE_POINTER(operation, space);
   if (group_count < 0) {
     return WEFT_REFUSE(operation, "group_count is %" PRId64 ", which is negative", group_count);
@@ -52,7 +53,7 @@ static weft_status build_plan(const char *operation, weft_space *space, int64_t 
     const weft_status status = add_group(operation, *plan, g, &groups[g]);
     if (status != WEFT_OK) return in_group(status, g);
   }
-  return (*plan)->backend->plan_grouped(operation, space, group_count, (*plan)->members,
+  return (*plan)->backend->plan_grouped(operation, space, group_count, (*plan)->members, once,
                                         &(*plan)->state);
 }
 
@@ -61,25 +62,67 @@ static void *allocate_index(const char *operation, const weft_gemm_plan *plan) {
                             WEFT_GEMM_SORT_BYTES);
 }
 
-static weft_status check_pointers(const char *operation, const char *name, const void *const *data,
-                                  const weft_gemm_member *member, weft_span span) {
+/* One of the three arrays of pointers. Looking an address up is slow, so the allocation that held
+   the last one is kept. */
+typedef struct {
+  const char *name;
+  const void *const *data;
+  weft_span known;
+  weft_memory known_memory;
+} pointer_array;
+
+static weft_status look_up(const char *operation, const weft_space *space, pointer_array *array,
+                           int64_t entry, const weft_view *v) {
+  char name[32];
+  snprintf(name, sizeof name, "%s[%" PRId64 "]", array->name, entry);
+  const weft_view first = {.data = (void *)array->data[entry], .memory = v->memory};
+  WEFT_TRY(space->backend->check_address(operation, name, space, &first));
+  array->known = space->backend->allocation_around(space, first.data);
+  array->known_memory = v->memory;
+  return WEFT_OK;
+}
+
+static weft_status check_pointers(const char *operation, const weft_space *space,
+                                  pointer_array *array, const weft_gemm_member *member,
+                                  const weft_view *v, weft_span span) {
   if (weft_span_is_empty(span)) return WEFT_OK;
-  for (int64_t e = member->first; e < member->first + member->count; e++) {
-    if (!data[e]) return WEFT_REFUSE(operation, "%s[%" PRId64 "] is NULL", name, e);
+  const int64_t end = member->first + member->count;
+  for (int64_t e = member->first; e < end; e++) {
+    if (!array->data[e]) return WEFT_REFUSE(operation, "%s[%" PRId64 "] is NULL", array->name, e);
+  }
+  for (int64_t e = member->first; space->backend->check_address && e < end; e++) {
+    const intptr_t at = (intptr_t)array->data[e];
+    if (at >= array->known.low && at < array->known.high && v->memory == array->known_memory)
+      continue;
+    WEFT_TRY(look_up(operation, space, array, e, v));
   }
   return WEFT_OK;
 }
 
 static weft_status check_group(const char *operation, const weft_gemm_plan *plan, int64_t g,
-                               const weft_gemm_list *list) {
+                               const weft_gemm_list *list, pointer_array arrays[3]) {
   const weft_gemm_member *member = &plan->members[g];
   const weft_gemm_form *form = &plan->forms[g];
-  WEFT_TRY(weft_check_scalar(operation, "alpha", plan->space, &list->alpha[g], form->c.dtype));
-  WEFT_TRY(weft_check_scalar(operation, "beta", plan->space, &list->beta[g], form->c.dtype));
+  const weft_space *space = plan->space;
+  WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], form->c.dtype));
+  WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], form->c.dtype));
   if (member->empty) return WEFT_OK;
-  WEFT_TRY(check_pointers(operation, "a", list->a, member, form->spans.a));
-  WEFT_TRY(check_pointers(operation, "b", list->b, member, form->spans.b));
-  return check_pointers(operation, "c", (const void *const *)list->c, member, form->spans.c);
+  WEFT_TRY(check_pointers(operation, space, &arrays[0], member, &form->a, form->spans.a));
+  WEFT_TRY(check_pointers(operation, space, &arrays[1], member, &form->b, form->spans.b));
+  return check_pointers(operation, space, &arrays[2], member, &form->c, form->spans.c);
+}
+
+/* Other libraries take these arrays on the device, where reading them would be a crash. */
+static weft_status check_on_host(const char *operation, const weft_space *space,
+                                 const pointer_array *array) {
+  const weft_view first = {.data = (void *)array->data, .memory = WEFT_HOST};
+  if (!space->backend->check_address) return WEFT_OK;
+  const weft_status status = space->backend->check_address(operation, array->name, space, &first);
+  if (status != WEFT_ERROR_ARGUMENT) return status;
+  return WEFT_REFUSE(operation,
+                     "the array %s is in device memory; keep the pointers on the host, and only "
+                     "the matrices on the device",
+                     array->name);
 }
 
 static weft_status run_ordered(const char *operation, const weft_gemm_plan *plan,
@@ -119,8 +162,12 @@ static weft_status run_plan(const char *operation, weft_gemm_plan *plan, const w
     WEFT_REQUIRE_POINTER(operation, beta);
     WEFT_REQUIRE_POINTER(operation, c);
     weft_gemm_list list = {alpha, beta, a, b, c, plan->entry_count, NULL};
+    pointer_array arrays[] = {{.name = "a", .data = a},
+                              {.name = "b", .data = b},
+                              {.name = "c", .data = (const void *const *)c}};
+    for (int o = 0; o < 3; o++) WEFT_TRY(check_on_host(operation, plan->space, &arrays[o]));
     for (int64_t g = 0; g < plan->group_count; g++) {
-      const weft_status status = check_group(operation, plan, g, &list);
+      const weft_status status = check_group(operation, plan, g, &list, arrays);
       if (status != WEFT_OK) return in_group(status, g);
     }
     WEFT_TRY(order_and_run(operation, plan, &list));
@@ -133,7 +180,7 @@ static weft_status run_once(const char *operation, weft_space *space, int64_t gr
                             const void *const *a, const void *const *b, const weft_scalar *beta,
                             void *const *c) {
   weft_gemm_plan *plan = NULL;
-  weft_status status = build_plan(operation, space, group_count, groups, &plan);
+  weft_status status = build_plan(operation, space, group_count, groups, true, &plan);
   if (status == WEFT_OK) status = run_plan(operation, plan, alpha, a, b, beta, c);
   weft_gemm_plan_destroy(plan);
   return status;
@@ -157,7 +204,7 @@ weft_status weft_gemm_plan_create_grouped(weft_space *space, int64_t group_count
   WEFT_REQUIRE_POINTER(__func__, plan);
   *plan = NULL;
   weft_gemm_plan *made = NULL;
-  weft_status status = build_plan(__func__, space, group_count, groups, &made);
+  weft_status status = build_plan(__func__, space, group_count, groups, false, &made);
   if (status == WEFT_OK) {
     made->index.room = allocate_index(__func__, made);
     if (!made->index.room) status = WEFT_ERROR_MEMORY;

@@ -68,10 +68,11 @@ function(weft_write_preprocessor_options target file)
     CONDITION $<COMPILE_LANGUAGE:${language}> TARGET ${target})
 endfunction()
 
-# nvcc is a custom command, so that a project in C need not enable CMake's CUDA language.
+# nvcc is a custom command, so that a project in C need not enable CMake's CUDA language. The
+# remaining arguments are more options.
 function(weft_add_nvcc_command target source)
   set(options -std=c++17 -O3 -Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics
-    -fmad=false)
+    -fmad=false ${ARGN})
   string(REGEX MATCHALL "[0-9]+[a-z]?" architectures "${WEFT_CUDA_ARCHITECTURES}")
   if(NOT WEFT_CUDA_ARCHITECTURES MATCHES "^((sm_)?[0-9][0-9]+[a-z]?[ ,;]*)+$")
     message(FATAL_ERROR "WEFT_CUDA_ARCHITECTURES is \"${WEFT_CUDA_ARCHITECTURES}\"; "

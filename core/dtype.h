@@ -4,19 +4,8 @@
 
 #include <weft/view.h>
 
+#include "core/format.h"
 #include "core/support.h"
-
-/* The formats that operands are multiplied in. */
-typedef enum {
-  WEFT_FORMAT_F64,
-  WEFT_FORMAT_F32,
-  WEFT_FORMAT_TF32,
-  WEFT_FORMAT_BF16,
-  WEFT_FORMAT_F16,
-  WEFT_FORMAT_INT8
-} weft_format;
-
-const char *weft_format_name(weft_format format);
 
 /* weft_dtype_size(), inline. */
 static inline int64_t dtype_size(weft_dtype dtype) {

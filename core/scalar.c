@@ -69,6 +69,10 @@ weft_status weft_check_scalar(const char *operation, const char *name, const wef
     weft_memory_explain(operation, name, (weft_memory)scalar->memory, weft_space_name(space));
     return WEFT_ERROR_ARGUMENT;
   }
+  if (scalar->dtype && space->backend->check_address) {
+    const weft_view element = weft_scalar_view(scalar);
+    WEFT_TRY(space->backend->check_address(operation, name, space, &element));
+  }
   if (!dtype_is_complex(dtype) &&
       (scalar->im != 0 || dtype_is_complex((weft_dtype)scalar->dtype))) {
     return WEFT_REFUSE(operation, "%s is complex, but the operands are %s; give a real scalar",

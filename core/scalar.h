@@ -28,7 +28,9 @@ WEFT_INLINE bool weft_scalar_is(const weft_scalar *scalar, double value) {
 
 /* The element that a checked scalar is read from, if its dtype is not 0. */
 static inline weft_view weft_scalar_view(const weft_scalar *scalar) {
-  return (weft_view){.data = (void *)scalar->data, .dtype = (weft_dtype)scalar->dtype};
+  return (weft_view){.data = (void *)scalar->data,
+                     .dtype = (weft_dtype)scalar->dtype,
+                     .memory = (weft_memory)scalar->memory};
 }
 
 weft_number weft_scalar_load(const weft_scalar *scalar);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <weft/launch.h>
 
-enum { MOST_WORDS = 6, MOST_SPELLINGS = 5, LONGEST_QUOTE = 80 };
+enum { MOST_WORDS = 8, MOST_SPELLINGS = 5, LONGEST_QUOTE = 80 };
 
 #define OFF "off", "false", "no"
 #define ON "on", "true", "yes"
@@ -46,12 +46,24 @@ static const setting table[WEFT_KEY_COUNT] = {
     [WEFT_KEY_VERBOSE] = {"verbose", "WEFT_VERBOSE", .words = {{"0", OFF}, {"1", ON}, {"2"}}},
     [WEFT_KEY_CHECK_OVERLAP] = {"check_overlap", "WEFT_CHECK_OVERLAP",
                                 .words = {{"0", OFF}, {"1", ON}}, .initial = 1},
-    [WEFT_KEY_GEMM_PATH] =
-        {"gemm_path", "WEFT_GEMM_PATH",
-         .words = {{"auto"}, {"registers"}, {"direct"}, {"packed"}, {"interleaved"}, {"blocked"}}},
+    [WEFT_KEY_GEMM_PATH] = {"gemm_path", "WEFT_GEMM_PATH",
+                            .words = {{"auto"},
+                                      {"registers"},
+                                      {"direct"},
+                                      {"packed"},
+                                      {"interleaved"},
+                                      {"blocked"},
+                                      {"tiny"},
+                                      {"tiled"}}},
     [WEFT_KEY_GEMM_BLOCK] = {"gemm_block", "WEFT_GEMM_BLOCK", {{"auto", "0"}}, .most = 1000000},
     [WEFT_KEY_GEMM_PREFETCH] = {"gemm_prefetch", "WEFT_GEMM_PREFETCH",
                                 .words = {{"auto"}, {"0", OFF}, {"1", ON}}},
+    [WEFT_KEY_GEMM_SHARED] = {"gemm_shared", "WEFT_GEMM_SHARED", {{"auto", "0"}}, .most = 64},
+    [WEFT_KEY_GEMM_CUBLAS] = {"gemm_cublas",
+                              "WEFT_GEMM_CUBLAS",
+                              {{"auto"}, {OFF}, {ON}},
+                              .most = 1000000,
+                              .from_zero = 1},
     [WEFT_KEY_THREAD_GRAIN] = {"thread_grain",
                                "WEFT_THREAD_GRAIN",
                                {{"auto", "0"}},

@@ -30,6 +30,8 @@ typedef enum {
   WEFT_PATH_PACKED,
   WEFT_PATH_INTERLEAVED,
   WEFT_PATH_BLOCKED,
+  WEFT_PATH_TINY, /* this and the next are a GPU's */
+  WEFT_PATH_TILED,
   WEFT_PATH_CONVERTED /* follows from the types and the policy, so it is not a setting */
 } weft_gemm_path;
 
@@ -64,6 +66,8 @@ typedef enum {
   WEFT_KEY_GEMM_PATH,
   WEFT_KEY_GEMM_BLOCK,
   WEFT_KEY_GEMM_PREFETCH,
+  WEFT_KEY_GEMM_SHARED,
+  WEFT_KEY_GEMM_CUBLAS,
   WEFT_KEY_THREAD_GRAIN,
   WEFT_KEY_TEAM_SIZE,
   WEFT_KEY_TEAM_STACK,
@@ -71,13 +75,13 @@ typedef enum {
   WEFT_KEY_COUNT
 } weft_key;
 
-/* One value a key: an enumerator above, or a number, where 0 is "auto". That of device_id is
-   one more than the number. */
+/* One value a key: an enumerator above, or a number, where 0 is "auto". Those of device_id
+   and gemm_cublas are one more than the number. */
 typedef struct {
   int value[WEFT_KEY_COUNT];
 } weft_settings;
 
-enum { WEFT_SETTINGS_TEXT_SIZE = 384, WEFT_MOST_THREADS = 1024 };
+enum { WEFT_SETTINGS_TEXT_SIZE = 448, WEFT_MOST_THREADS = 1024 };
 
 weft_settings weft_settings_defaults(void);
 

@@ -49,6 +49,8 @@ typedef struct {
   /* Refuses a view whose data is not in the memory that it names. NULL where that is unknowable. */
   weft_status (*check_address)(const char *operation, const char *name, const weft_space *space,
                                const weft_view *v);
+  /* Addresses for which its answer is the same as for `data`; perhaps none. */
+  weft_span (*allocation_around)(const weft_space *space, const void *data);
 
   /* A loan is for the work that is queued before it is given back. */
   weft_status (*borrow)(const char *operation, weft_space *space, int64_t bytes, weft_loan *loan);

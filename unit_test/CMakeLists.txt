@@ -1,7 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(weft_test_support STATIC support/formats.c support/operand.c support/oracle.c support/order.c
-  support/spaces.c support/testing.c)
+  support/pinning.c support/spaces.c support/testing.c)
 target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(weft_test_support PUBLIC -ffp-contract=off)
 target_link_libraries(weft_test_support PUBLIC m)
@@ -42,13 +42,36 @@ function(weft_add_cuda_test name program)
   set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
 endfunction()
 
-# A suite for a GPU and the simulator, and with HOST for the host spaces too.
+# A suite for the simulator alone. The remaining arguments are its headers of kernels.
+function(weft_add_simulated_suite name source)
+  add_executable(simulated_${name} ${source}.c)
+  target_link_libraries(simulated_${name} PRIVATE weft_test_support weft_simulated)
+  if(ARGN)
+    weft_add_simulated_kernels(simulated_${name} ${ARGN})
+    # Its host loops are never run.
+    target_compile_options(simulated_${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O0>)
+  else()
+    target_sources(simulated_${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda/pinning.c)
+    target_include_directories(simulated_${name} PRIVATE
+      ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda_simulator/include)
+  endif()
+  weft_add_cuda_test(${name}_simulated simulated_${name} TEST_IS_SLOW=1)
+endfunction()
+
+# A suite for a GPU and the simulator, and with HOST for the host spaces too. ONE_ORDER saves the
+# time of running the simulator's threads in both.
 function(weft_add_space_suite name source)
-  cmake_parse_arguments(PARSE_ARGV 2 suite HOST "" KERNELS)
+  cmake_parse_arguments(PARSE_ARGV 2 suite "HOST;ONE_ORDER" "" KERNELS)
+  set(pinning ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda/pinning.c)
   if(suite_HOST OR WEFT_HAS_CUDA)
     add_executable(test_${name} ${source}.c)
-    target_link_libraries(test_${name} PRIVATE weft_test_support Threads::Threads)
-    weft_add_kernels(test_${name} ${suite_KERNELS})
+    target_link_libraries(test_${name} PRIVATE weft_test_support Weft::weft Threads::Threads)
+    if(suite_KERNELS)
+      weft_add_kernels(test_${name} ${suite_KERNELS})
+    elseif(WEFT_HAS_CUDA)
+      target_sources(test_${name} PRIVATE ${pinning})
+      target_link_libraries(test_${name} PRIVATE CUDA::cudart_static)
+    endif()
   endif()
   if(suite_HOST)
     weft_add_test(${name} test_${name})
@@ -59,14 +82,11 @@ function(weft_add_space_suite name source)
     set_property(GLOBAL APPEND_STRING PROPERTY WEFT_GPU_SUITES "test_${name}\n")
   endif()
   if(TARGET weft_simulated)
-    add_executable(simulated_${name} ${source}.c)
-    target_link_libraries(simulated_${name} PRIVATE weft_test_support weft_simulated)
-    weft_add_simulated_kernels(simulated_${name} ${suite_KERNELS})
-    # Its host loops are never run.
-    target_compile_options(simulated_${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O0>)
-    weft_add_cuda_test(${name}_simulated simulated_${name} TEST_IS_SLOW=1)
-    weft_add_cuda_test(${name}_simulated_last_first simulated_${name} TEST_IS_SLOW=1
-      SIMULATOR_LAST_FIRST=1)
+    weft_add_simulated_suite(${name} ${source} ${suite_KERNELS})
+    if(NOT suite_ONE_ORDER)
+      weft_add_cuda_test(${name}_simulated_last_first simulated_${name} TEST_IS_SLOW=1
+        SIMULATOR_LAST_FIRST=1)
+    endif()
   endif()
 endfunction()
 
@@ -74,16 +94,22 @@ add_subdirectory(cuda)
 add_subdirectory(kernels)
 
 set(gemm_suites gemm_conformance gemm_edges gemm_bits gemm_special gemm_grouped gemm_precision)
-foreach(suite ${gemm_suites} gemm_arguments gemm_plans memory settings views)
+foreach(suite ${gemm_suites})
+  if(suite MATCHES "bits|grouped")
+    weft_add_space_suite(${suite} ${suite} HOST)
+  else()
+    weft_add_space_suite(${suite} ${suite} HOST ONE_ORDER)
+  endif()
+endforeach()
+foreach(suite gemm_arguments gemm_plans memory settings views)
   weft_add_suite(${suite} ${suite} Weft::weft)
 endforeach()
 
 # The lists that tools/gpu-bundle reads. A GPU's host may have instruction sets that this one lacks.
 get_property(gpu_suites GLOBAL PROPERTY WEFT_GPU_SUITES)
 get_property(host_suites GLOBAL PROPERTY WEFT_HOST_SUITES)
-list(JOIN gemm_suites "\ntest_" gemm_programs)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/gpu-suites "${gpu_suites}")
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/host-suites "${host_suites}test_${gemm_programs}\n")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/host-suites "${host_suites}")
 
 foreach(suite allocation_failure overlap quota tensor_cores)
   weft_add_suite(${suite} ${suite} weft_unsealed)

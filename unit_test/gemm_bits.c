@@ -62,8 +62,8 @@ static void check_bits_of(weft_space *space, type_set types, batch_size size, co
     z[e] = as_stored(types.c,
                      documented_element(alpha, x + e / size.n * size.k, column, size, beta, z[e]));
   }
-  assert_ok(
-      weft_gemm(space, weft_complex(alpha.re, alpha.im), a, b, weft_complex(beta.re, beta.im), c));
+  assert_done(space, weft_gemm(space, weft_complex(alpha.re, alpha.im), a, b,
+                               weft_complex(beta.re, beta.im), c));
   assert_values(c, z, weft_space_settings(space));
   free(x);
   free(y);
@@ -82,10 +82,14 @@ static void check_bits(weft_space *space, type_set types) {
   }
 }
 
+/* A GPU's f64 would otherwise go to its tensor cores. */
 TEST(every_path_has_the_documented_bits) {
-  for_each_type_set("", BLAS_TYPES, check_bits);
-  for_each_type_set("gemm_path=packed", BLAS_TYPES, check_bits);
-  for_each_type_set("gemm_path=blocked", BLAS_TYPES, check_bits);
+  static const char *const host[] = {"", "gemm_path=packed", "gemm_path=blocked"};
+  static const char *const gpu[] = {"math=float", "math=float,gemm_path=tiny",
+                                    "math=float,gemm_path=tiled,gemm_shared=1"};
+  for (int h = 0; h < COUNT_OF(host); h++) {
+    for_each_type_set((testing_cuda() ? gpu : host)[h], BLAS_TYPES, check_bits);
+  }
 }
 
 TEST(reproducible_gives_them_to_the_portable_kernels_and_to_halves) {
@@ -98,12 +102,13 @@ TEST(reproducible_gives_them_to_the_portable_kernels_and_to_halves) {
 /* 80 x 80 times 80 x 3500 on these threads, as values that the caller frees. */
 static number *wide_product(weft_view a, weft_view b, weft_view c, int threads) {
   weft_space *space = open_space("num_threads=%d", threads);
-  assert_ok(weft_gemm(space, weft_real(1), a, b, weft_real(0), c));
+  assert_done(space, weft_gemm(space, weft_real(1), a, b, weft_real(0), c));
   weft_space_destroy(space);
   return read_values(c);
 }
 
 static void compare_thread_counts(weft_dtype dtype, int rounding) {
+  if (testing_cuda()) skip();
   const layout rows = {.speed = {0}};
   const weft_view a = make_operand(SLOT_A, dtype, 2, LIST(80, 80), &rows);
   const weft_view b = make_operand(SLOT_B, dtype, 2, LIST(80, 3500), &rows);
@@ -133,7 +138,7 @@ TEST(the_bits_do_not_depend_on_the_thread_count) { compare_thread_counts(WEFT_F6
 
 TEST(workers_round_as_the_caller_does) { compare_thread_counts(WEFT_F32, FE_UPWARD); }
 
-RUN_TESTS(cmocka_unit_test(every_path_has_the_documented_bits),
-          cmocka_unit_test(reproducible_gives_them_to_the_portable_kernels_and_to_halves),
-          cmocka_unit_test(the_bits_do_not_depend_on_the_thread_count),
-          cmocka_unit_test(workers_round_as_the_caller_does))
+RUN_SPACE_TESTS(cmocka_unit_test(every_path_has_the_documented_bits),
+                cmocka_unit_test(reproducible_gives_them_to_the_portable_kernels_and_to_halves),
+                cmocka_unit_test(the_bits_do_not_depend_on_the_thread_count),
+                cmocka_unit_test(workers_round_as_the_caller_does))

@@ -73,7 +73,15 @@ TEST(every_layout_is_right_on_every_path) {
                                       "gemm_path=packed,gemm_prefetch=1",
                                       "gemm_path=interleaved",
                                       "gemm_path=blocked,gemm_block=1"};
-  for (int h = 0; h < COUNT_OF(hints); h++) for_each_type_set(hints[h], BLAS_TYPES, check_small);
+  static const char *const gpu_hints[] = {"",
+                                          "math=float",
+                                          "math=float,gemm_path=tiny",
+                                          "math=float,gemm_path=tiled",
+                                          "gemm_block=4,gemm_shared=1",
+                                          "gemm_shared=64"};
+  for (int h = 0; h < (testing_cuda() ? COUNT_OF(gpu_hints) : COUNT_OF(hints)); h++) {
+    for_each_type_set((testing_cuda() ? gpu_hints : hints)[h], BLAS_TYPES, check_small);
+  }
 }
 
 static void check_long(weft_space *space, type_set types) {
@@ -141,6 +149,24 @@ TEST(narrow_types_and_precisions_are_right_in_every_layout) {
   for_each_type_set("precision=tf32,math=h100", SINGLE_TYPES, check_converted);
 }
 
+/* Under math=auto, tensor cores get only the shapes that suit them. */
+TEST(each_of_a_gpus_units_is_right_in_every_layout) {
+  if (!testing_cuda()) skip();
+  for_each_type_set("math=float", HALF_TYPES | INTEGER_TYPES, check_small);
+  for_each_type_set("math=float", BLAS_TYPES, check_long);
+  for_each_type_set("math=a100", SINGLE_TYPES | HALF_TYPES, check_small);
+  weft_space *space = open_space("cuda,math=tensor");
+  const weft_view half = weft_matrix(NULL, WEFT_F16, WEFT_DEVICE, WEFT_ROW_MAJOR, 1, 1);
+  weft_gemm_plan *plan = NULL;
+  const weft_status status = weft_gemm_plan_create(space, half, half, half, &plan);
+  weft_gemm_plan_destroy(plan);
+  weft_space_destroy(space);
+  if (status == WEFT_ERROR_UNSUPPORTED) return; /* a GPU before Ampere */
+  for_each_type_set("math=tensor", (BLAS_TYPES & ~SINGLE_TYPES) | HALF_TYPES | INTEGER_TYPES,
+                    check_small);
+  for_each_type_set("math=tensor,precision=f16", SINGLE_TYPES, check_small);
+}
+
 static void check_grouped(weft_space *space, type_set types) {
   enum { ENTRIES = 5 };
   const layout how[] = {random_layout(3), random_layout(3), {.speed = {0, 2, 1}}};
@@ -162,13 +188,13 @@ static void check_grouped(weft_space *space, type_set types) {
   groups[1].count = ENTRIES - 2;
   const weft_scalar alpha[] = {weft_real(2), weft_real(2)}, beta[] = {weft_real(-1), weft_real(-1)};
   number *expected = expected_product((number){2, 0}, a, b, (number){-1, 0}, c);
-  assert_ok(weft_gemm_grouped(space, 2, groups, alpha, a_list, b_list, beta, c_list));
+  assert_done(space, weft_gemm_grouped(space, 2, groups, alpha, a_list, b_list, beta, c_list));
   assert_values(c, expected, "grouped");
 
   weft_gemm_plan *plan = NULL;
   expected = expected_product((number){1, 0}, a, b, (number){0, 0}, c);
   assert_ok(weft_gemm_plan_create(space, a, b, c, &plan));
-  assert_ok(weft_gemm_plan_run(plan, weft_real(1), a.data, b.data, weft_real(0), c.data));
+  assert_done(space, weft_gemm_plan_run(plan, weft_real(1), a.data, b.data, weft_real(0), c.data));
   weft_gemm_plan_destroy(plan);
   assert_values(c, expected, "planned");
 }
@@ -178,9 +204,10 @@ TEST(narrow_types_are_right_in_groups_and_plans) {
   for_each_type_set("math=a100", HALF_TYPES, check_grouped);
 }
 
-RUN_TESTS(cmocka_unit_test(narrow_types_and_precisions_are_right_in_every_layout),
-          cmocka_unit_test(narrow_types_are_right_in_groups_and_plans),
-          cmocka_unit_test(every_layout_is_right_on_every_path),
-          cmocka_unit_test(long_sides_are_right_in_every_layout),
-          cmocka_unit_test(more_columns_than_the_workspace_holds_are_right),
-          cmocka_unit_test(random_shapes_strides_and_broadcasts_are_right))
+RUN_SPACE_TESTS(cmocka_unit_test(narrow_types_and_precisions_are_right_in_every_layout),
+                cmocka_unit_test(narrow_types_are_right_in_groups_and_plans),
+                cmocka_unit_test(each_of_a_gpus_units_is_right_in_every_layout),
+                cmocka_unit_test(every_layout_is_right_on_every_path),
+                cmocka_unit_test(long_sides_are_right_in_every_layout),
+                cmocka_unit_test(more_columns_than_the_workspace_holds_are_right),
+                cmocka_unit_test(random_shapes_strides_and_broadcasts_are_right))

@@ -100,9 +100,9 @@ TEST(interleaved_batches_with_power_of_two_strides_are_right) {
 
 TEST(interleaved_batches_of_every_length_are_right) { for_each_kernel_set("", check_lanes); }
 
-RUN_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
-          cmocka_unit_test(every_small_kernel_is_right_in_every_form),
-          cmocka_unit_test(every_tile_is_right_at_every_height),
-          cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
-          cmocka_unit_test(interleaved_batches_with_power_of_two_strides_are_right),
-          cmocka_unit_test(interleaved_batches_of_every_length_are_right))
+RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
+                cmocka_unit_test(every_small_kernel_is_right_in_every_form),
+                cmocka_unit_test(every_tile_is_right_at_every_height),
+                cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
+                cmocka_unit_test(interleaved_batches_with_power_of_two_strides_are_right),
+                cmocka_unit_test(interleaved_batches_of_every_length_are_right))

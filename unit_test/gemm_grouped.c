@@ -1,5 +1,6 @@
 /* Pointer-array and grouped batches, against the serial loop that defines them. */
 #include "support/oracle.h"
+#include "support/pinning.h"
 
 enum { MOST_GROUPS = 12, MOST_ENTRIES = 600, ARENA_BYTES = 8 << 20 };
 
@@ -12,7 +13,7 @@ typedef struct {
 } batch;
 
 /* Every operand lives in the arena, so that one comparison covers them and all their gaps. */
-static _Alignas(16) char arena[ARENA_BYTES], before[ARENA_BYTES], expected[ARENA_BYTES];
+static _Alignas(4096) char arena[ARENA_BYTES], before[ARENA_BYTES], expected[ARENA_BYTES];
 static size_t arena_used;
 
 static weft_view with_data(weft_view v, const void *data) {
@@ -60,6 +61,9 @@ static void add_group(batch *x, weft_view a, weft_view b, weft_view c, int64_t c
 }
 
 static void start_batch(batch *x) {
+  static bool is_pinned;
+  if (!is_pinned) pin(arena, ARENA_BYTES);
+  is_pinned = true;
   x->group_count = x->entry_count = 0;
   arena_used = 0;
 }
@@ -97,12 +101,12 @@ static weft_status run(weft_space *space, const batch *x) {
 
 static void check_plain_and_planned(weft_space *space, const batch *x) {
   predict(x);
-  assert_ok(run(space, x));
+  assert_done(space, run(space, x));
   assert_as_predicted();
   memcpy(arena, before, arena_used);
   weft_gemm_plan *plan = NULL;
   assert_ok(weft_gemm_plan_create_grouped(space, x->group_count, x->groups, &plan));
-  assert_ok(weft_gemm_plan_run_grouped(plan, x->alpha, x->a, x->b, x->beta, x->c));
+  assert_done(space, weft_gemm_plan_run_grouped(plan, x->alpha, x->a, x->b, x->beta, x->c));
   weft_gemm_plan_destroy(plan);
   assert_as_predicted();
 }
@@ -161,7 +165,7 @@ static void check_shuffled(weft_space *space, weft_dtype dtype) {
   add_random_group(&x, dtype, (batch_size){MOST_ENTRIES, 3, 2, 4}, 90);
   x.beta[0] = weft_real(-1); /* so the order within a chain matters */
   predict(&x);
-  assert_ok(weft_gemm_pointers(space, x.groups, x.alpha[0], x.a, x.b, x.beta[0], x.c));
+  assert_done(space, weft_gemm_pointers(space, x.groups, x.alpha[0], x.a, x.b, x.beta[0], x.c));
   assert_as_predicted();
 }
 
@@ -213,13 +217,14 @@ TEST(overlap_among_blocks_of_one_array_is_found_exactly) {
 static void assert_refused_whole(weft_space *space, const batch *x, const char *text) {
   memcpy(before, arena, arena_used);
   assert_refused(run(space, x), text);
+  assert_ok(weft_fence(space));
   assert_memory_equal(arena, before, arena_used);
 }
 
 TEST(a_bad_last_entry_stops_the_whole_batch) {
   static batch good, x;
-  weft_space *space = open_space("host");
-  const weft_view square = weft_matrix(NULL, WEFT_F64, WEFT_HOST, WEFT_ROW_MAJOR, 3, 3);
+  weft_space *space = open_space(testing_cuda() ? "cuda" : "host");
+  const weft_view square = weft_matrix(NULL, WEFT_F64, operand_memory(), WEFT_ROW_MAJOR, 3, 3);
   start_batch(&good);
   add_group(&good, square, square, square, 3, 3);
   add_group(&good, square, square, square, 2, 2);
@@ -254,12 +259,12 @@ TEST(a_bad_last_entry_stops_the_whole_batch) {
                  "c is NULL");
   assert_refused(weft_gemm_grouped(space, 2, NULL, x.alpha, x.a, x.b, x.beta, x.c),
                  "groups is NULL");
-  assert_ok(weft_gemm_grouped(space, 0, NULL, NULL, NULL, NULL, NULL, NULL));
+  assert_done(space, weft_gemm_grouped(space, 0, NULL, NULL, NULL, NULL, NULL, NULL));
   weft_space_destroy(space);
 }
 
-RUN_TESTS(cmocka_unit_test(groups_of_mixed_shapes_and_types_are_right),
-          cmocka_unit_test(one_costly_chain_is_right_when_threads_share_it),
-          cmocka_unit_test(entries_that_share_a_c_run_in_the_callers_order),
-          cmocka_unit_test(overlap_among_blocks_of_one_array_is_found_exactly),
-          cmocka_unit_test(a_bad_last_entry_stops_the_whole_batch))
+RUN_SPACE_TESTS(cmocka_unit_test(groups_of_mixed_shapes_and_types_are_right),
+                cmocka_unit_test(one_costly_chain_is_right_when_threads_share_it),
+                cmocka_unit_test(entries_that_share_a_c_run_in_the_callers_order),
+                cmocka_unit_test(overlap_among_blocks_of_one_array_is_found_exactly),
+                cmocka_unit_test(a_bad_last_entry_stops_the_whole_batch))

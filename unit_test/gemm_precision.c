@@ -24,8 +24,8 @@ static double first_of(weft_view v) {
 /* The first element of a product of constant matrices. */
 static double product_of(weft_space *space, type_set types, int64_t k, double x, double y) {
   const weft_view c = matrix_of(SLOT_C, types.c, 17, 17, 0);
-  assert_ok(weft_gemm(space, weft_real(1), matrix_of(SLOT_A, types.a, 17, k, x),
-                      matrix_of(SLOT_B, types.b, k, 17, y), weft_real(0), c));
+  assert_done(space, weft_gemm(space, weft_real(1), matrix_of(SLOT_A, types.a, 17, k, x),
+                               matrix_of(SLOT_B, types.b, k, 17, y), weft_real(0), c));
   return first_of(c);
 }
 
@@ -48,7 +48,7 @@ static double share_of_bound(weft_space *space, type_set types, int64_t k, doubl
   fill_scaled_fractions(v[0], a_scale);
   fill_scaled_fractions(v[1], b_scale);
   const weft_gemm_info info = claim ? *claim : info_of(space, v[0], v[1], v[2]);
-  assert_ok(weft_gemm(space, weft_real(1), v[0], v[1], weft_real(0), v[2]));
+  assert_done(space, weft_gemm(space, weft_real(1), v[0], v[1], weft_real(0), v[2]));
   number *x = read_values(v[0]), *y = read_values(v[1]), *z = read_values(v[2]);
   double largest = 0;
   for (int64_t e = 0; e < (int64_t)M * N; e++) {
@@ -124,8 +124,9 @@ static void check_rounding(weft_space *space, type_set types) {
     const weft_view x = matrix_of(side, types.a, SIDE, SIDE, 0),
                     identity = matrix_of(1 - side, types.a, SIDE, SIDE, 0);
     const weft_view c = matrix_of(SLOT_C, types.c, SIDE, SIDE, 0);
-    fill_values(weft_view_wrap(identity.data, types.a, WEFT_HOST, 1, LIST(SIDE), LIST(SIDE + 1)),
-                (number){1, 0});
+    fill_values(
+        weft_view_wrap(identity.data, types.a, identity.memory, 1, LIST(SIDE), LIST(SIDE + 1)),
+        (number){1, 0});
     fill_fractions(x);
     for (int s = 0; s < COUNT_OF(special); s++)
       fill_values(weft_select(weft_select(x, 0, s), 0, s), (number){special[s], -special[s]});
@@ -134,8 +135,8 @@ static void check_rounding(weft_space *space, type_set types) {
       expected[e] = (number){round_to(*expected_format, expected[e].re),
                              round_to(*expected_format, expected[e].im)};
     }
-    assert_ok(
-        weft_gemm(space, weft_real(1), side ? identity : x, side ? x : identity, weft_real(0), c));
+    assert_done(space, weft_gemm(space, weft_real(1), side ? identity : x, side ? x : identity,
+                                 weft_real(0), c));
     assert_values(c, expected, weft_space_settings(space));
   }
 }
@@ -169,8 +170,8 @@ static void check_long_sums(weft_space *space, type_set types) {
   const double tie = 3 + (types.a == WEFT_F16 ? 0x1p-10 : 0x1p-7),
                alpha = (float)((tie + 0x1p-19) / 3);
   const weft_view c = matrix_of(SLOT_C, types.c, 1, 1, 0);
-  assert_ok(weft_gemm(space, weft_real(alpha), matrix_of(SLOT_A, types.a, 1, 3, 1),
-                      matrix_of(SLOT_B, types.b, 3, 1, 1), weft_real(0), c));
+  assert_done(space, weft_gemm(space, weft_real(alpha), matrix_of(SLOT_A, types.a, 1, 3, 1),
+                               matrix_of(SLOT_B, types.b, 3, 1, 1), weft_real(0), c));
   assert_true(first_of(c) == (types.c == WEFT_F32 ? (float)(3 * alpha) : 2 * tie - 3));
 }
 
@@ -199,8 +200,8 @@ static void check_integers(weft_space *space, type_set types) {
   const weft_view a = matrix_of(SLOT_A, types.a, 9, K, x), b = matrix_of(SLOT_B, types.b, K, 2, y),
                   c = matrix_of(SLOT_C, WEFT_I32, 9, 2, 1000);
   const int32_t alpha = 123456789;
-  assert_ok(weft_gemm(space, weft_scalar_at(weft_vector(&alpha, WEFT_I32, WEFT_HOST, 1)), a, b,
-                      weft_real(INT32_MIN + 1.0), c));
+  assert_done(space, weft_gemm(space, weft_scalar_at(weft_vector(&alpha, WEFT_I32, WEFT_HOST, 1)),
+                               a, b, weft_real(INT32_MIN + 1.0), c));
   assert_true(first_of(c) ==
               (int32_t)((uint32_t)(int64_t)(x * y * K) * (uint32_t)alpha + 1000 * 0x80000001U));
   assert_refused(weft_gemm(space, weft_real(0.5), a, b, weft_real(0), c),
@@ -226,7 +227,7 @@ static void check_callers_modes_with(weft_space *space, type_set types, double s
   fill_fractions(a);
   fill_fractions(b);
   const weft_scalar alpha = weft_real(scale), beta = weft_real(0);
-  assert_ok(weft_gemm(space, alpha, a, b, beta, c));
+  assert_done(space, weft_gemm(space, alpha, a, b, beta, c));
   for (int grouped = 0; grouped <= 1; grouped++) {
     number *nearest = read_values(c);
     fesetround(FE_DOWNWARD);
@@ -234,6 +235,7 @@ static void check_callers_modes_with(weft_space *space, type_set types, double s
         grouped ? weft_gemm_pointers(space, &group, alpha, (const void *[]){a.data},
                                      (const void *[]){b.data}, beta, &c.data)
                 : weft_gemm(space, alpha, a, b, beta, c);
+    assert_ok(weft_fence(space));
     const int afterwards = fegetround();
     fesetround(FE_TONEAREST);
     assert_true(status == WEFT_OK && afterwards == FE_DOWNWARD);
@@ -280,13 +282,13 @@ TEST(the_log_explains_the_arithmetic) {
       strstr(log, " unit=h100_model operands=tf32 accumulator=f32 flushes=0 error=978e-6,"));
 }
 
-RUN_TESTS(cmocka_unit_test(every_policy_keeps_within_its_plans_bound_which_is_not_slack),
-          cmocka_unit_test(a_bound_fails_when_the_format_is_the_next_narrower),
-          cmocka_unit_test(full_loses_nothing_and_each_narrow_precision_rounds_f32_alone),
-          cmocka_unit_test(precision_f16_overflows_to_infinity),
-          cmocka_unit_test(halves_are_summed_in_f32_and_rounded_once),
-          cmocka_unit_test(a_plan_says_whether_subnormals_are_flushed),
-          cmocka_unit_test(integers_never_saturate_and_wrap_modulo_2_to_the_32),
-          cmocka_unit_test(reproducible_and_the_models_set_the_callers_rounding_aside),
-          cmocka_unit_test(what_cannot_be_honoured_names_what_can),
-          cmocka_unit_test(the_log_explains_the_arithmetic))
+RUN_SPACE_TESTS(cmocka_unit_test(every_policy_keeps_within_its_plans_bound_which_is_not_slack),
+                cmocka_unit_test(a_bound_fails_when_the_format_is_the_next_narrower),
+                cmocka_unit_test(full_loses_nothing_and_each_narrow_precision_rounds_f32_alone),
+                cmocka_unit_test(precision_f16_overflows_to_infinity),
+                cmocka_unit_test(halves_are_summed_in_f32_and_rounded_once),
+                cmocka_unit_test(a_plan_says_whether_subnormals_are_flushed),
+                cmocka_unit_test(integers_never_saturate_and_wrap_modulo_2_to_the_32),
+                cmocka_unit_test(reproducible_and_the_models_set_the_callers_rounding_aside),
+                cmocka_unit_test(what_cannot_be_honoured_names_what_can),
+                cmocka_unit_test(the_log_explains_the_arithmetic))

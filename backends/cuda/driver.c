@@ -1,4 +1,4 @@
-/* CUDA's errors as statuses, and the calling thread's context. */
+/* CUDA's errors as statuses, and what only the driver's own interface can do. */
 #include <pthread.h>
 
 #include "backends/cuda/queue.h"
@@ -27,10 +27,12 @@ weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t
   }
 }
 
-/* cuCtxGetCurrent, cuCtxSetCurrent and cuStreamGetCtx. To link them would be to need a driver. */
+/* cuCtxGetCurrent, cuCtxSetCurrent, cuStreamGetCtx and cuPointerGetAttributes. To link them would
+ * be to need a driver. */
 static int (*get_current)(weft_cuda_context *);
 static int (*set_current)(weft_cuda_context);
 static int (*stream_context)(cudaStream_t, weft_cuda_context *);
+static int (*pointer_attributes)(unsigned count, int *names, void **values, uintptr_t pointer);
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
 
 enum { DRIVER_INTERFACE = 12000 /* the version whose prototypes those are */ };
@@ -47,6 +49,7 @@ weft_status weft_cuda_load_driver(const char *operation) {
   cudaError_t error = find("cuCtxGetCurrent", (void **)&get_current);
   if (error == cudaSuccess) error = find("cuCtxSetCurrent", (void **)&set_current);
   if (error == cudaSuccess) error = find("cuStreamGetCtx", (void **)&stream_context);
+  if (error == cudaSuccess) error = find("cuPointerGetAttributes", (void **)&pointer_attributes);
   pthread_mutex_unlock(&loading);
   return weft_cuda_status(operation, "loading the driver", error);
 }
@@ -76,4 +79,12 @@ weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
   if (error == 0) return WEFT_OK;
   return WEFT_REFUSE(operation, "stream is %p, which the driver does not know (CUresult %d)",
                      (void *)stream, error);
+}
+
+weft_span weft_cuda_range_of(const void *data) {
+  enum { RANGE_START_ADDR = 11, RANGE_SIZE = 12 }; /* of CUpointer_attribute */
+  int64_t start = 0, size = 0;
+  pointer_attributes(2, (int[]){RANGE_START_ADDR, RANGE_SIZE}, (void *[]){&start, &size},
+                     (uintptr_t)data);
+  return (weft_span){start, start + size};
 }

@@ -89,6 +89,13 @@ weft_status weft_cuda_check_address(const char *operation, const char *name,
   return WEFT_OK;
 }
 
+weft_span weft_cuda_allocation_around(const weft_space *space, const void *data) {
+  weft_cuda_context callers = weft_cuda_enter(((const weft_cuda_queue *)space->state)->context);
+  const weft_span range = weft_cuda_range_of(data);
+  weft_cuda_leave(callers);
+  return range;
+}
+
 weft_status weft_cuda_take(const char *operation, weft_cuda_queue *queue, int64_t bytes,
                            void **memory) {
   return weft_cuda_status(

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "backends/cuda/gemm/job.h"
 #include "core/heap.h"
 #include "core/launch.h"
 
@@ -47,6 +48,21 @@ static weft_status choose_device(const char *operation, weft_cuda_queue *queue, 
   return WEFT_OK;
 }
 
+/* Code that was compiled for a GPU before Ampere has no tensor-core instructions, wherever it runs.
+   Only the GPUs that the models were recorded on are taken to follow them. */
+static weft_status find_units(const char *operation, weft_cuda_queue *queue) {
+  int major = 0, minor = 0, compiled = 0;
+  cudaError_t error = weft_cuda_compiled_capability(&compiled);
+  if (!error)
+    error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, queue->device);
+  if (!error)
+    error = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, queue->device);
+  if (compiled >= 80) queue->abilities.tensor_formats = ~(1U << WEFT_FORMAT_F32);
+  if (major == 8 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_A100;
+  if (major == 9 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_H100;
+  return weft_cuda_status(operation, "asking the device's units", error);
+}
+
 static weft_status equip(const char *operation, weft_cuda_queue *queue, bool needs_stream) {
   WEFT_TRY(weft_cuda_status(operation, "asking the device's size",
                             cudaDeviceGetAttribute(&queue->multiprocessors,
@@ -73,7 +89,8 @@ static weft_status equip(const char *operation, weft_cuda_queue *queue, bool nee
                             cudaHostAlloc((void **)&queue->fault, sizeof *queue->fault,
                                           cudaHostAllocPortable | cudaHostAllocMapped)));
   *queue->fault = 0;
-  return weft_cuda_try_kernel(operation, queue);
+  WEFT_TRY(weft_cuda_try_kernel(operation, queue));
+  return find_units(operation, queue);
 }
 
 /* There is no one left to tell of an error. */
@@ -84,11 +101,13 @@ static void dismantle(weft_cuda_queue *queue) {
       cudaStreamSynchronize(queue->stream);
       cudaFreeHost(queue->fault);
     }
+    weft_cublas_close(queue);
     if (queue->pool) cudaMemPoolDestroy(queue->pool);
     if (queue->owns_stream) cudaStreamDestroy(queue->stream);
     cudaGetLastError();
     weft_cuda_leave(callers);
   }
+  pthread_mutex_destroy(&queue->cublas_lock);
   free(queue);
 }
 
@@ -111,6 +130,7 @@ static weft_status create_queue(const char *operation, const weft_origin *origin
   weft_cuda_queue *queue = weft_heap_allocate(operation, "a space", 1, sizeof *queue);
   if (!queue) return WEFT_ERROR_MEMORY;
   *queue = (weft_cuda_queue){.references = 1, .context = context, .stream = origin->stream};
+  pthread_mutex_init(&queue->cublas_lock, NULL);
   weft_cuda_context callers = weft_cuda_current_context();
   weft_status status = choose_device(operation, queue, wanted, device_count);
   if (status == WEFT_OK) status = equip(operation, queue, !origin->on_stream);
@@ -140,6 +160,7 @@ weft_status weft_cuda_open(const char *operation, weft_space *space, const weft_
     WEFT_TRY(create_queue(operation, origin, wanted, &queue));
   }
   space->state = queue;
+  space->abilities = queue->abilities;
   value[WEFT_KEY_DEVICE_ID] = queue->device + 1;
   value[WEFT_KEY_NUM_THREADS] = 1;
   value[WEFT_KEY_BIND] = WEFT_BIND_NONE;

@@ -1,13 +1,15 @@
-/* The CUDA space. Every file here but the kernels' header is C, on CUDA's runtime interface. */
+/* The CUDA space. Every file here but the kernels' is C, on CUDA's runtime interface. */
 #ifndef WEFT_BACKENDS_CUDA_QUEUE_H
 #define WEFT_BACKENDS_CUDA_QUEUE_H
 
 #include <cuda_runtime_api.h>
+#include <pthread.h>
 
 #include "core/space.h"
 
 struct CUctx_st;
 typedef struct CUctx_st *weft_cuda_context;
+typedef struct weft_cublas weft_cublas;
 
 /* A space's state, which derived spaces share. */
 typedef struct {
@@ -18,6 +20,9 @@ typedef struct {
   bool owns_stream;
   cudaMemPool_t pool; /* of workspace, lent in stream order so that callers need no lock */
   uint64_t *fault;    /* pinned: see weft_pass */
+  weft_abilities abilities;
+  pthread_mutex_t cublas_lock;
+  weft_cublas *cublas; /* NULL until it is looked for */
 } weft_cuda_queue;
 
 /* Sets the message "<doing> failed: <CUDA's reason>", and returns the nearest status. */
@@ -42,12 +47,16 @@ weft_cuda_context weft_cuda_current_context(void);
 weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
                                  weft_cuda_context *context);
 
-/* These four need the queue's context entered. The last also reports an abandoned team. */
+/* The addresses of the allocation that holds `data`, or none if the driver does not know it. */
+weft_span weft_cuda_range_of(const void *data);
+
+/* These five need the queue's context entered. The last also reports an abandoned team. */
 weft_status weft_cuda_take(const char *operation, weft_cuda_queue *queue, int64_t bytes,
                            void **memory);
 void weft_cuda_put_back(weft_cuda_queue *queue, void *memory);
 weft_status weft_cuda_launch(weft_cuda_queue *queue, const weft_kernel *kernel,
                              const void *arguments, weft_pass *pass);
+void weft_cublas_close(weft_cuda_queue *queue);
 weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue);
 
 /* Launches a kernel that does nothing, to learn whether this build has code for the device. */
@@ -63,6 +72,7 @@ weft_status weft_cuda_allocate(const char *operation, weft_space *space, const c
 void weft_cuda_release(weft_memory memory, void *data, void *owner);
 weft_status weft_cuda_check_address(const char *operation, const char *name,
                                     const weft_space *space, const weft_view *v);
+weft_span weft_cuda_allocation_around(const weft_space *space, const void *data);
 weft_status weft_cuda_borrow(const char *operation, weft_space *space, int64_t bytes,
                              weft_loan *loan);
 void weft_cuda_give_back(weft_space *space, weft_loan loan);
@@ -70,5 +80,6 @@ weft_status weft_cuda_copy(const char *operation, weft_space *space, const weft_
                            const weft_view *src);
 weft_status weft_cuda_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,
                                weft_pass *pass);
+extern const struct weft_gemm_backend weft_cuda_gemm;
 
 #endif

@@ -34,7 +34,7 @@ static bool can_run(const weft_gemm_method *method, weft_gemm_path path) {
     case WEFT_PATH_INTERLEAVED:
       return method->step.a == size && method->step.b == size && method->step.c == size;
     default:
-      return path != WEFT_PATH_AUTO;
+      return path == WEFT_PATH_PACKED || path == WEFT_PATH_BLOCKED;
   }
 }
 

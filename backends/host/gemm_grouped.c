@@ -67,7 +67,8 @@ static void schedule_group(const weft_host *host, const weft_gemm_shape *shape,
 }
 
 weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
-                                   const weft_gemm_member *members, void **state) {
+                                   const weft_gemm_member *members, bool once, void **state) {
+  (void)once;
   grouped_schedule *plan = weft_heap_allocate(
       operation, "a plan", 1, sizeof *plan + (size_t)member_count * sizeof(group_schedule));
   if (!plan) return WEFT_ERROR_MEMORY;
@@ -209,8 +210,7 @@ static void run_share(void *context, int thread) {
   }
 }
 
-weft_status weft_host_run_grouped(const char *operation, const void *state,
-                                  const weft_gemm_list *list) {
+weft_status weft_host_run_grouped(const char *operation, void *state, const weft_gemm_list *list) {
   const grouped_schedule *plan = state;
   const int threads = weft_host_threads_now(plan->host, plan->threads);
   weft_workspace block;

@@ -114,9 +114,8 @@ void weft_gemm_describe_method(const weft_gemm_method *method, weft_gemm_info *i
 
 /* The grouped half of weft_host_gemm. */
 weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
-                                   const weft_gemm_member *members, void **state);
-weft_status weft_host_run_grouped(const char *operation, const void *state,
-                                  const weft_gemm_list *list);
+                                   const weft_gemm_member *members, bool once, void **state);
+weft_status weft_host_run_grouped(const char *operation, void *state, const weft_gemm_list *list);
 void weft_host_describe_grouped(const void *state, int64_t member, weft_gemm_info *info);
 
 #endif

@@ -117,7 +117,7 @@ static void run_share(void *context, int thread) {
   }
 }
 
-static weft_status run_fully(const char *operation, const void *state,
+static weft_status run_fully(const char *operation, void *state,
                              const weft_gemm_operands *operands) {
   const schedule *plan = state;
   team_job job;

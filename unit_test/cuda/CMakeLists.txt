@@ -10,10 +10,7 @@ endif()
 
 if(TARGET weft_simulated)
   target_sources(simulated_cuda_queues PRIVATE host_only.c)
-  add_executable(simulated_cuda_failures failures.c)
-  target_link_libraries(simulated_cuda_failures PRIVATE weft_test_support weft_simulated)
-  weft_add_simulated_kernels(simulated_cuda_failures kernels.h)
-  weft_add_cuda_test(cuda_failures_simulated simulated_cuda_failures)
+  weft_add_simulated_suite(cuda_failures failures kernels.h)
 
   # The GPU benchmark checks its results, so this shows that it is ready to run.
   if(WEFT_ENABLE_PERF_TESTS)

@@ -148,17 +148,6 @@ SPACE_TEST(what_the_device_cannot_use_is_refused) {
                "stay_at_home: the kernel was not compiled for CUDA");
 
   assert_refused(disagree(space, weft_upto(1), (two_faced){0}), "one size for nvcc and another");
-
-  weft_view product = device;
-  weft_gemm_plan *plan = NULL;
-  product.data = space_zeros(space, sizeof(double));
-  const weft_gemm_group group = {.count = 1, .a = device, .b = device, .c = product};
-  assert_fails(weft_gemm(space, weft_real(1), device, device, weft_real(0), product),
-               WEFT_ERROR_UNSUPPORTED, "no GEMM");
-  assert_fails(weft_gemm_plan_create(space, device, device, product, &plan), WEFT_ERROR_UNSUPPORTED,
-               "no GEMM");
-  assert_fails(weft_gemm_plan_create_grouped(space, 1, &group, &plan), WEFT_ERROR_UNSUPPORTED,
-               "no GEMM");
 }
 
 RUN_SPACE_TESTS(cmocka_unit_test(the_space_describes_itself),

@@ -12,6 +12,12 @@ function(weft_add_simulated_kernels target)
 endfunction()
 
 add_library(weft_simulated STATIC ${weft_all_objects} ${weft_cuda_sources}
-  blocks.cpp devices.cpp memory.cpp streams.cpp)
+  blocks.cpp counts.cpp cublas.cpp devices.cpp graphs.cpp instructions.cpp memory.cpp streams.cpp
+  tensor_cores.c)
+target_include_directories(weft_simulated PRIVATE ..)
+target_link_options(weft_simulated INTERFACE LINKER:--wrap=dlopen,--wrap=dlsym)
 weft_list_spaces(weft_simulated ON)
 weft_add_simulated_kernels(weft_simulated ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
+target_sources(weft_simulated PRIVATE ${weft_gemm_kernels})
+set_source_files_properties(${weft_gemm_kernels} PROPERTIES
+  LANGUAGE CXX COMPILE_DEFINITIONS WEFT_DEVICE_PASS)

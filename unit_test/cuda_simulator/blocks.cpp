@@ -14,6 +14,10 @@ extern "C" {
 dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace simulator {
+
+char *shared;
+size_t shared_bytes;
+
 namespace {
 
 constexpr size_t usual_shared_bytes = (size_t{48} << 10) - static_shared_bytes;
@@ -23,16 +27,16 @@ constexpr weft_team_fault exited = WEFT_TEAM_FAULT_SCRATCH;  // any that a crew 
 
 std::map<const void *, size_t> allowed_shared_bytes;
 weft_crew *crew;
-char *shared;
-
-unsigned rank() { return static_cast<unsigned>(weft_crew_rank(crew)); }
 
 void note_thread() {
-  threadIdx =
-      dim3(rank() % blockDim.x, rank() / blockDim.x % blockDim.y, rank() / blockDim.x / blockDim.y);
+  const unsigned own = rank();
+  threadIdx = own < blockDim.x ? dim3(own, 0, 0)
+                               : dim3(own % blockDim.x, own / blockDim.x % blockDim.y,
+                                      own / blockDim.x / blockDim.y);
 }
 
 void meet(const weft_meeting &meeting) {
+  if (counting) count_meeting();
   weft_host_meet(crew, &meeting);
   note_thread();
 }
@@ -47,7 +51,7 @@ void run_thread(void *thread, int /*rank*/) {
   (*static_cast<std::function<void()> *>(thread))();
 }
 
-void run_grid(dim3 blocks, dim3 threads, size_t shared_bytes, std::function<void()> thread) {
+void run_grid(dim3 blocks, dim3 threads, size_t bytes, std::function<void()> thread) {
   static const bool last_first = std::getenv("SIMULATOR_LAST_FIRST") != nullptr;
   static const std::unique_ptr<void, void (*)(void *)> stacks(
       std::aligned_alloc(64, weft_crew_bytes({WEFT_MAX_TEAM_SIZE, stack_bytes, 0})), std::free);
@@ -56,15 +60,18 @@ void run_grid(dim3 blocks, dim3 threads, size_t shared_bytes, std::function<void
   if (std::exchange(next_kernel_faults, false)) sticky_error = cudaErrorIllegalAddress;
   gridDim = blocks;
   blockDim = threads;
-  std::vector<char> memory(shared_bytes);  // on the heap, where a sanitizer sees an overrun
+  std::vector<char> memory(bytes);  // on the heap, where a sanitizer sees an overrun
   shared = memory.data();
+  shared_bytes = bytes;
   crew = weft_crew_place(static_cast<char *>(stacks.get()), shape);
   const uint64_t count = uint64_t{blocks.x} * blocks.y * blocks.z;
   for (uint64_t turn = 0; turn < count && sticky_error == cudaSuccess; turn++) {
     const uint64_t block = last_first ? count - 1 - turn : turn;
     blockIdx = dim3(block % blocks.x, block / blocks.x % blocks.y, block / blocks.x / blocks.y);
     std::fill(memory.begin(), memory.end(), '\xFF');
+    forget_instructions(shape.size);
     const weft_crew_outcome outcome = weft_crew_run(crew, run_thread, &thread);
+    if (counting) count_block();
     if (!outcome.fault) continue;
     if (outcome.fault != exited) {
       fault(cudaErrorLaunchFailure, "a block's threads did not meet", outcome.line);
@@ -80,6 +87,8 @@ bool within_limits(dim3 blocks, dim3 threads) {
 }
 
 }  // namespace
+
+unsigned rank() { return static_cast<unsigned>(weft_crew_rank(crew)); }
 
 char *dynamic_shared() { return shared; }
 
@@ -111,15 +120,16 @@ cudaError_t allow_shared_bytes(const void *kernel, int bytes) {
   });
 }
 
-cudaError_t launch(const void *kernel, dim3 blocks, dim3 threads, size_t shared_bytes,
-                   cudaStream_t stream, std::function<void()> thread) {
+cudaError_t launch(const void *kernel, dim3 blocks, dim3 threads, size_t bytes, cudaStream_t stream,
+                   std::function<void()> thread) {
   return call([&] {
     CUstream_st *queue = find_stream(stream);
     if (!queue) return cudaErrorInvalidResourceHandle;
     if (!within_limits(blocks, threads)) return cudaErrorInvalidConfiguration;
     const size_t allowed = allowed_shared_bytes.emplace(kernel, usual_shared_bytes).first->second;
-    if (shared_bytes > allowed) return cudaErrorInvalidValue;
-    queue->work.emplace_back([=] { run_grid(blocks, threads, shared_bytes, thread); });
+    if (bytes > allowed) return cudaErrorInvalidValue;
+    queue->work.emplace_back([=] { run_grid(blocks, threads, bytes, thread); });
+    counts.launches++;
     return cudaSuccess;
   });
 }

@@ -10,6 +10,8 @@ std::recursive_mutex lock;
 int live_objects;
 cudaError_t sticky_error;
 bool next_kernel_faults;
+int capability = 90;
+size_t most_shared_bytes = size_t{99} << 10;
 
 namespace {
 
@@ -37,7 +39,16 @@ int stream_context(cudaStream_t stream, CUctx_st **context) {
   return *context ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
+int pointer_attributes(unsigned count, const int *names, void **values, const void *pointer) {
+  if (count != 2 || names[0] != 11 || names[1] != 12) return cudaErrorInvalidValue;
+  const std::lock_guard<std::recursive_mutex> held(lock);
+  find_allocation(pointer, static_cast<uintptr_t *>(values[0]), static_cast<size_t *>(values[1]));
+  return 0;
+}
+
 }  // namespace
+
+int compiled_capability() { return capability; }
 
 cudaError_t call(const std::function<cudaError_t()> &body, bool releases) {
   const std::lock_guard<std::recursive_mutex> held(lock);
@@ -74,6 +85,13 @@ void cuda_simulator_reset(int count) {
   sticky_error = last_error = cudaSuccess;
 }
 
+void cuda_simulator_become(int compute_capability, int shared_kibibytes) {
+  capability = compute_capability;
+  most_shared_bytes = static_cast<size_t>(shared_kibibytes) << 10;
+}
+
+void cuda_simulator_install_cublas(bool installed) { has_cublas = installed; }
+
 bool cuda_simulator_fail_after(int calls, cudaError_t error) {
   ordered_error = error;
   return std::exchange(calls_until_failure, calls) >= 0;
@@ -99,7 +117,8 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
   const std::pair<const char *, void *> known[] = {
       {"cuCtxGetCurrent", reinterpret_cast<void *>(get_current)},
       {"cuCtxSetCurrent", reinterpret_cast<void *>(set_current)},
-      {"cuStreamGetCtx", reinterpret_cast<void *>(stream_context)}};
+      {"cuStreamGetCtx", reinterpret_cast<void *>(stream_context)},
+      {"cuPointerGetAttributes", reinterpret_cast<void *>(pointer_attributes)}};
   return call([&] {
     *function = nullptr;
     for (const auto &entry : known) {
@@ -134,7 +153,10 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
   return call([&] {
-    *value = attribute == cudaDevAttrMultiProcessorCount ? multiprocessors : most_shared_bytes;
+    *value = static_cast<int>(most_shared_bytes);
+    if (attribute == cudaDevAttrMultiProcessorCount) *value = multiprocessors;
+    if (attribute == cudaDevAttrComputeCapabilityMajor) *value = capability / 10;
+    if (attribute == cudaDevAttrComputeCapabilityMinor) *value = capability % 10;
     return device < device_count ? cudaSuccess : cudaErrorInvalidDevice;
   });
 }

@@ -19,7 +19,8 @@ namespace {
 constexpr size_t alignment = 256, capacity = size_t{4} << 30;
 constexpr char garbage = '\xFF';  // NaN, or -1
 
-// The data ends as near the upper guard page as its alignment allows.
+// The data ends as near the upper guard page as its alignment allows. Memory that the program has
+// registered has no pages of ours.
 struct allocation {
   char *pages;
   size_t page_bytes, bytes;
@@ -32,6 +33,7 @@ size_t page() { return static_cast<size_t>(sysconf(_SC_PAGESIZE)); }
 size_t round_up(size_t x, size_t step) { return (x + step - 1) / step * step; }
 
 cudaError_t allocate(void **data, size_t bytes, cudaMemoryType type, int device) {
+  if (spoils_capture()) return cudaErrorStreamCaptureUnsupported;
   if (bytes > capacity) return cudaErrorMemoryAllocation;
   const size_t page_bytes = round_up(bytes, page());
   void *mapped =
@@ -44,6 +46,7 @@ cudaError_t allocate(void **data, size_t bytes, cudaMemoryType type, int device)
   char *start = pages + page_bytes - round_up(bytes, alignment);
   allocations[start] = {pages, page_bytes, bytes, type, device};
   live_objects++;
+  counts.allocations++;
   *data = start;
   return cudaSuccess;
 }
@@ -53,7 +56,8 @@ cudaError_t release(void *data, bool pinned) {
   if (found == allocations.end() || (found->second.type == cudaMemoryTypeHost) != pinned) {
     return cudaErrorInvalidValue;
   }
-  munmap(found->second.pages - page(), found->second.page_bytes + 2 * page());
+  if (found->second.pages)
+    munmap(found->second.pages - page(), found->second.page_bytes + 2 * page());
   allocations.erase(found);
   live_objects--;
   return cudaSuccess;
@@ -61,6 +65,7 @@ cudaError_t release(void *data, bool pinned) {
 
 cudaError_t wait_and_release(void *data, bool pinned) {
   const auto body = [&] {
+    if (spoils_capture()) return cudaErrorStreamCaptureUnsupported;
     current_context();
     drain_all();
     return release(data, pinned);
@@ -88,16 +93,31 @@ bool untouched(const char *begin, const char *end) {
 }  // namespace
 
 void open_device_memory() {
-  for (const auto &[data, a] : allocations) mprotect(a.pages, a.page_bytes, PROT_READ | PROT_WRITE);
+  for (const auto &[data, a] : allocations) {
+    if (a.type == cudaMemoryTypeDevice) mprotect(a.pages, a.page_bytes, PROT_READ | PROT_WRITE);
+  }
 }
 
 void close_device_memory() {
   for (const auto &[data, a] : allocations) {
-    if (!untouched(a.pages, data) || !untouched(data + a.bytes, a.pages + a.page_bytes)) {
+    if (a.pages &&
+        (!untouched(a.pages, data) || !untouched(data + a.bytes, a.pages + a.page_bytes))) {
       fault(cudaErrorIllegalAddress, "a write outside an allocation");
     }
     if (a.type == cudaMemoryTypeDevice) mprotect(a.pages, a.page_bytes, PROT_NONE);
   }
+}
+
+bool device_reaches(const void *data, size_t bytes) {
+  bool fits = true;
+  return holder(data, bytes, &fits) && fits;
+}
+
+void find_allocation(const void *data, uintptr_t *start, size_t *bytes) {
+  if (!device_reaches(data, 1)) return;
+  const auto found = --allocations.upper_bound(const_cast<char *>(static_cast<const char *>(data)));
+  *start = reinterpret_cast<uintptr_t>(found->first);
+  *bytes = found->second.bytes;
 }
 
 }  // namespace simulator
@@ -118,6 +138,17 @@ cudaError_t cudaHostAlloc(void **data, size_t bytes, unsigned /*flags*/) {
   return call([&] { return allocate(data, bytes, cudaMemoryTypeHost, current_context()->device); });
 }
 
+cudaError_t cudaHostRegister(void *data, size_t bytes, unsigned /*flags*/) {
+  return call([&] {
+    if (device_reaches(data, 1)) return cudaErrorInvalidValue;
+    allocations[static_cast<char *>(data)] = {nullptr, 0, bytes, cudaMemoryTypeHost,
+                                              current_context()->device};
+    live_objects++;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaHostUnregister(void *data) { return wait_and_release(data, true); }
 cudaError_t cudaFree(void *data) { return wait_and_release(data, false); }
 cudaError_t cudaFreeHost(void *data) { return wait_and_release(data, true); }
 
@@ -151,9 +182,12 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t bytes, cudaMemcpy
     bool fits = true;
     CUstream_st *queue = find_stream(stream);
     if (!queue) return cudaErrorInvalidResourceHandle;
+    if (spoils_capture()) return cudaErrorStreamCaptureUnsupported;
     holder(dst, bytes, &fits);
     const bool pageable = !holder(src, bytes, &fits);
     if (!fits) return cudaErrorInvalidValue;
+    counts.copies++;
+    counts.waits += pageable;
     std::vector<char> staged;
     if (pageable)
       staged.assign(static_cast<const char *>(src), static_cast<const char *>(src) + bytes);

@@ -23,7 +23,9 @@ namespace simulator {
 extern std::recursive_mutex lock;
 extern int live_objects;
 extern cudaError_t sticky_error;
-extern bool next_kernel_faults;
+extern bool next_kernel_faults, has_cublas;
+extern int capability;
+extern size_t most_shared_bytes;
 
 // The body of a runtime call: it takes the lock, fails if told to, and records the error.
 cudaError_t call(const std::function<cudaError_t()> &body, bool releases = false);
@@ -43,6 +45,27 @@ void drain_all();
 // Device memory can be touched only between these. Closing checks it for overruns.
 void open_device_memory();
 void close_device_memory();
+bool device_reaches(const void *data, size_t bytes);
+void find_allocation(const void *data, uintptr_t *start, size_t *bytes);
+
+// For a call that waits, allocates, or keeps a pointer to its source. Whether a capture is under
+// way, which then fails.
+bool spoils_capture();
+
+// The running thread's place in its block, and the block's dynamic shared memory.
+unsigned rank();
+extern char *shared;
+extern size_t shared_bytes;
+
+// Drops what the last block's threads left unfinished.
+void forget_instructions(unsigned threads);
+
+enum class access { shared, read, write };
+extern bool counting;  // accesses, which is slow
+extern cuda_simulator_counts counts;
+void count_access(access kind, const void *place, uintptr_t address, size_t bytes);
+void count_meeting();
+void count_block();
 
 }  // namespace simulator
 

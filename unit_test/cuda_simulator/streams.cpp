@@ -1,4 +1,5 @@
 // Streams, which run their work only when something waits.
+#include <cfenv>
 #include <map>
 #include <set>
 
@@ -29,9 +30,13 @@ CUstream_st *find_stream(cudaStream_t handle) {
 
 void drain(CUstream_st *stream) {
   if (stream->work.empty()) return;
+  std::fenv_t callers;  // a GPU has modes of its own
+  std::fegetenv(&callers);
+  std::fesetenv(FE_DFL_ENV);
   open_device_memory();
   for (; !stream->work.empty(); stream->work.pop_front()) stream->work.front()();
   close_device_memory();
+  std::fesetenv(&callers);
 }
 
 void drain_all() {
@@ -66,6 +71,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 // Even when it fails, the stream's work is over.
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const std::lock_guard<std::recursive_mutex> held(lock);
+  if (spoils_capture()) return call([] { return cudaErrorStreamCaptureUnsupported; });
+  counts.waits++;
   CUstream_st *found = find_stream(stream);
   if (found) drain(found);
   return call([&] { return found ? cudaSuccess : cudaErrorInvalidResourceHandle; });

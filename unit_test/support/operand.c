@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/formats.h"
+#include "support/pinning.h"
 
 enum { SLOT_BYTES = 64 << 20, GAP_BYTE = 0xff /* all ones is a NaN in every format */ };
 
@@ -20,6 +21,8 @@ static int64_t size_of(weft_dtype dtype) {
   if (dtype >= WEFT_I8) return dtype == WEFT_I32 ? 4 : 1;
   return (int64_t)(is_single(dtype) ? 4 : 8) << is_complex(dtype);
 }
+
+weft_memory operand_memory(void) { return testing_cuda() ? WEFT_PINNED : WEFT_HOST; }
 
 int64_t element_count(weft_view v) {
   int64_t count = 1;
@@ -124,6 +127,7 @@ static unsigned char *place(int slot, int64_t bytes, bool guard_before) {
     assert_true(mapped != MAP_FAILED);
     slots[slot].room = mapped + page;
     assert_int_equal(mprotect(slots[slot].room, SLOT_BYTES, PROT_READ | PROT_WRITE), 0);
+    pin(slots[slot].room, SLOT_BYTES);
   }
   assert_true(bytes <= SLOT_BYTES);
   slots[slot].begin = slots[slot].room + (guard_before ? 0 : SLOT_BYTES - bytes);
@@ -133,7 +137,10 @@ static unsigned char *place(int slot, int64_t bytes, bool guard_before) {
 
 weft_view make_operand(int slot, weft_dtype dtype, int rank, const int64_t *extents,
                        const layout *how) {
-  weft_view v = {.dtype = dtype, .rank = rank, .conjugated = how->conjugated && is_complex(dtype)};
+  weft_view v = {.dtype = dtype,
+                 .memory = operand_memory(),
+                 .rank = rank,
+                 .conjugated = how->conjugated && is_complex(dtype)};
   bool placed[WEFT_MAX_RANK] = {false};
   int64_t stride = 1, first = 0, span = 1;
   for (int i = 0; i < rank; i++) {

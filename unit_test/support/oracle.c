@@ -55,8 +55,8 @@ void check_gemm(weft_space *space, number alpha, weft_view a, weft_view b, numbe
   if (!is_complex(c.dtype)) alpha.im = beta.im = 0;
   if (is_zero(beta)) fill_values(c, (number){NAN, NAN});
   number *expected = expected_product(alpha, a, b, beta, c);
-  assert_ok(
-      weft_gemm(space, weft_complex(alpha.re, alpha.im), a, b, weft_complex(beta.re, beta.im), c));
+  assert_done(space, weft_gemm(space, weft_complex(alpha.re, alpha.im), a, b,
+                               weft_complex(beta.re, beta.im), c));
 
   char what[512];
   snprintf(what, sizeof what, "%dx%dx%d on %s", (int)c.extents[c.rank - 2],

@@ -3,25 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { SKIPPED = 77, MOST_ALLOCATIONS = 4096 };
+enum { MOST_ALLOCATIONS = 4096 };
 
 static weft_view allocations[MOST_ALLOCATIONS];
 static int allocation_count;
-
-bool testing_cuda(void) {
-  const char *name = getenv("TEST_SPACE");
-  return name && strcmp(name, "cuda") == 0;
-}
-
-void skip_without_gpu(void) {
-  weft_space *space = NULL;
-  if (testing_cuda() && weft_space_create("cuda,env=0", &space) == WEFT_ERROR_UNSUPPORTED &&
-      strstr(weft_last_error(), "no GPU")) {
-    printf("skipped: %s\n", weft_last_error());
-    exit(SKIPPED);
-  }
-  weft_space_destroy(space);
-}
 
 void release_memory(weft_space *space) {
   while (allocation_count > 0) assert_ok(weft_view_free(space, allocations[--allocation_count]));

@@ -1,14 +1,8 @@
-/* For suites that are written once and run on every space. TEST_SPACE=cuda runs them on CUDA, and
-   anything else on the host spaces. */
+/* For suites that are written once and run on every space. */
 #ifndef WEFT_UNIT_TEST_SUPPORT_SPACES_H
 #define WEFT_UNIT_TEST_SUPPORT_SPACES_H
 
 #include "support/testing.h"
-
-bool testing_cuda(void);
-
-/* Exits with 77, which CTest shows as skipped, if CUDA is to be tested and there is no GPU. */
-void skip_without_gpu(void);
 
 /* Calls `check` on the CUDA space, or else on serial with each instruction set and on OpenMP with
    2, 3 and 8 threads. `extra` is more settings. */
@@ -19,13 +13,6 @@ void for_each_space(const char *extra, void (*check)(weft_space *space));
   static void name##_on(weft_space *space);     \
   TEST(name) { for_each_space("", name##_on); } \
   static void name##_on(weft_space *space)
-
-#define RUN_SPACE_TESTS(...)                          \
-  int main(void) {                                    \
-    skip_without_gpu();                               \
-    const struct CMUnitTest tests[] = {__VA_ARGS__};  \
-    return cmocka_run_group_tests(tests, NULL, NULL); \
-  }
 
 /* Memory from these lasts until `check` returns, or release_memory() is called. */
 void *host_zeros(int64_t bytes);

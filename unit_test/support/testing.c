@@ -17,9 +17,32 @@ weft_space *open_space(const char *format, ...) {
 
 bool has_openmp(void) { return weft_built_space(1) && strcmp(weft_built_space(1), "openmp") == 0; }
 
+enum { SKIPPED = 77 };
+
+bool testing_cuda(void) {
+  const char *name = getenv("TEST_SPACE");
+  return name && strcmp(name, "cuda") == 0;
+}
+
+void skip_without_gpu(void) {
+  weft_space *space = NULL;
+  if (testing_cuda() && weft_space_create("cuda,env=0", &space) == WEFT_ERROR_UNSUPPORTED &&
+      strstr(weft_last_error(), "no GPU")) {
+    printf("skipped: %s\n", weft_last_error());
+    exit(SKIPPED);
+  }
+  weft_space_destroy(space);
+}
+
 /* Calls `check` on the named space with each instruction set. */
 static void for_each_on(const char *name, const char *extra, void (*check)(weft_space *)) {
   static const char *const sets[] = {"generic", "avx2", "avx512", "neon"};
+  if (testing_cuda()) {
+    weft_space *space = open_space("cuda,device_id=0,%s", extra);
+    check(space);
+    weft_space_destroy(space);
+    return;
+  }
   const char *only = getenv("TEST_ISA");
   int found = 0;
   for (int i = 0; i < COUNT_OF(sets); i++) {
@@ -37,9 +60,9 @@ static void for_each_on(const char *name, const char *extra, void (*check)(weft_
   assert_true(found > 0);
 }
 
-void for_each_host_space(const char *extra, void (*check)(weft_space *)) {
+void for_each_gemm_space(const char *extra, void (*check)(weft_space *)) {
   for_each_on("serial", extra, check);
-  if (has_openmp()) for_each_on("openmp", extra, check);
+  if (has_openmp() && !testing_cuda()) for_each_on("openmp", extra, check);
 }
 
 static void (*dtype_check)(weft_space *, weft_dtype), (*set_check)(weft_space *, type_set);
@@ -64,7 +87,7 @@ static void check_chosen_sets(weft_space *space) {
 
 void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype)) {
   dtype_check = check;
-  for_each_host_space(extra, check_blas_types);
+  for_each_gemm_space(extra, check_blas_types);
 }
 
 void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dtype)) {
@@ -75,7 +98,7 @@ void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dty
 void for_each_type_set(const char *extra, unsigned sets, void (*check)(weft_space *, type_set)) {
   set_check = check;
   chosen_sets = sets;
-  for_each_host_space(extra, check_chosen_sets);
+  for_each_gemm_space(extra, check_chosen_sets);
 }
 
 int64_t random_between(int64_t low, int64_t high) {

@@ -37,6 +37,13 @@
     if ((call) != WEFT_OK) FAIL("%s failed: %s", #call, weft_last_error()); \
   } while (0)
 
+/* The same, and then waits for its results. */
+#define assert_done(space, call)  \
+  do {                            \
+    assert_ok(call);              \
+    assert_ok(weft_fence(space)); \
+  } while (0)
+
 /* The call returns `status`, with a message that contains `text`. */
 #define assert_fails(call, status, text)                                                        \
   do {                                                                                          \
@@ -50,9 +57,23 @@ __attribute__((format(printf, 1, 2))) weft_space *open_space(const char *format,
 
 bool has_openmp(void);
 
+/* TEST_SPACE=cuda runs a suite on CUDA, and anything else on the host spaces. */
+bool testing_cuda(void);
+
+/* Exits with 77, which CTest shows as skipped, if CUDA is to be tested and there is no GPU. */
+void skip_without_gpu(void);
+
+#define RUN_SPACE_TESTS(...)                          \
+  int main(void) {                                    \
+    skip_without_gpu();                               \
+    const struct CMUnitTest tests[] = {__VA_ARGS__};  \
+    return cmocka_run_group_tests(tests, NULL, NULL); \
+  }
+
 /* Calls `check` on each host space of the build, with each instruction set of the CPU. Spaces with
-   threads get three, and wake them for any work at all. `extra` is more settings. */
-void for_each_host_space(const char *extra, void (*check)(weft_space *space));
+   threads get three, and wake them for any work at all. `extra` is more settings. If CUDA is
+   being tested, that is the one space instead. */
+void for_each_gemm_space(const char *extra, void (*check)(weft_space *space));
 
 /* The same, with each of the chosen types of GEMM. */
 typedef struct {

@@ -29,8 +29,8 @@ extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace simulator {
 
-constexpr size_t static_shared_bytes = 1024;            // which every kernel is taken to have
-constexpr size_t most_shared_bytes = size_t{99} << 10;  // the least of any GPU from sm_80 on
+constexpr size_t static_shared_bytes = 1024;  // which every kernel is taken to have
+int compiled_capability();
 
 enum class shuffle { index, up, down, butterfly };
 uint32_t exchange(shuffle kind, uint32_t lanes, uint32_t value, uint32_t by, int width, int line);
@@ -68,11 +68,13 @@ cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 blocks, dim3 th
 
 struct cudaFuncAttributes {
   size_t sharedSizeBytes;
+  int ptxVersion;
 };
 
 template <class Kernel>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel * /*kernel*/) {
   attributes->sharedSizeBytes = simulator::static_shared_bytes;
+  attributes->ptxVersion = simulator::compiled_capability();
   return cudaSuccess;
 }
 

@@ -5,6 +5,9 @@
    - host code cannot touch device memory, new memory is not zero, and an overrun is a fault;
    - a barrier or warp call that a named thread does not reach is a fault, and a shuffle from a lane
      that is not named gives garbage;
+   - an asynchronous copy to shared memory spoils its place at once, and lands only when it is
+     waited for;
+   - a capture fails if anything waits, allocates or copies;
    - blocks and threads run one at a time, from the last if SIMULATOR_LAST_FIRST is set.
 
    unit_test/cuda/probes.c checks what it assumes, on it and on a GPU alike. */
@@ -13,6 +16,7 @@
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,6 +26,11 @@ extern "C" {
  */
 void cuda_simulator_reset(int device_count);
 
+/* What later spaces find. At first that is 90, an H100, but with 99 KiB, the least from 80 on; and
+   there is no cuBLAS. */
+void cuda_simulator_become(int compute_capability, int shared_kibibytes);
+void cuda_simulator_install_cublas(bool installed);
+
 /* The call after `calls` more fails, once. Calls that release something never do. -1 cancels it,
    and the result says whether the previous order was still waiting. */
 bool cuda_simulator_fail_after(int calls, cudaError_t error);
@@ -30,6 +39,19 @@ bool cuda_simulator_fail_after(int calls, cudaError_t error);
 void cuda_simulator_fault_next_kernel(void);
 
 bool cuda_simulator_has_started(int device);
+
+typedef struct {
+  /* Calls as they are made. A copy from ordinary memory is also a wait, as it may be on a GPU. */
+  int64_t launches, copies, allocations, waits, cublas_calls;
+  int64_t tensor_instructions;
+  /* The rest are of the GEMM kernels' operands, and only if `accesses` was asked for. */
+  int64_t requests, requested_sectors;   /* warps' accesses to global memory, and their 32 bytes */
+  int64_t read_sectors, written_sectors; /* each counted once for a block, as with a cache */
+  int64_t wavefronts, bank_conflicts;    /* turns of shared memory, and those that were repeats */
+} cuda_simulator_counts;
+
+void cuda_simulator_start_counting(bool accesses);
+cuda_simulator_counts cuda_simulator_stop_counting(void);
 
 /* Allocations, streams and pools. */
 int cuda_simulator_live_objects(void);

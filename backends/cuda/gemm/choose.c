@@ -1,0 +1,213 @@
+/* The unit, the kernel and the tile for a product. */
+#include <string.h>
+
+#include "backends/cuda/gemm/method.h"
+
+enum {
+  /* Under math=auto, FMAs take what would leave most of a tensor-core instruction idle. They keep
+     up with memory there. */
+  LONGEST_FMA_DEPTH = 8,
+  LARGEST_FMA_AREA = 32,
+  /* Up to this a thread's 2 x 2 elements cost fewer instructions than the idle part of 4 x 4. */
+  LARGEST_TINY_SIDE = 6,
+  LARGEST_SIDE = 64, /* of a tile that is about square: 16 sums for each thread */
+  /* A tile grows to this much shared memory, so that a block's start is spread over enough bytes,
+     while several blocks share a multiprocessor and some are always waiting for memory. One whose k
+     does not fit twice as much takes it in passes. */
+  USUAL_KIBIBYTES = 36,
+  LEAST_TILES_PER_MULTIPROCESSOR = 2, /* but it does not grow so far as to leave any idle */
+  SPARE_BYTES = 1024,                 /* of shared memory, for any that a compiler gives a kernel */
+  SECTOR = 32                         /* the bytes that global memory is read in */
+};
+
+/* What a kernel's worker sums, and the least of k that a pass may take. */
+typedef struct {
+  int threads, sides[2], depth;
+} worker;
+
+typedef struct {
+  weft_cuda_job *job;
+  worker worker;
+  int skews[WEFT_OPERANDS];
+} tiling;
+
+static int64_t shares_along(const tiling *t, int loop) {
+  return divide_up(t->job->tile[loop], t->worker.sides[loop]);
+}
+
+static int64_t item_count(const tiling *t) {
+  return shares_along(t, WEFT_LOOP_M) * shares_along(t, WEFT_LOOP_N) *
+         t->job->tile[WEFT_LOOP_BATCH];
+}
+
+static bool has_a_worker_for_each_item(const tiling *t) {
+  return item_count(t) * t->worker.threads <= WEFT_TILE_MOST_THREADS;
+}
+
+static int64_t count_tiles(weft_cuda_job *job) {
+  int64_t count = 1;
+  for (int loop = 0; loop < WEFT_NO_LOOP; loop++) {
+    job->tile_counts[loop] =
+        loop == WEFT_LOOP_K ? 1 : divide_up(job->extents[loop], job->tile[loop]);
+    count *= job->tile_counts[loop];
+  }
+  return count;
+}
+
+static int64_t bytes_of(const tiling *t) { return weft_cuda_lay_out(t->job, t->skews); }
+
+/* Halves the longer side, or if each is one worker's, the matrices. False if nothing is left. */
+static bool shrink(tiling *t) {
+  int32_t *tile = t->job->tile;
+  const int64_t rows = shares_along(t, WEFT_LOOP_M), columns = shares_along(t, WEFT_LOOP_N);
+  if (rows == 1 && columns == 1) {
+    const bool can = tile[WEFT_LOOP_BATCH] > 1;
+    tile[WEFT_LOOP_BATCH] = (tile[WEFT_LOOP_BATCH] + 1) / 2;
+    return can;
+  }
+  const int loop = columns == 1 || (rows > 1 && tile[WEFT_LOOP_M] > tile[WEFT_LOOP_N])
+                       ? WEFT_LOOP_M
+                       : WEFT_LOOP_N;
+  tile[loop] = (int32_t)divide_up(shares_along(t, loop), 2) * t->worker.sides[loop];
+  return true;
+}
+
+static void fit(tiling *t, int64_t wanted_bytes, int64_t most_bytes) {
+  int32_t *depth = &t->job->tile[WEFT_LOOP_K];
+  const int64_t k = t->job->extents[WEFT_LOOP_K];
+  while (!has_a_worker_for_each_item(t)) shrink(t);
+  *depth = (int32_t)min_i64(max_i64(k, 1), WEFT_GEMM_DEPTH);
+  /* Passes need two rooms, so they save nothing unless there are more than two. */
+  for (int32_t pass = WEFT_GEMM_DEPTH / 2; pass >= t->worker.depth && bytes_of(t) > wanted_bytes;
+       pass /= 2) {
+    if (2 * (int64_t)pass < k) *depth = pass;
+  }
+  while (bytes_of(t) > most_bytes && shrink(t)) continue;
+}
+
+static void grow(tiling *t, int loop, int64_t wanted_bytes, int64_t least_tiles) {
+  weft_cuda_job *job = t->job;
+  const bool one_pass = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
+  while (job->tile[loop] < job->extents[loop]) {
+    const int32_t before = job->tile[loop];
+    job->tile[loop] = (int32_t)min_i64(2 * (int64_t)before, job->extents[loop]);
+    if (count_tiles(job) < least_tiles || !(one_pass || has_a_worker_for_each_item(t)) ||
+        bytes_of(t) > wanted_bytes) {
+      job->tile[loop] = before;
+      return;
+    }
+  }
+}
+
+static void choose_tile(const weft_space *space, tiling *t, bool interleaved, bool grows) {
+  const weft_cuda_queue *queue = space->state;
+  weft_cuda_job *job = t->job;
+  const int side_hint = weft_setting(space, WEFT_KEY_GEMM_BLOCK);
+  const int kibibytes = weft_setting(space, WEFT_KEY_GEMM_SHARED);
+  const int64_t most_bytes = queue->most_shared_bytes - SPARE_BYTES;
+  const int64_t wanted_bytes = min_i64((kibibytes ? kibibytes : USUAL_KIBIBYTES) << 10, most_bytes);
+  for (int loop = WEFT_LOOP_M; loop <= WEFT_LOOP_N; loop++) {
+    const int64_t extent = job->extents[loop], own = t->worker.sides[loop];
+    const int64_t side = side_hint ? min_i64(side_hint, LARGEST_SIDE) : LARGEST_SIDE;
+    const int64_t even = divide_up(extent, divide_up(extent, side));
+    job->tile[loop] = (int32_t)min_i64(round_up(even, side_hint ? own : max_i64(own, 16)), extent);
+  }
+  const int64_t matrices = interleaved ? SECTOR / job->operands[WEFT_OPERAND_A].size : 1;
+  job->tile[WEFT_LOOP_BATCH] = (int32_t)min_i64(matrices, job->extents[WEFT_LOOP_BATCH]);
+  fit(t, min_i64(2 * wanted_bytes, most_bytes), most_bytes);
+  if (!grows) return;
+  const int64_t least_tiles = (int64_t)queue->multiprocessors * LEAST_TILES_PER_MULTIPROCESSOR;
+  if (!side_hint) grow(t, WEFT_LOOP_M, wanted_bytes, least_tiles);
+  if (!side_hint) grow(t, WEFT_LOOP_N, wanted_bytes, least_tiles);
+  grow(t, WEFT_LOOP_BATCH, wanted_bytes, least_tiles);
+}
+
+static void start_job(const weft_gemm_shape *shape, const weft_gemm_axis *along,
+                      weft_cuda_job *job) {
+  const weft_gemm_axis axes[] = {shape->m, shape->n, shape->k,
+                                 along ? *along : (weft_gemm_axis){1, {0, 0, 0}}};
+  for (int loop = 0; loop < WEFT_NO_LOOP; loop++) {
+    job->extents[loop] = axes[loop].extent;
+    job->operands[WEFT_OPERAND_A].global[loop] = axes[loop].step.a;
+    job->operands[WEFT_OPERAND_B].global[loop] = axes[loop].step.b;
+    job->operands[WEFT_OPERAND_C].global[loop] = axes[loop].step.c;
+  }
+  job->operands[WEFT_OPERAND_A].size = (int32_t)dtype_size(shape->recipe.a);
+  job->operands[WEFT_OPERAND_B].size = (int32_t)dtype_size(shape->recipe.b);
+  job->operands[WEFT_OPERAND_C].size = (int32_t)dtype_size(shape->recipe.c);
+  job->conjugate_a = shape->conjugate_a;
+  job->conjugate_b = shape->conjugate_b;
+  job->conjugate_scalars = shape->conjugate_scalars;
+  job->recipe = shape->recipe;
+}
+
+/* The skews spread a fragment's lines over the banks. A lane takes one element of A or B, beside
+   three others along k and beside seven or three across the lines. */
+static tiling tensor_tiling(weft_cuda_method *method) {
+  weft_cuda_job *job = &method->job;
+  const int size = job->operands[WEFT_OPERAND_A].size;
+  const int depth = job->recipe.format == WEFT_FORMAT_INT8 ? 32 : size == 16 ? 8 : 16;
+  tiling t = {
+      job, {WEFT_WARP_SIZE, {WEFT_WARP_ROWS, WEFT_WARP_COLUMNS}, depth}, {0, 0, WEFT_PIECE}};
+  for (int o = WEFT_OPERAND_A; o <= WEFT_OPERAND_B; o++) {
+    const bool along_k = abs_i64(job->operands[o].global[WEFT_LOOP_K]) == size;
+    t.skews[o] = size < 4 ? WEFT_PIECE : along_k ? 4 * size : 32;
+  }
+  method->kernel = weft_cuda_tensor_kernel(job->recipe);
+  return t;
+}
+
+static tiling thread_tiling(weft_cuda_method *method) {
+  weft_cuda_job *job = &method->job;
+  const weft_gemm_recipe recipe = job->recipe;
+  tiling t = {job, {1, {1, 1}, 16}, {WEFT_PIECE, WEFT_PIECE, WEFT_PIECE}};
+  if (recipe.unit == WEFT_UNIT_H100_MODEL || recipe.unit == WEFT_UNIT_A100_MODEL) {
+    job->model = weft_tensor_model_of(recipe.unit, recipe.format);
+    method->kernel = weft_cuda_model_kernel(recipe);
+    return t;
+  }
+  const int64_t m = job->extents[WEFT_LOOP_M], n = job->extents[WEFT_LOOP_N];
+  const bool tiny = method->path == WEFT_PATH_TINY ||
+                    (method->path == WEFT_PATH_INTERLEAVED && max_i64(m, n) <= WEFT_TINY_SIDE);
+  t.worker.sides[0] = t.worker.sides[1] = tiny ? WEFT_TINY_SIDE : WEFT_FMA_SIDE;
+  if (job->operands[WEFT_OPERAND_A].size >= 4) t.worker.depth = 8;
+  method->kernel = (tiny ? weft_cuda_tiny_kernel : weft_cuda_fma_kernel)(recipe);
+  return t;
+}
+
+void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
+                      const weft_gemm_axis *along, weft_cuda_method *method) {
+  memset(method, 0, sizeof *method);
+  weft_cuda_job *job = &method->job;
+  start_job(shape, along, job);
+  const int64_t m = shape->m.extent, n = shape->n.extent;
+  const bool has_lanes = along && along->extent > 1 && along->step.c == dtype_size(job->recipe.c);
+  if (weft_setting(space, WEFT_KEY_MATH) == WEFT_MATH_AUTO &&
+      job->recipe.unit == WEFT_UNIT_TENSOR &&
+      (has_lanes || m * n <= LARGEST_FMA_AREA || (along && shape->k.extent <= LONGEST_FMA_DEPTH))) {
+    job->recipe.unit = job->recipe.format == WEFT_FORMAT_INT8 ? WEFT_UNIT_INTEGER : WEFT_UNIT_FMA;
+  }
+
+  const bool by_fmas = job->recipe.unit == WEFT_UNIT_FMA || job->recipe.unit == WEFT_UNIT_INTEGER;
+  const weft_gemm_path hint = (weft_gemm_path)weft_setting(space, WEFT_KEY_GEMM_PATH);
+  const bool is_tiny = max_i64(m, n) <= LARGEST_TINY_SIDE || min_i64(m, n) <= WEFT_TINY_SIDE;
+  method->path = by_fmas && is_tiny ? WEFT_PATH_TINY : WEFT_PATH_TILED;
+  if (has_lanes) method->path = WEFT_PATH_INTERLEAVED;
+  if (hint == WEFT_PATH_TILED || (hint == WEFT_PATH_TINY && by_fmas)) method->path = hint;
+
+  const bool interleaved = method->path == WEFT_PATH_INTERLEAVED;
+  tiling t = job->recipe.unit == WEFT_UNIT_TENSOR ? tensor_tiling(method) : thread_tiling(method);
+  if (interleaved && by_fmas) memset(t.skews, 0, sizeof t.skews); /* lanes are side by side */
+  choose_tile(space, &t, has_lanes, along != NULL);
+
+  method->shared_bytes = (int)bytes_of(&t);
+  method->tile_count = count_tiles(job);
+  job->items = (int32_t)item_count(&t);
+  job->lanes = weft_cuda_divisor_of(interleaved ? job->tile[WEFT_LOOP_BATCH] : 1);
+  job->rows = weft_cuda_divisor_of(shares_along(&t, WEFT_LOOP_M));
+  job->columns = weft_cuda_divisor_of(shares_along(&t, WEFT_LOOP_N));
+  const int64_t rounds = divide_up((int64_t)job->items * t.worker.threads, WEFT_TILE_MOST_THREADS);
+  method->threads =
+      (int)max_i64(round_up(divide_up(job->items, rounds) * t.worker.threads, WEFT_WARP_SIZE),
+                   WEFT_TILE_LEAST_THREADS);
+}

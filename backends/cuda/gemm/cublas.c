@@ -1,0 +1,145 @@
+/* cuBLAS, loaded when a queue first has a use for it. */
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/cuda/gemm/cublas_api.h"
+#include "backends/cuda/gemm/method.h"
+#include "core/heap.h"
+
+enum { WORKSPACE_BYTES = 32 << 20 /* what its manual asks for on Hopper */ };
+
+struct weft_cublas {
+  weft_cublas_api api;
+  struct cublasContext *handle; /* NULL if the library is absent */
+  void *workspace;
+  bool may_emulate_f64;
+};
+
+/* It is never unloaded, as it has threads and exit handlers of its own. */
+static bool load(weft_cublas_api *api) {
+  static const char *const names[] = {WEFT_CUBLAS_SYMBOLS};
+  void *functions[WEFT_COUNT_OF(names)];
+  _Static_assert(sizeof functions == sizeof *api, "a name for each function");
+  char file[32];
+  snprintf(file, sizeof file, "libcublas.so.%d", CUDART_VERSION / 1000);
+  void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+  for (int f = 0; f < WEFT_COUNT_OF(names); f++) {
+    functions[f] = library ? dlsym(library, names[f]) : NULL;
+    if (!functions[f]) return false;
+  }
+  memcpy(api, functions, sizeof *api);
+  return true;
+}
+
+static weft_status status_of(const char *operation, const char *doing, const weft_cublas *cublas,
+                             int status) {
+  if (status == WEFT_CUBLAS_SUCCESS) return WEFT_OK;
+  return WEFT_FAIL(status == WEFT_CUBLAS_ALLOC_FAILED ? WEFT_ERROR_MEMORY : WEFT_ERROR_DEVICE,
+                   operation, "%s cuBLAS failed: %s; gemm_cublas=off does without it", doing,
+                   cublas->api.status_string(status));
+}
+
+/* Setting the stream drops the workspace, so that comes first. */
+static weft_status start(const char *operation, const weft_cuda_queue *queue, weft_cublas *cublas) {
+  const weft_cublas_api *api = &cublas->api;
+  const char *emulation = getenv("CUBLAS_EMULATE_DOUBLE_PRECISION");
+  cublas->may_emulate_f64 = emulation && strcmp(emulation, "0") != 0;
+  WEFT_TRY(weft_cuda_status(operation, "allocating cuBLAS's workspace",
+                            cudaMalloc(&cublas->workspace, WORKSPACE_BYTES)));
+  struct cublasContext *handle = NULL;
+  WEFT_TRY(status_of(operation, "starting", cublas, api->create(&handle)));
+  cublas->handle = handle;
+  int status = api->set_stream(handle, queue->stream);
+  if (!status) status = api->set_workspace(handle, cublas->workspace, WORKSPACE_BYTES);
+  if (!status) {
+    status = api->set_math_mode(handle, WEFT_CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+  }
+  return status_of(operation, "setting up", cublas, status);
+}
+
+void weft_cublas_close(weft_cuda_queue *queue) {
+  weft_cublas *cublas = queue->cublas;
+  if (!cublas) return;
+  if (cublas->handle) cublas->api.destroy(cublas->handle);
+  if (cublas->workspace) weft_cuda_release(WEFT_DEVICE, cublas->workspace, queue->context);
+  free(cublas);
+  queue->cublas = NULL;
+}
+
+/* A failure is reported, not worked round, so that no result depends on the memory that was free.
+ */
+weft_status weft_cublas_open(const char *operation, weft_cuda_queue *queue, bool *present) {
+  weft_status status = WEFT_OK;
+  pthread_mutex_lock(&queue->cublas_lock);
+  if (!queue->cublas) {
+    weft_cublas *cublas = queue->cublas =
+        weft_heap_allocate(operation, "cuBLAS", 1, sizeof *cublas);
+    if (cublas) *cublas = (weft_cublas){.handle = NULL};
+    if (!cublas) status = WEFT_ERROR_MEMORY;
+    if (cublas && load(&cublas->api)) status = start(operation, queue, cublas);
+    if (status != WEFT_OK) weft_cublas_close(queue);
+  }
+  *present = queue->cublas && queue->cublas->handle;
+  pthread_mutex_unlock(&queue->cublas_lock);
+  return status;
+}
+
+/* The pedantic types shut out the emulations that its own variables can switch on. They also shut
+   out tensor cores, which costs f32 nothing. */
+static int compute_type(const weft_cublas *cublas, weft_format format) {
+  if (format == WEFT_FORMAT_F64) {
+    return cublas->may_emulate_f64 ? WEFT_CUBLAS_COMPUTE_64F_PEDANTIC : WEFT_CUBLAS_COMPUTE_64F;
+  }
+  return format == WEFT_FORMAT_F32 ? WEFT_CUBLAS_COMPUTE_32F_PEDANTIC : WEFT_CUBLAS_COMPUTE_32F;
+}
+
+typedef union {
+  float f32[2];
+  double f64[2];
+} factor;
+
+static factor factor_of(const weft_cuda_job *job, const weft_scalar *scalar) {
+  const double im = job->conjugate_scalars ? -scalar->im : scalar->im;
+  if (job->recipe.format == WEFT_FORMAT_F64) return (factor){.f64 = {scalar->re, im}};
+  return (factor){.f32 = {(float)scalar->re, (float)im}};
+}
+
+/* It needs aligned elements, and does not promise to leave A and B unread if alpha is 0. */
+static bool can_run(const weft_cuda_job *job, const weft_cuda_entry *entry, factor alpha) {
+  for (int o = 0; o < WEFT_OPERANDS; o++) {
+    if ((uintptr_t)entry->data[o] % (uintptr_t)job->operands[o].size != 0) return false;
+  }
+  const bool is_zero = job->recipe.format == WEFT_FORMAT_F64
+                           ? alpha.f64[0] == 0 && alpha.f64[1] == 0
+                           : alpha.f32[0] == 0 && alpha.f32[1] == 0;
+  return !job->alpha.dtype && !job->beta.dtype && !is_zero;
+}
+
+weft_status weft_cublas_try(const char *operation, weft_cuda_queue *queue, weft_cuda_method *method,
+                            const weft_cuda_job *job, const weft_cuda_entry *entry, bool *ran) {
+  static const int types[] = {
+      [WEFT_F16] = WEFT_CUDA_R_16F, [WEFT_BF16] = WEFT_CUDA_R_16BF, [WEFT_F32] = WEFT_CUDA_R_32F,
+      [WEFT_F64] = WEFT_CUDA_R_64F, [WEFT_CF32] = WEFT_CUDA_C_32F,  [WEFT_CF64] = WEFT_CUDA_C_64F};
+  const weft_cublas_call *call = &method->cublas;
+  *ran = false;
+  if (call->count == 0) return WEFT_OK;
+  const weft_cublas *cublas = queue->cublas;
+  const factor alpha = factor_of(job, &job->alpha), beta = factor_of(job, &job->beta);
+  int status = WEFT_CUBLAS_NOT_SUPPORTED;
+  if (can_run(job, entry, alpha)) {
+    /* One call may be several launches, which pass partial sums through the workspace. */
+    pthread_mutex_lock(&queue->cublas_lock);
+    status = cublas->api.gemm(
+        cublas->handle, call->operations[0], call->operations[1], call->m, call->n, call->k, &alpha,
+        entry->data[0], types[job->recipe.a], call->leading[0], call->strides[0], entry->data[1],
+        types[job->recipe.b], call->leading[1], call->strides[1], &beta, entry->data[2],
+        types[job->recipe.c], call->leading[2], call->strides[2], call->count,
+        compute_type(cublas, job->recipe.format), WEFT_CUBLAS_GEMM_DEFAULT);
+    pthread_mutex_unlock(&queue->cublas_lock);
+  }
+  *ran = status != WEFT_CUBLAS_NOT_SUPPORTED;
+  method->cublas_declined = !*ran;
+  return *ran ? status_of(operation, "the product by", cublas, status) : WEFT_OK;
+}

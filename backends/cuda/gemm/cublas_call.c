@@ -1,0 +1,69 @@
+/* Which products go to cuBLAS, and how it is told of them. */
+#include <limits.h>
+
+#include "backends/cuda/gemm/cublas_api.h"
+#include "backends/cuda/gemm/method.h"
+
+enum {
+  /* Up to 64 a matrix is one tile of ours, and crosses memory once. */
+  USUAL_CROSSOVER = 65,
+  /* An entry of a grouped batch is a call of its own, so it must be this many times as large each
+     way, which is enough to fill the device. */
+  ALONE = 8
+};
+
+static bool is_wanted(const weft_space *space, const weft_gemm_shape *shape, bool alone) {
+  const int setting = weft_setting(space, WEFT_KEY_GEMM_CUBLAS);
+  const double least = setting ? setting - 1 : USUAL_CROSSOVER,
+               side = alone ? ALONE * least : least;
+  const double k = (double)shape->k.extent;
+  return weft_setting(space, WEFT_KEY_MATH) == WEFT_MATH_AUTO &&
+         weft_setting(space, WEFT_KEY_PRECISION) == WEFT_PRECISION_FULL &&
+         !weft_setting(space, WEFT_KEY_REPRODUCIBLE) && shape->recipe.format != WEFT_FORMAT_INT8 &&
+         least > 0 && k >= least &&
+         (double)shape->m.extent * (double)shape->n.extent * k >= side * side * side;
+}
+
+/* The leading dimension of a column-major matrix with these extents and steps, or 0. */
+static int leading_dimension(int64_t rows, int64_t row_step, int64_t columns, int64_t column_step,
+                             int64_t size) {
+  const int64_t leading = columns > 1 ? column_step / size : rows;
+  return row_step == size && leading >= rows && leading <= INT_MAX && columns <= INT_MAX
+             ? (int)leading
+             : 0;
+}
+
+/* cuBLAS conjugates only what it also transposes. */
+static void describe_input(int64_t rows, int64_t row_step, int64_t columns, int64_t column_step,
+                           int64_t size, bool conjugated, int *operation, int *leading) {
+  *operation = WEFT_CUBLAS_OP_N;
+  *leading = conjugated ? 0 : leading_dimension(rows, row_step, columns, column_step, size);
+  if (*leading) return;
+  *operation = conjugated ? WEFT_CUBLAS_OP_C : WEFT_CUBLAS_OP_T;
+  /* NOLINTNEXTLINE(readability-suspicious-call-argument): it is the transpose */
+  *leading = leading_dimension(columns, column_step, rows, row_step, size);
+}
+
+weft_cublas_call weft_cublas_call_for(const weft_space *space, const weft_gemm_shape *shape,
+                                      const weft_gemm_axis *along) {
+  weft_cublas_call call = {.count = 0};
+  if (!is_wanted(space, shape, !along)) return call;
+  const weft_gemm_axis m = shape->m, n = shape->n, k = shape->k;
+  const weft_gemm_axis batch = along ? *along : (weft_gemm_axis){1, {0, 0, 0}};
+  const int64_t size = dtype_size(shape->recipe.a), c_size = dtype_size(shape->recipe.c);
+  describe_input(m.extent, m.step.a, k.extent, k.step.a, size, shape->conjugate_a,
+                 &call.operations[0], &call.leading[0]);
+  describe_input(k.extent, k.step.b, n.extent, n.step.b, size, shape->conjugate_b,
+                 &call.operations[1], &call.leading[1]);
+  call.leading[2] = leading_dimension(m.extent, m.step.c, n.extent, n.step.c, c_size);
+  if (!call.leading[0] || !call.leading[1] || !call.leading[2] || batch.extent > INT_MAX ||
+      batch.step.a < 0 || batch.step.b < 0) {
+    return call;
+  }
+  call.m = (int)m.extent, call.n = (int)n.extent, call.k = (int)k.extent;
+  call.strides[0] = batch.step.a / size;
+  call.strides[1] = batch.step.b / size;
+  call.strides[2] = batch.step.c / c_size;
+  call.count = (int)batch.extent;
+  return call;
+}

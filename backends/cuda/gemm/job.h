@@ -1,0 +1,126 @@
+/* The contract of the GEMM kernels, which both C and CUDA C++ read.
+
+   A block takes one tile of C: some rows and columns of some matrices. It copies that, and as much
+   of k at a time of A and B as fits, to shared memory. Its workers, which are threads or warps,
+   each sum a few rows and columns there, and the block copies C back. Only the copies see the
+   caller's strides and alignment, so every kernel takes every layout. */
+#ifndef WEFT_BACKENDS_CUDA_GEMM_JOB_H
+#define WEFT_BACKENDS_CUDA_GEMM_JOB_H
+
+#include <cuda_runtime_api.h>
+#include <weft/scalar.h>
+
+#include "blas/gemm_recipe.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A's lines run along loop 0 and B's along loop 1, so an operand's number is also that loop's. */
+enum { WEFT_OPERAND_A, WEFT_OPERAND_B, WEFT_OPERAND_C, WEFT_OPERANDS };
+enum { WEFT_LOOP_M, WEFT_LOOP_N, WEFT_LOOP_K, WEFT_LOOP_BATCH, WEFT_NO_LOOP };
+
+enum {
+  WEFT_TILE_LEAST_THREADS = 64,
+  WEFT_TILE_MOST_THREADS = 256,
+  WEFT_TILE_HEADER_BYTES = 768, /* of shared memory, where a block keeps its job */
+  WEFT_PIECE = 16,              /* the bytes in the widest access */
+  /* The rows and columns that a worker sums. Those of a model are 1. */
+  WEFT_TINY_SIDE = 2,
+  WEFT_FMA_SIDE = 4,
+  WEFT_WARP_ROWS = 32,
+  WEFT_WARP_COLUMNS = 16
+};
+
+/* x / value is the high word of (x + 1) * inverse, while (x + 1) * value fits a word. */
+typedef struct {
+  uint32_t value, inverse;
+} weft_cuda_divisor;
+
+/* One of the three nested loops that copy an operand. The innermost makes a run, which has no gaps
+   in shared memory: its `shared` is the bytes for each index of `loop`, with any loops that were
+   merged into it, and its `global` is the caller's stride in elements. */
+typedef struct {
+  int64_t global;
+  int32_t shared, loop;
+} weft_cuda_level;
+
+/* Steps are in bytes. */
+typedef struct {
+  int64_t global[WEFT_NO_LOOP];
+  int32_t shared[WEFT_NO_LOOP];
+  int32_t offset, bytes; /* of its room; if k takes several passes, A and B have two in a row */
+  int32_t size;          /* of an element */
+  int32_t shift_mask;    /* the bits of its address that it keeps in its room, to stay aligned */
+  weft_cuda_level levels[3];
+  weft_cuda_divisor pieces[2]; /* in a run: if runs start at a piece's edge, and if they may not */
+  weft_cuda_divisor runs;      /* along levels[1] */
+} weft_cuda_operand;
+
+typedef struct {
+  weft_cuda_operand operands[WEFT_OPERANDS];
+  int64_t extents[WEFT_NO_LOOP], tile_counts[WEFT_NO_LOOP];
+  int32_t tile[WEFT_NO_LOOP]; /* along k it is all of k, or divides WEFT_GEMM_DEPTH */
+  /* A worker's share is an item. They are numbered along these and then the rest of the matrices.
+     If k takes several passes there is a worker for each, whose sums stay in its registers. */
+  weft_cuda_divisor lanes, rows, columns;
+  int32_t items;
+  bool conjugate_a, conjugate_b, conjugate_scalars;
+  weft_gemm_recipe recipe;
+  weft_tensor_model model;
+  weft_scalar alpha, beta;
+} weft_cuda_job;
+
+/* A job's operands. Its tiles are the blocks from the entry before's `end` up to its own. If that
+   is none, it adds to the same C after that entry, in the same blocks. */
+typedef struct {
+  char *data[WEFT_OPERANDS];
+  int64_t end;
+  int32_t job;
+  int32_t opens_launch; /* for the host alone */
+} weft_cuda_entry;
+
+typedef struct {
+  int64_t extent, step[WEFT_OPERANDS];
+} weft_cuda_outer_loop;
+
+/* A kernel's argument. A grouped batch has tables on the device, and a strided one has NULL. */
+typedef struct {
+  const weft_cuda_job *jobs;
+  const weft_cuda_entry *entries;
+  int64_t entry_count, blocks;
+  weft_cuda_job job;
+  weft_cuda_entry entry;
+  int64_t outer_count; /* of the batch's loops beyond the job's own */
+  weft_cuda_outer_loop outer[WEFT_MAX_RANK];
+} weft_cuda_work;
+
+typedef void (*weft_cuda_kernel)(weft_cuda_work);
+
+/* Each takes any operand type that its unit does. */
+weft_cuda_kernel weft_cuda_tiny_kernel(weft_gemm_recipe recipe);
+weft_cuda_kernel weft_cuda_fma_kernel(weft_gemm_recipe recipe);
+weft_cuda_kernel weft_cuda_model_kernel(weft_gemm_recipe recipe);
+weft_cuda_kernel weft_cuda_tensor_kernel(weft_gemm_recipe recipe);
+
+/* The compute capability that the kernels' code for this device was compiled for, such as 80. */
+cudaError_t weft_cuda_compiled_capability(int *capability);
+
+/* Loads the kernel, which its first launch would otherwise stop to do, and raises its limit. */
+cudaError_t weft_cuda_allow_shared(weft_cuda_kernel kernel, int bytes);
+
+cudaError_t weft_cuda_launch_tiles(weft_cuda_kernel kernel, const weft_cuda_work *work,
+                                   unsigned blocks, unsigned threads, size_t shared_bytes,
+                                   cudaStream_t stream);
+
+/* Writes whole 64-bit words to memory that the device reaches, in stream order. They travel as
+   kernels' arguments, so this neither waits nor keeps `from`, even in a capture. Unless there is
+   just one word, `from` must be readable up to a multiple of WEFT_PARCEL_BYTES. */
+enum { WEFT_PARCEL_BYTES = 32736 /* with two more words, what a kernel may take */ };
+cudaError_t weft_cuda_deliver(void *to, const void *from, int64_t bytes, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,134 @@
+// What a block knows of its tile, and how it finds that out.
+#ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_TILE_HPP
+#define WEFT_BACKENDS_CUDA_GEMM_KERNELS_TILE_HPP
+
+#include "backends/cuda/gemm/kernels/elements.hpp"
+
+namespace weft {
+
+constexpr int A = WEFT_OPERAND_A, B = WEFT_OPERAND_B, C = WEFT_OPERAND_C;
+constexpr int M = WEFT_LOOP_M, N = WEFT_LOOP_N, K = WEFT_LOOP_K, BATCH = WEFT_LOOP_BATCH;
+
+// The way, if any, in which an operand's room can be read in aligned pieces. A line is a row of A
+// or C, or a column of B.
+enum class grain : int { none, across_lines, along_lines };
+
+// It lies at the start of shared memory.
+struct tile {
+  weft_cuda_job job;
+  int64_t entry, index;  // these and `k` wait here, because registers are scarce
+  int64_t k;             // 0 if alpha is
+  char *global[WEFT_OPERANDS];
+  int shared[WEFT_OPERANDS];
+  grain grains[WEFT_OPERANDS];
+  int extents[WEFT_NO_LOOP + 1];    // less than the job's at an edge; that of k is not used
+  alignas(16) char scalars[2][16];  // alpha and beta, as the unit's numbers
+};
+static_assert(sizeof(tile) <= WEFT_TILE_HEADER_BYTES);
+
+template <class Element>
+WEFT_FN typename Element::number &scalar(tile &t, int which) {
+  return *reinterpret_cast<typename Element::number *>(t.scalars[which]);
+}
+
+template <class Number>
+WEFT_FN bool is_zero(Number x) {
+  return x.at[0] == 0 && x.at[sizeof x.at / sizeof x.at[0] - 1] == 0;
+}
+
+// Each returns the remainder, and leaves the quotient.
+WEFT_FN int take(uint32_t &x, weft_cuda_divisor d) {
+  const uint32_t whole = x;
+  x = static_cast<uint32_t>(uint64_t{x + 1} * d.inverse >> 32);
+  return static_cast<int>(whole - x * d.value);
+}
+
+WEFT_FN int64_t take(int64_t &x, int64_t count) {
+  if (count == 1) return 0;
+  const int64_t whole = x;
+  x = x < count ? 0 : x / count;
+  return whole - x * count;
+}
+
+WEFT_FN grain grain_of(const weft_cuda_operand &x, int shared, int across, int along) {
+  if ((shared | x.shared[BATCH]) % WEFT_PIECE != 0) return grain::none;
+  if (x.shared[across] == x.size && x.shared[along] % WEFT_PIECE == 0) return grain::across_lines;
+  if (x.shared[along] == x.size && x.shared[across] % WEFT_PIECE == 0) return grain::along_lines;
+  return grain::none;
+}
+
+// Finds one operand's part of the job's tile number `index`.
+WEFT_FN void locate(tile &t, int operand, const weft_cuda_work &work, char *data, int64_t index) {
+  const weft_cuda_job &job = t.job;
+  const weft_cuda_operand &x = job.operands[operand];
+  ROLLED
+  for (int loop = 0; loop < WEFT_NO_LOOP; loop++) {
+    const int64_t first = take(index, job.tile_counts[loop]) * job.tile[loop];
+    data += first * x.global[loop];
+    if (operand == C) {
+      t.extents[loop] =
+          static_cast<int>(lesser<int64_t>(job.tile[loop], job.extents[loop] - first));
+    }
+  }
+  ROLLED
+  for (int64_t i = 0; i < work.outer_count; i++) {
+    data += take(index, work.outer[i].extent) * work.outer[i].step[operand];
+  }
+  if (operand == C) t.extents[WEFT_NO_LOOP] = 1;
+  const int shared = x.offset + static_cast<int>(reinterpret_cast<uintptr_t>(data) & x.shift_mask);
+  t.global[operand] = data;
+  t.shared[operand] = shared;
+  t.grains[operand] = grain_of(x, shared, operand == B ? N : M, operand == C ? N : K);
+}
+
+// A scalar in memory need not be aligned, so it is brought to its place a byte at a time.
+template <class Element>
+WEFT_FN void read_scalar(tile &t, int which) {
+  const weft_scalar &given = which ? t.job.beta : t.job.alpha;
+  double parts[2] = {given.re, given.im};
+  if (given.dtype) {
+    const bool is_double = given.dtype == WEFT_F64 || given.dtype == WEFT_CF64;
+    const bool is_complex = given.dtype == WEFT_CF32 || given.dtype == WEFT_CF64;
+    const int size = (is_double ? 8 : 4) << is_complex;
+    ROLLED
+    for (int at = 0; at < 16; at++) {
+      t.scalars[which][at] = at < size ? static_cast<const char *>(given.data)[at] : '\0';
+    }
+    UNROLLED
+    for (int p = 0; p < 2; p++) {
+      parts[p] = is_double ? scalar<cf64>(t, which).at[p] : scalar<cf32>(t, which).at[p];
+    }
+    if (given.dtype == WEFT_I32) parts[0] = static_cast<int32_t>(scalar<int8>(t, which).at[0]);
+  }
+  if (given.conjugated != t.job.conjugate_scalars) parts[1] = -parts[1];
+  UNROLLED
+  for (int p = 0; p < Element::parts; p++) {
+    using signed_real = std::conditional_t<Element::size == 1, int32_t, typename Element::real>;
+    scalar<Element>(t, which).at[p] = static_cast<signed_real>(parts[p]);
+  }
+}
+
+// A worker's item: the number of its share along m and along n, and where its matrices start.
+struct item {
+  int shares[2];
+  int starts[WEFT_OPERANDS];
+};
+
+// False if the item's matrix is past the end of the batch. `room` is 0 or 1.
+WEFT_FN bool find_item(const tile &t, uint32_t number, int room, item &own) {
+  int matrix = take(number, t.job.lanes);
+  own.shares[M] = take(number, t.job.rows);
+  own.shares[N] = take(number, t.job.columns);
+  matrix += static_cast<int>(number);  // one of the two is 0
+  UNROLLED
+  for (int operand = A; operand <= C; operand++) {
+    const weft_cuda_operand &x = t.job.operands[operand];
+    own.starts[operand] =
+        t.shared[operand] + matrix * x.shared[BATCH] + (operand == C ? 0 : room * x.bytes);
+  }
+  return matrix < t.extents[BATCH];
+}
+
+}  // namespace weft
+
+#endif

@@ -1,0 +1,77 @@
+/* Where a tile's operands lie in shared memory, and the loops that copy them there. */
+#include "backends/cuda/gemm/method.h"
+
+/* Padding a shorter pitch costs the copy as many bank conflicts as it saves the sums. */
+enum { LEAST_PADDED_PITCH = 64 };
+
+static int64_t padded(int64_t pitch, int64_t skew) {
+  return skew && pitch >= LEAST_PADDED_PITCH && pitch % (2 * skew) == 0 ? pitch + skew : pitch;
+}
+
+/* Lists the loops along which the operand moves within a tile, from the densest. */
+static int list_loops(const weft_cuda_job *job, const weft_cuda_operand *x, int order[3]) {
+  int count = 0;
+  for (int loop = 0; loop < WEFT_NO_LOOP; loop++) {
+    if (job->tile[loop] == 1 || x->global[loop] == 0) continue;
+    int i = count++;
+    for (; i > 0 && abs_i64(x->global[order[i - 1]]) > abs_i64(x->global[loop]); i--) {
+      order[i] = order[i - 1];
+    }
+    order[i] = loop;
+  }
+  return count;
+}
+
+static int64_t tile_extent(const weft_cuda_job *job, int loop) {
+  return loop == WEFT_NO_LOOP ? 1 : job->tile[loop];
+}
+
+/* The room follows the caller's order of loops, and keeps dense what is dense there. */
+static void lay_out_operand(const weft_cuda_job *job, int skew, weft_cuda_operand *x) {
+  int order[3], level = 0;
+  const int count = list_loops(job, x, order);
+  weft_cuda_level *run = x->levels;
+  *run = (weft_cuda_level){1, x->size, WEFT_NO_LOOP};
+  x->levels[1] = x->levels[2] = (weft_cuda_level){0, 0, WEFT_NO_LOOP};
+  for (int loop = 0; loop < WEFT_NO_LOOP; loop++) x->shared[loop] = 0;
+
+  int64_t span = x->size, run_bytes = span;
+  for (int i = 0; i < count; i++) {
+    const int loop = order[i];
+    const int64_t step = x->global[loop];
+    int64_t pitch = span;
+    if (i == 0) {
+      *run = (weft_cuda_level){step / x->size, x->size, loop};
+    } else if (level == 0 && run->global == 1 && step == span && padded(span, skew) == span &&
+               job->tile[run->loop] == job->extents[run->loop]) {
+      *run = (weft_cuda_level){1, (int32_t)span, loop};
+    } else {
+      /* Each run is as far into a piece as the caller's is. */
+      if (run_bytes >= WEFT_PIECE)
+        pitch += ((run->global == 1 ? step : 0) - span) & (WEFT_PIECE - 1);
+      pitch = padded(pitch, skew);
+      x->levels[++level] = (weft_cuda_level){step, (int32_t)pitch, loop};
+    }
+    x->shared[loop] = (int32_t)pitch;
+    span = pitch * job->tile[loop];
+    if (level == 0) run_bytes = span;
+  }
+  x->shift_mask = run->global == 1 && run_bytes >= WEFT_PIECE ? WEFT_PIECE - x->size : 0;
+  x->bytes = (int32_t)round_up(span + x->shift_mask, WEFT_PIECE);
+  x->pieces[0] = weft_cuda_divisor_of(divide_up(run_bytes, WEFT_PIECE));
+  x->pieces[1] = weft_cuda_divisor_of(divide_up(run_bytes + WEFT_PIECE - x->size, WEFT_PIECE));
+  x->runs = weft_cuda_divisor_of(tile_extent(job, x->levels[1].loop));
+}
+
+/* C is first, so that it stays where it is for each entry of a chain. */
+int64_t weft_cuda_lay_out(weft_cuda_job *job, const int skews[WEFT_OPERANDS]) {
+  const int rooms = job->tile[WEFT_LOOP_K] < job->extents[WEFT_LOOP_K] ? 2 : 1;
+  int64_t end = WEFT_TILE_HEADER_BYTES;
+  for (int o = WEFT_OPERAND_C; o >= WEFT_OPERAND_A; o--) {
+    weft_cuda_operand *x = &job->operands[o];
+    lay_out_operand(job, skews[o], x);
+    x->offset = (int32_t)end;
+    end += (int64_t)x->bytes * (o == WEFT_OPERAND_C ? 1 : rooms);
+  }
+  return end;
+}

@@ -1,0 +1,76 @@
+/* How a product runs on the GPU, which strided and grouped batches share. */
+#ifndef WEFT_BACKENDS_CUDA_GEMM_METHOD_H
+#define WEFT_BACKENDS_CUDA_GEMM_METHOD_H
+
+#include "backends/cuda/gemm/job.h"
+#include "backends/cuda/queue.h"
+#include "blas/gemm_backend.h"
+
+/* A product in cuBLAS's terms. Sizes are in elements. */
+typedef struct {
+  int m, n, k, count; /* a count of 0 means that it is not for cuBLAS */
+  int operations[2], leading[WEFT_OPERANDS];
+  long long strides[WEFT_OPERANDS];
+} weft_cublas_call;
+
+typedef struct {
+  weft_cuda_job job; /* but for its scalars */
+  weft_cuda_kernel kernel;
+  weft_gemm_path path;
+  int threads, shared_bytes;
+  int64_t tile_count;
+  weft_cublas_call cublas;     /* tried first; the kernel runs whatever that cannot */
+  atomic_bool cublas_declined; /* the last run */
+} weft_cuda_method;
+
+/* Chooses the unit, kernel and tile for `along` of the shape's products. In a grouped batch that is
+   NULL, and the choice depends on C alone as far as it can, so that a chain can keep its blocks. */
+void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
+                      const weft_gemm_axis *along, weft_cuda_method *method);
+
+/* Places the operands of a job whose tile is set, and returns the shared memory that it needs. A
+   pitch that is a multiple of twice an operand's `skew` gets that much padding. */
+int64_t weft_cuda_lay_out(weft_cuda_job *job, const int skews[WEFT_OPERANDS]);
+
+static inline weft_cuda_divisor weft_cuda_divisor_of(int64_t value) {
+  return (weft_cuda_divisor){(uint32_t)value, UINT32_MAX / (uint32_t)value};
+}
+
+/* Readies the kernel and cuBLAS, so that a run has nothing to load or allocate. This and the next
+   need the queue's context entered. */
+weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue, bool once,
+                              weft_cuda_method *method);
+
+weft_status weft_cuda_launch_work(const char *operation, weft_cuda_queue *queue,
+                                  weft_cuda_kernel kernel, int threads, int shared_bytes,
+                                  const weft_cuda_work *work);
+
+/* A scalar in the host's memory is read now, and any other by the kernel. */
+void weft_cuda_set_scalars(weft_cuda_job *job, const weft_scalar *alpha, const weft_scalar *beta);
+
+weft_cuda_entry weft_cuda_entry_of(const weft_gemm_shape *shape, const void *a, const void *b,
+                                   void *c);
+
+void weft_cuda_describe(const weft_cuda_method *method, weft_gemm_info *info);
+
+/* The call for a product that the policy and the crossover give to cuBLAS, or one of count 0. */
+weft_cublas_call weft_cublas_call_for(const weft_space *space, const weft_gemm_shape *shape,
+                                      const weft_gemm_axis *along);
+
+/* Loads the library for this queue if that has not been tried. Its absence is no error. */
+weft_status weft_cublas_open(const char *operation, weft_cuda_queue *queue, bool *present);
+
+/* Runs the method by cuBLAS, if that can take these pointers and the job's scalars. */
+weft_status weft_cublas_try(const char *operation, weft_cuda_queue *queue, weft_cuda_method *method,
+                            const weft_cuda_job *job, const weft_cuda_entry *entry, bool *ran);
+
+/* Each kind of plan starts with this, for weft_gemm_backend.destroy_plan. */
+typedef void (*weft_cuda_destructor)(void *state);
+
+/* The grouped half of weft_gemm_backend. */
+weft_status weft_cuda_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
+                                   const weft_gemm_member *members, bool once, void **state);
+weft_status weft_cuda_run_grouped(const char *operation, void *state, const weft_gemm_list *list);
+void weft_cuda_describe_grouped(const void *state, int64_t member, weft_gemm_info *info);
+
+#endif

@@ -1,0 +1,174 @@
+// A stand-in for libcublas, which the linker puts in the way of dlopen(). It refuses what cuBLAS's
+// manual does, and also any call whose settings could lose bits or allocate.
+#include <weft/kernel/half.h>
+
+#include <algorithm>
+#include <complex>
+#include <cstring>
+
+#include "state.hpp"
+
+extern "C" {
+#include "backends/cuda/gemm/cublas_api.h"
+}
+
+struct cublasContext {
+  cudaStream_t stream;
+  void *workspace;
+  int math_mode;
+};
+
+namespace simulator {
+
+bool has_cublas;
+
+namespace {
+
+constexpr int invalid_value = 7, execution_failed = 13;
+using number = std::complex<double>;
+
+int status_of(const std::function<cudaError_t()> &body) {
+  const cudaError_t error = call(body);
+  cudaGetLastError();  // the real one has a runtime of its own
+  if (error == cudaErrorMemoryAllocation) return WEFT_CUBLAS_ALLOC_FAILED;
+  if (error == cudaErrorNotSupported) return WEFT_CUBLAS_NOT_SUPPORTED;
+  if (error == cudaErrorInvalidValue) return invalid_value;
+  return error == cudaSuccess ? WEFT_CUBLAS_SUCCESS : execution_failed;
+}
+
+bool is_double(int type) { return type == WEFT_CUDA_R_64F || type == WEFT_CUDA_C_64F; }
+bool is_complex(int type) { return type == WEFT_CUDA_C_32F || type == WEFT_CUDA_C_64F; }
+bool is_half(int type) { return type == WEFT_CUDA_R_16F || type == WEFT_CUDA_R_16BF; }
+int64_t size_of(int type) { return is_half(type) ? 2 : 4 << is_double(type) << is_complex(type); }
+
+number load(const void *data, int type, int64_t index) {
+  if (type == WEFT_CUDA_R_16F) return weft_f32_from_f16(static_cast<const weft_f16 *>(data)[index]);
+  if (is_half(type)) return weft_f32_from_bf16(static_cast<const weft_bf16 *>(data)[index]);
+  const auto part = [&](int64_t i) {
+    return is_double(type) ? static_cast<const double *>(data)[i]
+                           : static_cast<const float *>(data)[i];
+  };
+  return is_complex(type) ? number(part(2 * index), part(2 * index + 1)) : part(index);
+}
+
+void store(void *data, int type, int64_t index, number x) {
+  const weft_cf32 single = {static_cast<float>(x.real()), static_cast<float>(x.imag())};
+  const uint16_t half = type == WEFT_CUDA_R_16F ? weft_f16_from_f32(single.re).bits
+                                                : weft_bf16_from_f32(single.re).bits;
+  const void *from = is_double(type) ? static_cast<const void *>(&x) : &single;
+  std::memcpy(static_cast<char *>(data) + index * size_of(type), is_half(type) ? &half : from,
+              size_of(type));
+}
+
+struct matrix {
+  const void *data;
+  int type, operation, leading;
+  long long stride;
+
+  bool is_valid(int rows, int columns) const {
+    return leading >= std::max(operation == WEFT_CUBLAS_OP_N ? rows : columns, 1) && stride >= 0 &&
+           reinterpret_cast<uintptr_t>(data) % size_of(type) == 0;
+  }
+  int64_t index(int64_t which, int64_t row, int64_t column) const {
+    return which * stride +
+           (operation == WEFT_CUBLAS_OP_N ? row + column * leading : column + row * leading);
+  }
+  number at(int64_t which, int64_t row, int64_t column) const {
+    const number x = load(data, type, index(which, row, column));
+    return operation == WEFT_CUBLAS_OP_C ? std::conj(x) : x;
+  }
+};
+
+bool keeps_every_bit(const cublasContext *handle, int a_type, int compute_type) {
+  const int wanted = is_half(a_type) ? WEFT_CUBLAS_COMPUTE_32F : WEFT_CUBLAS_COMPUTE_32F_PEDANTIC;
+  return handle->workspace &&
+         handle->math_mode == WEFT_CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION &&
+         (is_double(a_type) ? compute_type == WEFT_CUBLAS_COMPUTE_64F ||
+                                  compute_type == WEFT_CUBLAS_COMPUTE_64F_PEDANTIC
+                            : compute_type == wanted);
+}
+
+int gemm(cublasContext *handle, int a_operation, int b_operation, int m, int n, int k,
+         const void *alpha_at, const void *a_data, int a_type, int a_leading, long long a_stride,
+         const void *b_data, int b_type, int b_leading, long long b_stride, const void *beta_at,
+         void *c_data, int c_type, int c_leading, long long c_stride, int count, int compute_type,
+         int /*algorithm*/) {
+  const matrix a = {a_data, a_type, a_operation, a_leading, a_stride};
+  const matrix b = {b_data, b_type, b_operation, b_leading, b_stride};
+  const matrix c = {c_data, c_type, WEFT_CUBLAS_OP_N, c_leading, c_stride};
+  const int scalar_type = is_half(c_type) ? WEFT_CUDA_R_32F : c_type;
+  const number alpha = load(alpha_at, scalar_type, 0), beta = load(beta_at, scalar_type, 0);
+  const auto multiply = [=] {
+    for (int64_t e = 0; e < int64_t{count} * m * n; e++) {
+      const int64_t i = e % m, j = e / m % n, which = e / m / n;
+      number sum = 0;
+      for (int l = 0; l < k; l++) sum += a.at(which, i, l) * b.at(which, l, j);
+      store(c_data, c_type, c.index(which, i, j),
+            alpha * sum + (beta == 0.0 ? 0 : beta * c.at(which, i, j)));
+    }
+  };
+  return status_of([&] {
+    CUstream_st *queue = find_stream(handle->stream);
+    if (!queue || !a.is_valid(m, k) || !b.is_valid(k, n) || !c.is_valid(m, n) ||
+        !keeps_every_bit(handle, a_type, compute_type)) {
+      return cudaErrorInvalidValue;
+    }
+    queue->work.emplace_back(multiply);
+    counts.cublas_calls++;
+    return cudaSuccess;
+  });
+}
+
+int create(cublasContext **handle) {
+  return status_of([&] {
+    if (spoils_capture()) return cudaErrorStreamCaptureUnsupported;
+    *handle = new cublasContext{};
+    live_objects++;
+    return cudaSuccess;
+  });
+}
+
+int destroy(cublasContext *handle) {
+  delete handle;
+  live_objects--;
+  return WEFT_CUBLAS_SUCCESS;
+}
+
+int set_stream(cublasContext *handle, cudaStream_t stream) {
+  return status_of(
+      [&] { return handle->stream = stream, handle->workspace = nullptr, cudaSuccess; });
+}
+
+int set_workspace(cublasContext *handle, void *workspace, size_t bytes) {
+  return status_of([&] {
+    handle->workspace = workspace;
+    return device_reaches(workspace, bytes) ? cudaSuccess : cudaErrorInvalidValue;
+  });
+}
+
+int set_math_mode(cublasContext *handle, int mode) {
+  return status_of([&] { return handle->math_mode = mode, cudaSuccess; });
+}
+
+const char *status_string(int /*status*/) { return "simulated"; }
+
+weft_cublas_api api = {create,        destroy,       set_stream, set_workspace,
+                       set_math_mode, status_string, gemm};
+
+}  // namespace
+}  // namespace simulator
+
+// NOLINTBEGIN(*reserved-identifier,cert-dcl*): the linker's names
+extern "C" void *__wrap_dlopen(const char *file, int /*flags*/) {
+  return simulator::has_cublas && std::strcmp(file, "libcublas.so.13") == 0 ? &simulator::api
+                                                                            : nullptr;
+}
+
+extern "C" void *__wrap_dlsym(void *library, const char *name) {
+  static const char *const names[] = {WEFT_CUBLAS_SYMBOLS};
+  const auto *found = std::find_if(std::begin(names), std::end(names), [&](const char *known) {
+    return std::strcmp(known, name) == 0;
+  });
+  return found == std::end(names) ? nullptr : static_cast<void **>(library)[found - names];
+}
+// NOLINTEND(*reserved-identifier,cert-dcl*)

@@ -1,0 +1,27 @@
+// The instructions that the GEMM kernels use, for the stand-in of their header of PTX.
+#ifndef WEFT_SIMULATOR_INSTRUCTIONS_HPP
+#define WEFT_SIMULATOR_INSTRUCTIONS_HPP
+
+#include <cuda_runtime.h>
+
+#include "cuda_simulator/tensor_cores.h"
+
+namespace simulator {
+
+// Each of these three faults unless its bytes are aligned and in bounds, and is counted as part of
+// the instruction at its caller's address.
+char *shared_at(int address, size_t bytes);
+void copy_in(char *shared, const char *global, size_t bytes);
+void copy_out(const char *shared, char *global, size_t bytes);
+
+void end_group_of_copies();
+void wait_for_copies();
+
+void load_blocks(uint32_t (&x)[4], const char *row, bool transposed);
+
+// `c` is 16 bytes, and is not taken from `own`.
+void mma(mma_kind kind, void *c, mma_registers own);
+
+}  // namespace simulator
+
+#endif
