@@ -69,6 +69,7 @@ void forget_instructions(unsigned threads) {
 }
 
 char *shared_at(int address, size_t bytes) {
+  address -= shared_origin;
   if (address < 0 || address + bytes > shared_bytes || (address & (bytes - 1))) {
     require(false, cudaErrorIllegalAddress, "shared memory out of bounds or misaligned");
   }

@@ -8,6 +8,8 @@
 
 namespace simulator {
 
+constexpr int shared_origin = static_shared_bytes;
+
 // Each of these three faults unless its bytes are aligned and in bounds, and is counted as part of
 // the instruction at its caller's address.
 char *shared_at(int address, size_t bytes);

@@ -8,13 +8,15 @@ enum {
      up with memory there. */
   LONGEST_FMA_DEPTH = 8,
   LARGEST_FMA_AREA = 32,
-  /* Up to this a thread's 2 x 2 elements cost fewer instructions than the idle part of 4 x 4. */
+  /* Up to this a thread's 2 x 2 or 3 x 3 elements cost fewer instructions than the idle part of 4
+     x 4. */
   LARGEST_TINY_SIDE = 6,
   LARGEST_SIDE = 64, /* of a tile that is about square: 16 sums for each thread */
   /* A tile grows to this much shared memory, so that a block's start is spread over enough bytes,
      while several blocks share a multiprocessor and some are always waiting for memory. One whose k
      does not fit twice as much takes it in passes. */
   USUAL_KIBIBYTES = 36,
+  BYTES_PER_THREAD = 256, /* of that: with more, a multiprocessor has too few warps to stay busy */
   LEAST_TILES_PER_MULTIPROCESSOR = 2, /* but it does not grow so far as to leave any idle */
   SPARE_BYTES = 1024,                 /* of shared memory, for any that a compiler gives a kernel */
   SECTOR = 32                         /* the bytes that global memory is read in */
@@ -28,7 +30,7 @@ typedef struct {
 typedef struct {
   weft_cuda_job *job;
   worker worker;
-  int skews[WEFT_OPERANDS];
+  weft_cuda_reading reading;
 } tiling;
 
 static int64_t shares_along(const tiling *t, int loop) {
@@ -54,7 +56,7 @@ static int64_t count_tiles(weft_cuda_job *job) {
   return count;
 }
 
-static int64_t bytes_of(const tiling *t) { return weft_cuda_lay_out(t->job, t->skews); }
+static int64_t bytes_of(const tiling *t) { return weft_cuda_lay_out(t->job, &t->reading); }
 
 /* Halves the longer side, or if each is one worker's, the matrices. False if nothing is left. */
 static bool shrink(tiling *t) {
@@ -141,38 +143,64 @@ static void start_job(const weft_gemm_shape *shape, const weft_gemm_axis *along,
   job->recipe = shape->recipe;
 }
 
-/* The skews spread a fragment's lines over the banks. A lane takes one element of A or B, beside
-   three others along k and beside seven or three across the lines. */
+/* A half-warp reads four lines of doubles at four steps along k, which the skews spread over the
+   banks. */
 static tiling tensor_tiling(weft_cuda_method *method) {
+  static const int bits[] = {[WEFT_FORMAT_F64] = 0,
+                             [WEFT_FORMAT_TF32] = 32,
+                             [WEFT_FORMAT_BF16] = 16,
+                             [WEFT_FORMAT_F16] = 16,
+                             [WEFT_FORMAT_INT8] = 8};
   weft_cuda_job *job = &method->job;
   const int size = job->operands[WEFT_OPERAND_A].size;
   const int depth = job->recipe.format == WEFT_FORMAT_INT8 ? 32 : size == 16 ? 8 : 16;
-  tiling t = {
-      job, {WEFT_WARP_SIZE, {WEFT_WARP_ROWS, WEFT_WARP_COLUMNS}, depth}, {0, 0, WEFT_PIECE}};
-  for (int o = WEFT_OPERAND_A; o <= WEFT_OPERAND_B; o++) {
-    const bool along_k = abs_i64(job->operands[o].global[WEFT_LOOP_K]) == size;
-    t.skews[o] = size < 4 ? WEFT_PIECE : along_k ? 4 * size : 32;
+  tiling t = {job,
+              {WEFT_WARP_SIZE, {WEFT_WARP_ROWS, WEFT_WARP_COLUMNS}, depth},
+              {{WEFT_PIECE, WEFT_PIECE, WEFT_PIECE}, .fragment_bits = bits[job->recipe.format]}};
+  for (int o = WEFT_OPERAND_A; o <= WEFT_OPERAND_B && job->recipe.format == WEFT_FORMAT_F64; o++) {
+    t.reading.skews[o] = abs_i64(job->operands[o].global[WEFT_LOOP_K]) == size ? 4 * size : 32;
   }
   method->kernel = weft_cuda_tensor_kernel(job->recipe);
   return t;
 }
 
+static int fma_side(weft_gemm_path path, int64_t m, int64_t n) {
+  if (path == WEFT_PATH_INTERLEAVED) return (int)max_i64(min_i64(max_i64(m, n), 4), 2);
+  if (path == WEFT_PATH_TILED) return 4;
+  return round_up(m, 3) * round_up(n, 3) <= round_up(m, 2) * round_up(n, 2) ? 3 : 2;
+}
+
 static tiling thread_tiling(weft_cuda_method *method) {
   weft_cuda_job *job = &method->job;
   const weft_gemm_recipe recipe = job->recipe;
-  tiling t = {job, {1, {1, 1}, 16}, {WEFT_PIECE, WEFT_PIECE, WEFT_PIECE}};
+  const int skew =
+      method->path == WEFT_PATH_INTERLEAVED ? 0 : WEFT_PIECE; /* lanes are neighbours */
+  tiling t = {job, {1, {1, 1}, 16}, {.skews = {skew, skew, skew}}};
   if (recipe.unit == WEFT_UNIT_H100_MODEL || recipe.unit == WEFT_UNIT_A100_MODEL) {
     job->model = weft_tensor_model_of(recipe.unit, recipe.format);
     method->kernel = weft_cuda_model_kernel(recipe);
     return t;
   }
-  const int64_t m = job->extents[WEFT_LOOP_M], n = job->extents[WEFT_LOOP_N];
-  const bool tiny = method->path == WEFT_PATH_TINY ||
-                    (method->path == WEFT_PATH_INTERLEAVED && max_i64(m, n) <= WEFT_TINY_SIDE);
-  t.worker.sides[0] = t.worker.sides[1] = tiny ? WEFT_TINY_SIDE : WEFT_FMA_SIDE;
+  const int side = fma_side(method->path, job->extents[WEFT_LOOP_M], job->extents[WEFT_LOOP_N]);
+  t.worker.sides[0] = t.worker.sides[1] = side;
   if (job->operands[WEFT_OPERAND_A].size >= 4) t.worker.depth = 8;
-  method->kernel = (tiny ? weft_cuda_tiny_kernel : weft_cuda_fma_kernel)(recipe);
+  t.reading.uses_grain = side == 4 && recipe.a == WEFT_F32;
+  method->kernel = weft_cuda_fma_kernel(recipe, side);
   return t;
+}
+
+/* Enough for the copies and for the items, which take as few rounds as that allows, evenly. */
+static int thread_count(const tiling *t, int64_t bytes) {
+  const weft_cuda_job *job = t->job;
+  const int64_t copiers =
+      min_i64(max_i64(round_up(bytes / BYTES_PER_THREAD, WEFT_WARP_SIZE), WEFT_TILE_LEAST_THREADS),
+              WEFT_TILE_MOST_THREADS);
+  const int64_t wanted = (int64_t)job->items * t->worker.threads;
+  const bool one_pass = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
+  const int64_t rounds =
+      one_pass ? max_i64(wanted / copiers, divide_up(wanted, WEFT_TILE_MOST_THREADS)) : 1;
+  return (int)max_i64(round_up(divide_up(job->items, rounds) * t->worker.threads, WEFT_WARP_SIZE),
+                      rounds > 1 ? WEFT_TILE_LEAST_THREADS : copiers);
 }
 
 void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
@@ -190,14 +218,13 @@ void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
 
   const bool by_fmas = job->recipe.unit == WEFT_UNIT_FMA || job->recipe.unit == WEFT_UNIT_INTEGER;
   const weft_gemm_path hint = (weft_gemm_path)weft_setting(space, WEFT_KEY_GEMM_PATH);
-  const bool is_tiny = max_i64(m, n) <= LARGEST_TINY_SIDE || min_i64(m, n) <= WEFT_TINY_SIDE;
+  const bool is_tiny = max_i64(m, n) <= LARGEST_TINY_SIDE || min_i64(m, n) <= 2;
   method->path = by_fmas && is_tiny ? WEFT_PATH_TINY : WEFT_PATH_TILED;
   if (has_lanes) method->path = WEFT_PATH_INTERLEAVED;
   if (hint == WEFT_PATH_TILED || (hint == WEFT_PATH_TINY && by_fmas)) method->path = hint;
 
   const bool interleaved = method->path == WEFT_PATH_INTERLEAVED;
   tiling t = job->recipe.unit == WEFT_UNIT_TENSOR ? tensor_tiling(method) : thread_tiling(method);
-  if (interleaved && by_fmas) memset(t.skews, 0, sizeof t.skews); /* lanes are side by side */
   choose_tile(space, &t, has_lanes, along != NULL);
 
   method->shared_bytes = (int)bytes_of(&t);
@@ -206,8 +233,5 @@ void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
   job->lanes = weft_cuda_divisor_of(interleaved ? job->tile[WEFT_LOOP_BATCH] : 1);
   job->rows = weft_cuda_divisor_of(shares_along(&t, WEFT_LOOP_M));
   job->columns = weft_cuda_divisor_of(shares_along(&t, WEFT_LOOP_N));
-  const int64_t rounds = divide_up((int64_t)job->items * t.worker.threads, WEFT_TILE_MOST_THREADS);
-  method->threads =
-      (int)max_i64(round_up(divide_up(job->items, rounds) * t.worker.threads, WEFT_WARP_SIZE),
-                   WEFT_TILE_LEAST_THREADS);
+  method->threads = thread_count(&t, method->shared_bytes);
 }

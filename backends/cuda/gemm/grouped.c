@@ -9,7 +9,7 @@
 #include "backends/cuda/gemm/table.h"
 #include "core/heap.h"
 
-enum { MOST_KERNELS = 32 /* more than there are */ };
+enum { MOST_KERNELS = 64 /* more than there are */ };
 
 typedef struct {
   weft_cuda_destructor destroy;

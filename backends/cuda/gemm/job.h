@@ -23,12 +23,9 @@ enum { WEFT_LOOP_M, WEFT_LOOP_N, WEFT_LOOP_K, WEFT_LOOP_BATCH, WEFT_NO_LOOP };
 enum {
   WEFT_TILE_LEAST_THREADS = 64,
   WEFT_TILE_MOST_THREADS = 256,
-  WEFT_TILE_HEADER_BYTES = 768, /* of shared memory, where a block keeps its job */
+  WEFT_TILE_HEADER_BYTES = 896, /* of shared memory, where a block keeps its job */
   WEFT_PIECE = 16,              /* the bytes in the widest access */
-  /* The rows and columns that a worker sums. Those of a model are 1. */
-  WEFT_TINY_SIDE = 2,
-  WEFT_FMA_SIDE = 4,
-  WEFT_WARP_ROWS = 32,
+  WEFT_WARP_ROWS = 32,          /* that a warp sums on tensor cores */
   WEFT_WARP_COLUMNS = 16
 };
 
@@ -45,20 +42,35 @@ typedef struct {
   int32_t shared, loop;
 } weft_cuda_level;
 
+/* The way, if any, in which an operand's room can be read in aligned pieces. A line is a row of A
+   or C, or a column of B. */
+typedef enum { WEFT_NO_GRAIN, WEFT_ACROSS_LINES, WEFT_ALONG_LINES } weft_cuda_grain;
+
 /* Steps are in bytes. */
 typedef struct {
   int64_t global[WEFT_NO_LOOP];
   int32_t shared[WEFT_NO_LOOP];
   int32_t offset, bytes; /* of its room; if k takes several passes, A and B have two in a row */
   int32_t size;          /* of an element */
-  int32_t shift_mask;    /* the bits of its address that it keeps in its room, to stay aligned */
+  uint8_t shift_mask;    /* the bits of its address that it keeps in its room, if it has no grain */
+  uint8_t grain;
+  bool is_one_run, has_whole_steps; /* of pieces, between runs; each says that runs are dense */
   weft_cuda_level levels[3];
   weft_cuda_divisor pieces[2]; /* in a run: if runs start at a piece's edge, and if they may not */
   weft_cuda_divisor runs;      /* along levels[1] */
 } weft_cuda_operand;
 
+/* Where ldmatrix finds A or B. That is its room if it can be, and else it `packs`: each pass is
+   rewritten with k along each line, in the format to multiply, and with zeros to a whole step. */
+typedef struct {
+  int32_t offset, room_bytes, line_step, k_step, matrix_step, part_step;
+  int32_t packs, is_across_lines;
+  weft_cuda_divisor lines, pieces; /* to pack */
+} weft_cuda_fragments;
+
 typedef struct {
   weft_cuda_operand operands[WEFT_OPERANDS];
+  weft_cuda_fragments fragments[2];
   int64_t extents[WEFT_NO_LOOP], tile_counts[WEFT_NO_LOOP];
   int32_t tile[WEFT_NO_LOOP]; /* along k it is all of k, or divides WEFT_GEMM_DEPTH */
   /* A worker's share is an item. They are numbered along these and then the rest of the matrices.
@@ -97,9 +109,9 @@ typedef struct {
 
 typedef void (*weft_cuda_kernel)(weft_cuda_work);
 
-/* Each takes any operand type that its unit does. */
-weft_cuda_kernel weft_cuda_tiny_kernel(weft_gemm_recipe recipe);
-weft_cuda_kernel weft_cuda_fma_kernel(weft_gemm_recipe recipe);
+/* Each takes any operand type that its unit does. With FMAs a thread sums side x side elements, for
+   a side of 2 to 4, and with a model one. */
+weft_cuda_kernel weft_cuda_fma_kernel(weft_gemm_recipe recipe, int side);
 weft_cuda_kernel weft_cuda_model_kernel(weft_gemm_recipe recipe);
 weft_cuda_kernel weft_cuda_tensor_kernel(weft_gemm_recipe recipe);
 

@@ -56,22 +56,71 @@ static void lay_out_operand(const weft_cuda_job *job, int skew, weft_cuda_operan
     span = pitch * job->tile[loop];
     if (level == 0) run_bytes = span;
   }
-  x->shift_mask = run->global == 1 && run_bytes >= WEFT_PIECE ? WEFT_PIECE - x->size : 0;
+  const bool is_dense = run->global == 1;
+  const weft_cuda_level *middle = &x->levels[1], *outer = &x->levels[2];
+  x->is_one_run = is_dense && level == 0;
+  x->has_whole_steps =
+      is_dense &&
+      (middle->global | middle->shared | outer->global | outer->shared) % WEFT_PIECE == 0;
+  x->shift_mask = is_dense && run_bytes >= WEFT_PIECE ? (uint8_t)(WEFT_PIECE - x->size) : 0;
   x->bytes = (int32_t)round_up(span + x->shift_mask, WEFT_PIECE);
   x->pieces[0] = weft_cuda_divisor_of(divide_up(run_bytes, WEFT_PIECE));
   x->pieces[1] = weft_cuda_divisor_of(divide_up(run_bytes + WEFT_PIECE - x->size, WEFT_PIECE));
   x->runs = weft_cuda_divisor_of(tile_extent(job, x->levels[1].loop));
 }
 
+static weft_cuda_grain grain_of(const weft_cuda_operand *x, int operand) {
+  const int32_t across = x->shared[operand == WEFT_OPERAND_B ? WEFT_LOOP_N : WEFT_LOOP_M];
+  const int32_t along = x->shared[operand == WEFT_OPERAND_C ? WEFT_LOOP_N : WEFT_LOOP_K];
+  if (x->shared[WEFT_LOOP_BATCH] % WEFT_PIECE != 0) return WEFT_NO_GRAIN;
+  if (across == x->size && along % WEFT_PIECE == 0) return WEFT_ACROSS_LINES;
+  return along == x->size && across % WEFT_PIECE == 0 ? WEFT_ALONG_LINES : WEFT_NO_GRAIN;
+}
+
+/* Returns the bytes that packing takes from `offset` on. */
+static int64_t lay_out_fragments(weft_cuda_job *job, int operand, int bits, int64_t offset) {
+  weft_cuda_operand *x = &job->operands[operand];
+  weft_cuda_fragments *f = &job->fragments[operand];
+  const int64_t step = 2 * WEFT_PIECE * 8 / bits;
+  const bool fits = x->grain == WEFT_ALONG_LINES || (x->grain == WEFT_ACROSS_LINES && bits == 16);
+  if (fits && bits <= 16 && x->size * 8 == bits && job->extents[WEFT_LOOP_K] % step == 0) {
+    *f = (weft_cuda_fragments){.offset = x->offset,
+                               .room_bytes = x->bytes,
+                               .line_step = x->shared[operand],
+                               .k_step = x->shared[WEFT_LOOP_K],
+                               .matrix_step = x->shared[WEFT_LOOP_BATCH],
+                               .is_across_lines = x->grain == WEFT_ACROSS_LINES};
+    return 0;
+  }
+  x->grain = WEFT_NO_GRAIN;
+  const int64_t pieces = 2 * divide_up(job->tile[WEFT_LOOP_K], step);
+  const int64_t pitch = padded(pieces * WEFT_PIECE, WEFT_PIECE),
+                matrix = pitch * job->tile[operand];
+  const bool moves = x->shared[WEFT_LOOP_BATCH] != 0;
+  *f =
+      (weft_cuda_fragments){.offset = (int32_t)offset,
+                            .line_step = (int32_t)pitch,
+                            .matrix_step = moves ? (int32_t)matrix : 0,
+                            .part_step = (int32_t)matrix * (moves ? job->tile[WEFT_LOOP_BATCH] : 1),
+                            .packs = true,
+                            .lines = weft_cuda_divisor_of(job->tile[operand]),
+                            .pieces = weft_cuda_divisor_of(pieces)};
+  return (int64_t)f->part_step * (dtype_is_complex(job->recipe.a) ? 2 : 1);
+}
+
 /* C is first, so that it stays where it is for each entry of a chain. */
-int64_t weft_cuda_lay_out(weft_cuda_job *job, const int skews[WEFT_OPERANDS]) {
+int64_t weft_cuda_lay_out(weft_cuda_job *job, const weft_cuda_reading *reading) {
   const int rooms = job->tile[WEFT_LOOP_K] < job->extents[WEFT_LOOP_K] ? 2 : 1;
   int64_t end = WEFT_TILE_HEADER_BYTES;
   for (int o = WEFT_OPERAND_C; o >= WEFT_OPERAND_A; o--) {
     weft_cuda_operand *x = &job->operands[o];
-    lay_out_operand(job, skews[o], x);
+    const bool has_fragments = o != WEFT_OPERAND_C && reading->fragment_bits;
+    lay_out_operand(job, reading->skews[o], x);
+    x->grain = (uint8_t)(reading->uses_grain || has_fragments ? grain_of(x, o) : WEFT_NO_GRAIN);
     x->offset = (int32_t)end;
     end += (int64_t)x->bytes * (o == WEFT_OPERAND_C ? 1 : rooms);
+    if (has_fragments) end += lay_out_fragments(job, o, reading->fragment_bits, end);
+    if (x->grain) x->shift_mask = 0;
   }
   return end;
 }

@@ -28,9 +28,15 @@ typedef struct {
 void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, weft_cuda_method *method);
 
-/* Places the operands of a job whose tile is set, and returns the shared memory that it needs. A
-   pitch that is a multiple of twice an operand's `skew` gets that much padding. */
-int64_t weft_cuda_lay_out(weft_cuda_job *job, const int skews[WEFT_OPERANDS]);
+/* How a unit reads shared memory. */
+typedef struct {
+  int skews[WEFT_OPERANDS]; /* the padding for a pitch that is a multiple of twice this */
+  bool uses_grain;
+  int fragment_bits; /* of an element, if it uses ldmatrix */
+} weft_cuda_reading;
+
+/* Places the operands of a job whose tile is set, and returns the shared memory that it needs. */
+int64_t weft_cuda_lay_out(weft_cuda_job *job, const weft_cuda_reading *reading);
 
 static inline weft_cuda_divisor weft_cuda_divisor_of(int64_t value) {
   return (weft_cuda_divisor){(uint32_t)value, UINT32_MAX / (uint32_t)value};

@@ -7,6 +7,8 @@
 #include "backends/cuda/gemm/job.h"
 #include "backends/cuda/gemm/kernels/ptx.hpp"
 
+#define WEFT_METHOD __device__ __forceinline__
+
 namespace weft {
 
 // Things that are loaded together.

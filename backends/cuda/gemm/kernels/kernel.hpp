@@ -4,7 +4,7 @@
 //   threads            in a worker
 //   resident_blocks    that a multiprocessor's registers must hold
 //   cuts_k             whether a sum ends at each multiple of WEFT_GEMM_DEPTH
-//   rounds             whether it rounds f32 operands itself
+//   prepare(t, room, depth)   by the whole block; whether it wrote anything
 //   clear()
 //   add(t, item, depth)
 //   finish(t, item, turn)
@@ -43,22 +43,19 @@ WEFT_FN void multiply_tile(tile &t, bool c_is_staged) {
     if (done < 0) continue;
     wait_for_copies();
     __syncthreads();
-    if (element::is_single && !Unit::rounds && t.job.recipe.format != WEFT_FORMAT_F32) {
-      round_operands(t, room);
-      __syncthreads();
-    }
-    const bool starts = Unit::cuts_k ? done % WEFT_GEMM_DEPTH == 0 : done == 0;
+    const int depth = static_cast<int>(lesser<int64_t>(k - done, step));
+    if (Unit::prepare(t, room, depth)) __syncthreads();
     const turn now = {!Unit::cuts_k || done < WEFT_GEMM_DEPTH, next >= k, k == 0};
     const bool ends = now.last || (Unit::cuts_k && next % WEFT_GEMM_DEPTH == 0);
-    const int depth = static_cast<int>(lesser<int64_t>(k - done, step));
     ROLLED
     for (uint32_t number = threadIdx.x / Unit::threads; number < static_cast<uint32_t>(t.job.items);
          number += blockDim.x / Unit::threads) {
-      item own;
-      if (!find_item(t, number, room, own)) continue;
-      if (starts) unit.clear();
+      const item own = item_of(t, number, room);
+      if (own.matrix >= t.extents[BATCH]) continue;
       unit.add(t, own, depth);
-      if (ends) unit.finish(t, own, now);
+      if (!ends) continue;
+      unit.finish(t, own, now);
+      unit.clear();
     }
     __syncthreads();
     if (now.last) return;

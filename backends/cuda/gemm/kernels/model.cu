@@ -44,15 +44,20 @@ class model_unit {
  public:
   using element = Element;
   static constexpr int threads = 1, resident_blocks = 3;
-  static constexpr bool cuts_k = false, rounds = false;
+  static constexpr bool cuts_k = false;
 
-  __device__ __forceinline__ void clear() { sum_ = {}; }
+  WEFT_FN bool prepare(const tile &t, int room, int /*depth*/) {
+    return round_operands<Element>(t, room);
+  }
 
-  __device__ __forceinline__ void add(const tile &t, const item &own, int depth) {
+  WEFT_METHOD void clear() { sum_ = {}; }
+
+  WEFT_METHOD void add(const tile &t, const item &own, int depth) {
     if (!is_inside(t, own)) return;
     const auto factors = [&](int operand, int part) {
       const weft_cuda_operand &x = t.job.operands[operand];
-      const int start = own.starts[operand] + own.shares[operand] * x.shared[operand] + part * 4;
+      const int start =
+          start_of(t, own, operand) + own.shares[operand] * x.shared[operand] + part * 4;
       return [start, step = x.shared[K]](int k) {
         using part = element_of<typename Element::part>;
         return widened<part>(load_shared<typename part::stored>(start + k * step)).at[0];
@@ -70,11 +75,16 @@ class model_unit {
     }
   }
 
-  __device__ __forceinline__ void finish(tile &t, const item &own, turn now) {
-    if (!is_inside(t, own)) return;
+  WEFT_METHOD void finish(tile &t, const item &own, turn now) {
+    const epilogue<Element> end(t, now);
     const int *steps = t.job.operands[C].shared;
-    epilogue<Element>(t, now).update(
-        own.starts[C] + own.shares[M] * steps[M] + own.shares[N] * steps[N], sum_);
+    const int address = start_of(t, own, C) + own.shares[M] * steps[M] + own.shares[N] * steps[N];
+    const bool inside = is_inside(t, own);
+    with_type_of_c<Element>(t, [&](auto type) {
+      using stored = decltype(type);
+      end.template write<stored>(address, inside,
+                                 end.updated(sum_, end.template read<stored>(address, inside)));
+    });
   }
 
  private:

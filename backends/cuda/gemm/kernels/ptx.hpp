@@ -1,5 +1,5 @@
 // Every PTX instruction of the GEMM kernels, and every access to an operand, so that the simulator
-// can stand in for them. An address in shared memory is an offset into the dynamic part.
+// can stand in for them. An address in shared memory is an int.
 #ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
 
@@ -23,18 +23,44 @@ constexpr bool since_ampere = false;
 
 namespace weft {
 
+// That of the dynamic part.
+WEFT_FN int shared_origin() { return static_cast<int>(__cvta_generic_to_shared(dynamic_shared())); }
+
+// These two are volatile, which keeps their order with barriers and with each other.
 template <class T>
 WEFT_FN T load_shared(int address) {
-  return *reinterpret_cast<const T *>(dynamic_shared() + address);
+  uint32_t w[4];
+  if constexpr (sizeof(T) == 1) asm volatile("ld.shared.u8 %0, [%1];" : "=r"(w[0]) : "r"(address));
+  if constexpr (sizeof(T) == 2) asm volatile("ld.shared.u16 %0, [%1];" : "=r"(w[0]) : "r"(address));
+  if constexpr (sizeof(T) == 4) asm volatile("ld.shared.u32 %0, [%1];" : "=r"(w[0]) : "r"(address));
+  if constexpr (sizeof(T) == 8) {
+    asm volatile("ld.shared.v2.u32 {%0, %1}, [%2];" : "=r"(w[0]), "=r"(w[1]) : "r"(address));
+  }
+  if constexpr (sizeof(T) == 16) {
+    asm volatile("ld.shared.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
+                 : "r"(address));
+  }
+  T x;
+  memcpy(&x, w, sizeof x);
+  return x;
 }
 
 template <class T>
 WEFT_FN void store_shared(int address, T x) {
-  *reinterpret_cast<T *>(dynamic_shared() + address) = x;
-}
-
-WEFT_FN uint32_t in_window(int address) {
-  return static_cast<uint32_t>(__cvta_generic_to_shared(dynamic_shared())) + address;
+  uint32_t w[4] = {};
+  memcpy(w, &x, sizeof x);
+  if constexpr (sizeof(T) == 1) asm volatile("st.shared.u8 [%0], %1;" ::"r"(address), "r"(w[0]));
+  if constexpr (sizeof(T) == 2)
+    asm volatile("st.shared.u16 [%0], %1;" ::"r"(address), "h"(static_cast<uint16_t>(w[0])));
+  if constexpr (sizeof(T) == 4) asm volatile("st.shared.u32 [%0], %1;" ::"r"(address), "r"(w[0]));
+  if constexpr (sizeof(T) == 8) {
+    asm volatile("st.shared.v2.u32 [%0], {%1, %2};" ::"r"(address), "r"(w[0]), "r"(w[1]));
+  }
+  if constexpr (sizeof(T) == 16) {
+    asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(address), "r"(w[0]), "r"(w[1]),
+                 "r"(w[2]), "r"(w[3]));
+  }
 }
 
 template <int Bytes>
@@ -51,11 +77,10 @@ WEFT_FN void copy_to_shared(int address, const char *from) {
   if constexpr (Bytes < 4 || !since_ampere) {
     store_shared(address, *reinterpret_cast<const raw<Bytes> *>(from));
   } else if constexpr (Bytes == 16) {  // whole pieces are read once, so they pass the cache by
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(in_window(address)), "l"(global)
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global)
                  : "memory");
   } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(in_window(address)), "l"(global),
-                 "n"(Bytes)
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global), "n"(Bytes)
                  : "memory");
   }
 }
@@ -82,7 +107,7 @@ WEFT_FN void load_blocks(uint32_t (&x)[4], int address) {
 #define WEFT_LDMATRIX(option)                                                               \
   asm volatile("ldmatrix.sync.aligned.m8n8.x4" option ".shared.b16 {%0, %1, %2, %3}, [%4];" \
                : "=r"(x[0]), "=r"(x[1]), "=r"(x[2]), "=r"(x[3])                             \
-               : "r"(in_window(address))                                                    \
+               : "r"(address)                                                               \
                : "memory")
   if constexpr (Transposed) {
     WEFT_LDMATRIX(".trans");
@@ -136,6 +161,8 @@ WEFT_FN weft_bf16 to_bf16(float x) {
   WEFT_SINCE_AMPERE(asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(y.bits) : "f"(x)));
   return y;
 }
+
+WEFT_FN uint32_t high_product(uint32_t x, uint32_t y) { return __umulhi(x, y); }
 
 WEFT_FN float to_f32_towards_zero(double x) { return __double2float_rz(x); }
 

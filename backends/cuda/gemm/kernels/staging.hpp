@@ -1,8 +1,8 @@
 // Copying an operand's part of a tile between global and shared memory.
 //
-// Neighbouring threads take neighbouring aligned pieces of the room. The room keeps the caller's
-// alignment, so whatever the sizes and the pointer, all but the ends of a contiguous run move as
-// whole pieces. No byte outside the operand's elements is touched.
+// Neighbouring threads take neighbouring aligned pieces of the room. A room that need not be
+// aligned keeps the caller's alignment, so whatever the sizes, all but the ends of a contiguous run
+// move as whole pieces. No byte outside the operand's elements is touched.
 #ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_STAGING_HPP
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_STAGING_HPP
 
@@ -28,7 +28,9 @@ WEFT_FN void copy_bytes(int shared, char *global, int length) {
   while (length > 0) {
     const auto both = static_cast<uint32_t>(shared | reinterpret_cast<uintptr_t>(global));
     int word = 1;
-    if (both % 8 == 0 && length >= 8) {
+    if (both % 16 == 0 && length >= 16) {
+      word = 16, copy_word<Way, 16>(shared, global);
+    } else if (both % 8 == 0 && length >= 8) {
       word = 8, copy_word<Way, 8>(shared, global);
     } else if (both % 4 == 0 && length >= 4) {
       word = 4, copy_word<Way, 4>(shared, global);
@@ -41,54 +43,94 @@ WEFT_FN void copy_bytes(int shared, char *global, int length) {
   }
 }
 
-// `depth` elements along k from `first_k`, in room 0 or 1.
+// One operand's loops, as far as this tile and pass go.
+struct box {
+  char *global;
+  int shared, run_bytes, runs, planes;
+};
+
+// A dense batch is usually one run. All three copies do the same, in more instructions each.
 template <way Way>
-WEFT_FN void copy_operand(const tile &t, int operand, int room, int64_t first_k, int depth) {
-  const weft_cuda_operand &x = t.job.operands[operand];
+WEFT_FN void copy_one_run(const box &b) {
+  const int head = lesser(-b.shared & (WEFT_PIECE - 1), b.run_bytes);
+  const int tail = head + ((b.run_bytes - head) & -WEFT_PIECE);
+  const int rank = static_cast<int>(threadIdx.x),
+            stride = static_cast<int>(blockDim.x) * WEFT_PIECE;
+  ROLLED
+  for (int at = head + rank * WEFT_PIECE; at < tail; at += stride) {
+    copy_word<Way, WEFT_PIECE>(b.shared + at, b.global + static_cast<uint32_t>(at));
+  }
+  if (rank < 2) {
+    const int at = rank ? tail : 0;
+    copy_bytes<Way>(b.shared + at, b.global + at, rank ? b.run_bytes - tail : head);
+  }
+}
+
+// With Whole, every run is made of pieces that are aligned on both sides.
+template <way Way, bool Whole>
+WEFT_FN void copy_runs(const weft_cuda_operand &x, const box &b) {
   const weft_cuda_level inner = x.levels[0], middle = x.levels[1], outer = x.levels[2];
-  const auto extent_of = [&](int loop) { return loop == K ? depth : t.extents[loop]; };
-  const int run_bytes = inner.shared * extent_of(inner.loop), run_count = extent_of(middle.loop);
-  const int start = t.shared[operand] + room * x.bytes;
-  char *const origin = t.global[operand] + first_k * x.global[K];
-  const weft_cuda_divisor pieces =
-      x.pieces[(start | middle.shared | outer.shared) % WEFT_PIECE != 0];
-  const weft_cuda_divisor runs = x.runs;
-  const uint32_t count = pieces.value * runs.value * extent_of(outer.loop);
+  const bool is_ragged = !Whole && ((b.shared | middle.shared | outer.shared) & (WEFT_PIECE - 1));
+  const weft_cuda_divisor pieces = x.pieces[is_ragged], runs = x.runs;
+  const uint32_t count = pieces.value * runs.value * b.planes;
   ROLLED
   for (uint32_t number = threadIdx.x; number < count; number += blockDim.x) {
     uint32_t plane = number;
-    const int piece = take(plane, pieces), run = take(plane, runs);
-    const int first = start + run * middle.shared + static_cast<int>(plane) * outer.shared;
-    const int edge = (first & -WEFT_PIECE) + piece * WEFT_PIECE;
-    const int begin = piece ? edge : first, end = lesser(edge + WEFT_PIECE, first + run_bytes);
-    if (run >= run_count) continue;
-    char *const line = origin + static_cast<uint32_t>(run) * middle.global + plane * outer.global;
-    char *const global = line + (begin - first);
-    if (inner.global == 1 && end - begin == WEFT_PIECE &&
-        reinterpret_cast<uintptr_t>(global) % WEFT_PIECE == 0) {
-      copy_word<Way, WEFT_PIECE>(begin, global);
-      continue;
-    }
-    const int together = inner.global == 1 ? end - begin : x.size;
-    ROLLED
-    for (int at = begin; at < end; at += together) {
-      copy_bytes<Way>(at, line + (at - first) * inner.global, together);
+    const int offset = take(plane, pieces) * WEFT_PIECE, run = take(plane, runs);
+    const int first = b.shared + run * middle.shared + static_cast<int>(plane) * outer.shared;
+    char *const line = b.global + static_cast<uint32_t>(run) * middle.global + plane * outer.global;
+    if constexpr (Whole) {
+      if (run < b.runs && offset < b.run_bytes) {
+        copy_word<Way, WEFT_PIECE>(first + offset, line + static_cast<uint32_t>(offset));
+      }
+    } else if (run < b.runs) {
+      const int edge = (first & -WEFT_PIECE) + offset;
+      const int begin = offset ? edge : first, end = lesser(edge + WEFT_PIECE, first + b.run_bytes);
+      const int together = inner.global == 1 ? end - begin : x.size;
+      ROLLED
+      for (int at = begin; at < end; at += together) {
+        copy_bytes<Way>(at, line + (at - first) * inner.global, together);
+      }
     }
   }
 }
 
-// Rounds the f32 in A's and B's rooms to the policy's format, for units that take them as they are.
-WEFT_FN void round_operands(const tile &t, int room) {
+// `depth` elements along k from `first_k`, in room 0 or 1.
+template <way Way>
+WEFT_FN void copy_operand(const tile &t, int operand, int room, int64_t first_k, int depth) {
+  const weft_cuda_operand &x = t.job.operands[operand];
+  const weft_cuda_level *levels = x.levels;
+  const auto extent_at = [&](int level) {
+    return levels[level].loop == K ? depth : t.extents[levels[level].loop];
+  };
+  const box b = {t.global[operand] + first_k * x.global[K], t.shared[operand] + room * x.bytes,
+                 levels[0].shared * extent_at(0), extent_at(1), extent_at(2)};
+  const auto low_bits = static_cast<int>(reinterpret_cast<uintptr_t>(b.global));
+  if (x.is_one_run && !((low_bits ^ b.shared) & (WEFT_PIECE - 1))) {
+    copy_one_run<Way>(b);
+  } else if (x.has_whole_steps && !((low_bits | b.shared | b.run_bytes) & (WEFT_PIECE - 1))) {
+    copy_runs<Way, true>(x, b);
+  } else {
+    copy_runs<Way, false>(x, b);
+  }
+}
+
+// For a unit that takes f32 as it is: rounds A's and B's rooms to the policy's format. Returns
+// whether there was any need.
+template <class Element>
+WEFT_FN bool round_operands(const tile &t, int room) {
+  const bool rounds = Element::is_single && t.job.recipe.format != WEFT_FORMAT_F32;
   ROLLED
-  for (int operand = A; operand <= B; operand++) {
+  for (int operand = A; rounds && operand <= B; operand++) {
     const weft_cuda_operand &x = t.job.operands[operand];
-    const int start = x.offset + room * x.bytes;
+    const int start = shared_origin() + x.offset + room * x.bytes;
     ROLLED
     for (int at = 4 * static_cast<int>(threadIdx.x); at < x.bytes;
          at += 4 * static_cast<int>(blockDim.x)) {
       store_shared(start + at, rounded_to(t.job.recipe.format, load_shared<float>(start + at)));
     }
   }
+  return rounds;
 }
 
 }  // namespace weft

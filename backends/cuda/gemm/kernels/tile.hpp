@@ -9,10 +9,6 @@ namespace weft {
 constexpr int A = WEFT_OPERAND_A, B = WEFT_OPERAND_B, C = WEFT_OPERAND_C;
 constexpr int M = WEFT_LOOP_M, N = WEFT_LOOP_N, K = WEFT_LOOP_K, BATCH = WEFT_LOOP_BATCH;
 
-// The way, if any, in which an operand's room can be read in aligned pieces. A line is a row of A
-// or C, or a column of B.
-enum class grain : int { none, across_lines, along_lines };
-
 // It lies at the start of shared memory.
 struct tile {
   weft_cuda_job job;
@@ -20,7 +16,6 @@ struct tile {
   int64_t k;             // 0 if alpha is
   char *global[WEFT_OPERANDS];
   int shared[WEFT_OPERANDS];
-  grain grains[WEFT_OPERANDS];
   int extents[WEFT_NO_LOOP + 1];    // less than the job's at an edge; that of k is not used
   alignas(16) char scalars[2][16];  // alpha and beta, as the unit's numbers
 };
@@ -39,7 +34,7 @@ WEFT_FN bool is_zero(Number x) {
 // Each returns the remainder, and leaves the quotient.
 WEFT_FN int take(uint32_t &x, weft_cuda_divisor d) {
   const uint32_t whole = x;
-  x = static_cast<uint32_t>(uint64_t{x + 1} * d.inverse >> 32);
+  x = high_product(x + 1, d.inverse);
   return static_cast<int>(whole - x * d.value);
 }
 
@@ -48,13 +43,6 @@ WEFT_FN int64_t take(int64_t &x, int64_t count) {
   const int64_t whole = x;
   x = x < count ? 0 : x / count;
   return whole - x * count;
-}
-
-WEFT_FN grain grain_of(const weft_cuda_operand &x, int shared, int across, int along) {
-  if ((shared | x.shared[BATCH]) % WEFT_PIECE != 0) return grain::none;
-  if (x.shared[across] == x.size && x.shared[along] % WEFT_PIECE == 0) return grain::across_lines;
-  if (x.shared[along] == x.size && x.shared[across] % WEFT_PIECE == 0) return grain::along_lines;
-  return grain::none;
 }
 
 // Finds one operand's part of the job's tile number `index`.
@@ -75,10 +63,9 @@ WEFT_FN void locate(tile &t, int operand, const weft_cuda_work &work, char *data
     data += take(index, work.outer[i].extent) * work.outer[i].step[operand];
   }
   if (operand == C) t.extents[WEFT_NO_LOOP] = 1;
-  const int shared = x.offset + static_cast<int>(reinterpret_cast<uintptr_t>(data) & x.shift_mask);
   t.global[operand] = data;
-  t.shared[operand] = shared;
-  t.grains[operand] = grain_of(x, shared, operand == B ? N : M, operand == C ? N : K);
+  t.shared[operand] = shared_origin() + x.offset +
+                      static_cast<int>(reinterpret_cast<uintptr_t>(data) & x.shift_mask);
 }
 
 // A scalar in memory need not be aligned, so it is brought to its place a byte at a time.
@@ -108,25 +95,20 @@ WEFT_FN void read_scalar(tile &t, int which) {
   }
 }
 
-// A worker's item: the number of its share along m and along n, and where its matrices start.
+// A worker's item: its matrix, the number of its share along m and along n, and room 0 or 1.
 struct item {
-  int shares[2];
-  int starts[WEFT_OPERANDS];
+  int matrix, shares[2], room;
 };
 
-// False if the item's matrix is past the end of the batch. `room` is 0 or 1.
-WEFT_FN bool find_item(const tile &t, uint32_t number, int room, item &own) {
-  int matrix = take(number, t.job.lanes);
-  own.shares[M] = take(number, t.job.rows);
-  own.shares[N] = take(number, t.job.columns);
-  matrix += static_cast<int>(number);  // one of the two is 0
-  UNROLLED
-  for (int operand = A; operand <= C; operand++) {
-    const weft_cuda_operand &x = t.job.operands[operand];
-    own.starts[operand] =
-        t.shared[operand] + matrix * x.shared[BATCH] + (operand == C ? 0 : room * x.bytes);
-  }
-  return matrix < t.extents[BATCH];
+WEFT_FN item item_of(const tile &t, uint32_t number, int room) {
+  const int lane = take(number, t.job.lanes);
+  const int row = take(number, t.job.rows), column = take(number, t.job.columns);
+  return {lane + static_cast<int>(number), {row, column}, room};  // one of the two is 0
+}
+
+WEFT_FN int start_of(const tile &t, const item &own, int operand) {
+  const weft_cuda_operand &x = t.job.operands[operand];
+  return t.shared[operand] + own.matrix * x.shared[BATCH] + (operand == C ? 0 : own.room * x.bytes);
 }
 
 }  // namespace weft

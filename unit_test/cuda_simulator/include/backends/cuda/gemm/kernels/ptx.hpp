@@ -15,6 +15,8 @@
 
 namespace weft {
 
+WEFT_FN int shared_origin() { return simulator::shared_origin; }
+
 template <class T>
 WEFT_ACCESS T load_shared(int address) {
   return *reinterpret_cast<const T *>(simulator::shared_at(address, sizeof(T)));
@@ -67,6 +69,8 @@ WEFT_FN void mma_f64(double &c0, double &c1, double a, double b) {
 WEFT_FN float to_f32(weft_f16 x) { return weft_f32_from_f16(x); }
 WEFT_FN weft_f16 to_f16(float x) { return weft_f16_from_f32(x); }
 WEFT_FN weft_bf16 to_bf16(float x) { return weft_bf16_from_f32(x); }
+
+WEFT_FN uint32_t high_product(uint32_t x, uint32_t y) { return uint64_t{x} * y >> 32; }
 
 WEFT_FN float to_f32_towards_zero(double x) {
   const auto nearest = static_cast<float>(x);
