@@ -19,10 +19,18 @@ target_link_libraries(weft_race_report PUBLIC benchmark::benchmark)
 add_executable(weft-call-bench call_bench.cpp)
 target_link_libraries(weft-call-bench PRIVATE Weft::cblas benchmark::benchmark)
 
-add_executable(weft-gemm-bench gemm_bench.cpp gemm_case.cpp gemm_operands.cpp peer_blas.cpp
+# The tests link these objects to the CUDA simulator too.
+add_library(weft_gemm_bench OBJECT gemm_bench.cpp gemm_case.cpp gemm_operands.cpp peer_blas.cpp
   peer_libxsmm.cpp peer_onednn.cpp)
-target_link_libraries(weft-gemm-bench PRIVATE
-  Weft::weft weft_race_report OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_include_directories(weft_gemm_bench PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(weft_gemm_bench PUBLIC benchmark::benchmark OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+if(WEFT_HAS_CUDA AND TARGET CUDA::cublas)
+  target_sources(weft_gemm_bench PRIVATE peer_cublas.cpp)
+  target_compile_definitions(weft_gemm_bench PRIVATE WEFT_HAS_CUBLAS=1)
+  target_include_directories(weft_gemm_bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+add_executable(weft-gemm-bench)
+target_link_libraries(weft-gemm-bench PRIVATE weft_gemm_bench Weft::weft weft_race_report)
 target_link_options(weft-gemm-bench PRIVATE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)
 
 add_library(weft_kernel_by_weft STATIC kernel_by_weft.c)
@@ -45,7 +53,7 @@ find_path(LIBXSMM_INCLUDE_DIR libxsmm.h)
 find_library(LIBXSMM_LIBRARY xsmm)
 find_library(LIBXSMM_NOBLAS_LIBRARY xsmmnoblas)
 if(LIBXSMM_INCLUDE_DIR AND LIBXSMM_LIBRARY AND LIBXSMM_NOBLAS_LIBRARY)
-  target_compile_definitions(weft-gemm-bench PRIVATE WEFT_HAS_LIBXSMM=1)
-  target_include_directories(weft-gemm-bench SYSTEM PRIVATE ${LIBXSMM_INCLUDE_DIR})
-  target_link_libraries(weft-gemm-bench PRIVATE ${LIBXSMM_LIBRARY} ${LIBXSMM_NOBLAS_LIBRARY})
+  target_compile_definitions(weft_gemm_bench PRIVATE WEFT_HAS_LIBXSMM=1)
+  target_include_directories(weft_gemm_bench SYSTEM PRIVATE ${LIBXSMM_INCLUDE_DIR})
+  target_link_libraries(weft_gemm_bench PUBLIC ${LIBXSMM_LIBRARY} ${LIBXSMM_NOBLAS_LIBRARY})
 endif()

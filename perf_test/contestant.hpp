@@ -20,6 +20,9 @@ std::vector<contestant> load_blas_peers(const std::string &folder);
 
 contestant onednn_peer(void *library);
 
+// cuBLAS, from the loader's usual places. A build without its header does not have this.
+std::vector<contestant> load_gpu_peers();
+
 // LIBXSMM, which Debian ships only as a static library.
 std::vector<contestant> linked_peers();
 

@@ -1,4 +1,5 @@
-// Times batched GEMM, alone or in a race against the peers.
+// Times batched GEMM, alone or in a race against the peers. It exits with 77 if its cases need a
+// GPU and there is none.
 #include <benchmark/benchmark.h>
 
 #include <cstdio>
@@ -13,6 +14,8 @@ namespace {
 // Short turns in many rounds share the machine's changing speed fairly among the contestants.
 constexpr int race_rounds = 9;
 constexpr double turn_seconds = 0.02;
+constexpr int gpu_rounds = 5, gpu_calls_per_wait = 2;  // its speed is steadier, and its calls long
+const char *const yardstick = "copy";
 
 using space_handle = std::unique_ptr<weft_space, decltype(&weft_space_destroy)>;
 
@@ -31,7 +34,8 @@ struct arena {
 
   explicit arena(const gemm_case &s)
       : shape(&s),
-        space(open_space("num_threads=" + std::to_string(s.threads) + s.settings)),
+        space(open_space((s.on_gpu ? "cuda" : "num_threads=" + std::to_string(s.threads)) +
+                         s.settings)),
         data(space.get(), s) {
     weft_gemm_plan *plan = nullptr;
     require(weft_gemm_plan_create(space.get(), data.a, data.b, data.c, &plan));
@@ -67,6 +71,15 @@ product prepare_weft(const gemm_case &shape, const gemm_operands &data) {
   };
 }
 
+// Reads and writes as many bytes as the product must.
+product prepare_copy(const gemm_case &shape, const gemm_operands &data) {
+  const int64_t bytes = shape.bytes_moved() / 2;
+  return [&data, bytes, from = data.scratch(bytes), to = data.scratch(bytes)] {
+    require(weft_deep_copy(data.space(), weft_vector(to.get(), WEFT_U8, WEFT_DEVICE, bytes),
+                           weft_vector(from.get(), WEFT_U8, WEFT_DEVICE, bytes)));
+  };
+}
+
 void take_turn(benchmark::State &state, const gemm_case *shape, const contestant *who) {
   if (!current || current->shape != shape) {
     current.reset();
@@ -79,15 +92,21 @@ void take_turn(benchmark::State &state, const gemm_case *shape, const contestant
   }
   current->data.predict(current->info);
   multiply();
-  if (!current->data.as_predicted()) {
+  if (who->name != yardstick && !current->data.as_predicted()) {
     std::fprintf(stderr, "%s got %s wrong\n", who->name.c_str(), shape->name.c_str());
     all_right = false;
     state.SkipWithError("wrong result");
     return;
   }
-  multiply();                       // checking has disturbed the caches
-  for (auto _ : state) multiply();  // NOLINT(*DeadStores)
-  state.counters["FLOP/s"] = {shape->flops(), benchmark::Counter::kIsIterationInvariantRate};
+  const int calls = shape->on_gpu ? gpu_calls_per_wait : 1;
+  multiply();  // checking has disturbed the caches
+  require(weft_fence(current->space.get()));
+  for (auto _ : state) {  // NOLINT(*DeadStores)
+    for (int call = 0; call < calls; call++) multiply();
+    if (shape->on_gpu) require(weft_fence(current->space.get()));
+  }
+  state.counters["FLOP/s"] = {shape->flops() * calls,
+                              benchmark::Counter::kIsIterationInvariantRate};
 }
 
 void print_usage() {
@@ -120,12 +139,24 @@ options parse_options(int argc, char **argv) {
     }
   }
   if (parsed.cases.empty()) parsed.cases = parse_cases("cache", all_threads);
+  for (const gemm_case &shape : parsed.cases) {
+    if (shape.on_gpu == parsed.cases.front().on_gpu) continue;
+    throw std::invalid_argument(
+        "gpu cases have peers of their own, so give them a run of their own");
+  }
   return parsed;
 }
 
 std::vector<contestant> gather_contestants(const options &chosen) {
   std::vector<contestant> contestants = {{"weft", prepare_weft}};
   if (!chosen.race) return contestants;
+  if (chosen.cases.front().on_gpu) {
+#ifdef WEFT_HAS_CUBLAS
+    for (const contestant &peer : load_gpu_peers()) contestants.push_back(peer);
+#endif
+    contestants.push_back({yardstick, prepare_copy});
+    return contestants;
+  }
   for (const auto &peers : {linked_peers(), load_blas_peers(chosen.peers)}) {
     for (const contestant &peer : peers) {
       if (chosen.only.empty() || chosen.only.find(peer.name) != std::string::npos) {
@@ -136,12 +167,21 @@ std::vector<contestant> gather_contestants(const options &chosen) {
   return contestants;
 }
 
+bool lacks_gpu() {
+  weft_space *space = nullptr;
+  const bool lacks = weft_space_create("cuda", &space) == WEFT_ERROR_UNSUPPORTED;
+  if (lacks) std::printf("skipped: %s\n", weft_last_error());
+  weft_space_destroy(space);
+  return lacks;
+}
+
 void run(const options &chosen) {
   const std::vector<contestant> contestants = gather_contestants(chosen);
   for (const gemm_case &shape : chosen.cases) {
-    for (int round = 0; round < (chosen.race ? race_rounds : 1); round++) {
+    const int rounds = !chosen.race ? 1 : shape.on_gpu ? gpu_rounds : race_rounds;
+    for (int round = 0; round < rounds; round++) {
       for (const contestant &who : contestants) {
-        if (shape.interleaved && &who != &contestants.front()) continue;
+        if (shape.interleaved && &who != &contestants.front() && who.name != yardstick) continue;
         auto *turn = benchmark::RegisterBenchmark((shape.name + "/" + who.name).c_str(), take_turn,
                                                   &shape, &who);
         turn->UseRealTime();
@@ -152,7 +192,7 @@ void run(const options &chosen) {
   std::vector<std::string> names;
   names.reserve(contestants.size());
   for (const contestant &who : contestants) names.push_back(who.name);
-  race_report report(names, race_report::unit::gigaflops);
+  race_report report(names, race_report::unit::gigaflops, names.back() == yardstick);
   chosen.race ? benchmark::RunSpecifiedBenchmarks(&report) : benchmark::RunSpecifiedBenchmarks();
   current.reset();
 }
@@ -166,7 +206,9 @@ int main(int argc, char **argv) {
   }
   benchmark::Initialize(&argc, argv);
   try {
-    run(parse_options(argc, argv));
+    const options chosen = parse_options(argc, argv);
+    if (chosen.cases.front().on_gpu && lacks_gpu()) return 77;
+    run(chosen);
   } catch (const std::exception &error) {
     std::fprintf(stderr, "weft-gemm-bench: %s; see --help\n", error.what());
     return 2;

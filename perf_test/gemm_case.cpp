@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 const char *const case_syntax =
-    "A suite is one of: cache, streamed, transposed, padded, large, narrow.\n"
+    "A suite is one of: cache, streamed, transposed, padded, large, narrow, gpu, gpu-large.\n"
     "A case is TYPE:SIZE[:OPTION...], such as f64:8 or cf32:7x13x5:TN:pad=3:streamed.\n"
     "  TYPE           f32, f64, cf32 or cf64; f16 or bf16, into f32; i8, times u8 into i32\n"
     "  SIZE           n, or MxNxK\n"
@@ -14,6 +14,7 @@ const char *const case_syntax =
     "  pad=P          P more elements in each leading dimension\n"
     "  beta=B         1, 0 or -1, which keep C finite; 1 if not given\n"
     "  streamed       192 MiB on all threads, not 384 KiB on one\n"
+    "  gpu            768 MiB on the CUDA space, beside cuBLAS and a copy\n"
     "  batch=N, threads=N\n"
     "  shared=a, shared=b   one operand for the whole batch\n"
     "  narrow         f16 or bf16 gives a result of the same type\n"
@@ -33,9 +34,15 @@ double gemm_case::flops() const {
   return (is_complex() ? 8.0 : 2.0) * m * n * k * static_cast<double>(count);
 }
 
+int64_t gemm_case::bytes_moved() const {
+  const int64_t inputs =
+      int64_t{m} * k * (shared_a ? 1 : count) + int64_t{k} * n * (shared_b ? 1 : count);
+  return inputs * size_of(dtype) + count * m * n * size_of(c_dtype) * (beta != 0 ? 2 : 1);
+}
+
 namespace {
 
-constexpr int64_t cached_bytes = 384 << 10, streamed_bytes = 192 << 20;
+constexpr int64_t cached_bytes = 384 << 10, streamed_bytes = 192 << 20, gpu_bytes = 768 << 20;
 
 std::vector<std::string> split(const std::string &text, char separator) {
   std::vector<std::string> parts;
@@ -84,6 +91,8 @@ void parse_option(const std::string &option, gemm_case &shape) {
     shape.c_dtype = shape.dtype;
   } else if (key == "precision" || key == "math" || key == "reproducible") {
     shape.settings += "," + option;
+  } else if (option == "gpu") {
+    shape.on_gpu = true;
   } else if (option != "streamed") {
     throw std::invalid_argument("\"" + option + "\" is not an option");
   }
@@ -108,7 +117,11 @@ gemm_case parse_case(const std::string &word, int all_threads) {
   if (shape.count == 0) {
     const int64_t bytes = (shape.a().stride() + shape.b().stride()) * size_of(shape.dtype) +
                           shape.c().stride() * size_of(shape.c_dtype);
-    shape.count = std::max<int64_t>((streamed ? streamed_bytes : cached_bytes) / bytes, 1);
+    shape.count = std::max<int64_t>((shape.on_gpu ? gpu_bytes
+                                     : streamed   ? streamed_bytes
+                                                  : cached_bytes) /
+                                        bytes,
+                                    1);
   }
   return shape;
 }
@@ -127,13 +140,20 @@ std::vector<std::string> suite_words(const std::string &suite) {
   } else if (suite == "narrow") {
     types = {"bf16:", "f16:", "i8:"};
     sizes = {"4", "8", "16", "32", "64", "128"};
+  } else if (suite == "gpu" || suite == "gpu-large") {
+    types = {"f16:", "f32:", "f64:"};
+    options = {":gpu"};
+    sizes.pop_back();
+    if (suite == "gpu-large") sizes = {"65", "96", "128", "256", "1024", "4096"};
   } else if (suite != "cache") {
     return {suite};
   }
   std::vector<std::string> words;
   for (const std::string &option : options) {
     for (const std::string &type : types) {
-      for (const std::string &size : sizes) words.push_back((type + size).append(option));
+      const char *result = option == ":gpu" && type == "f16:" ? ":narrow" : "";
+      for (const std::string &size : sizes)
+        words.push_back((type + size).append(result).append(option));
     }
   }
   return words;

@@ -4,6 +4,8 @@
 
 #include <weft/weft.h>
 
+#include <complex>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,7 +25,7 @@ struct gemm_case {
   double beta = 1;
   int64_t count = 0;
   int threads = 1;
-  bool interleaved = false, shared_a = false, shared_b = false, pointers = false;
+  bool interleaved = false, shared_a = false, shared_b = false, pointers = false, on_gpu = false;
 
   stored_matrix a() const;
   stored_matrix b() const;
@@ -31,6 +33,8 @@ struct gemm_case {
   bool is_narrow() const { return dtype <= WEFT_BF16 || dtype == WEFT_I8; }
   bool is_complex() const { return dtype == WEFT_CF32 || dtype == WEFT_CF64; }
   double flops() const;
+  int64_t bytes_moved()
+      const;  // if each operand crosses memory once, and C both ways unless beta is 0
 };
 
 inline int64_t size_of(weft_dtype dtype) { return static_cast<int64_t>(weft_dtype_size(dtype)); }
@@ -50,6 +54,9 @@ class gemm_operands {
   // count x m x k, and so on: transposed and broadcast already.
   weft_view a{}, b{}, c{};
 
+  weft_space *space() const { return space_; }
+  std::shared_ptr<void> scratch(int64_t bytes) const;  // beside the operands
+
   // Notes what the next product should leave in a sample of C, to within four times the bound of
   // Weft's plan, and then whether it did.
   void predict(const weft_gemm_info &bound);
@@ -66,6 +73,8 @@ class gemm_operands {
   std::vector<sample> samples_;
 
   weft_view make(weft_dtype dtype, stored_matrix stored, char trans, bool shared);
+  std::vector<std::complex<double>> values_of(weft_view v) const;
+  std::complex<long double> c_at(int64_t matrix, int64_t row, int64_t column) const;
 };
 
 // Throws std::runtime_error with Weft's message.

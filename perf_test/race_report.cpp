@@ -18,7 +18,7 @@ bool race_report::ReportContext(const Context & /*context*/) {
   const char *const headings[] = {"GFLOP/s", "GB/s read and written", "ns"};
   std::printf("%-28s", headings[static_cast<int>(unit_)]);
   for (const std::string &name : names_) std::printf(" %9s", name.c_str());
-  std::printf(" %7s\n", "ratio");
+  std::printf(" %7s%s\n", "ratio", has_ceiling_ ? "   share" : "");
   return true;
 }
 
@@ -44,13 +44,18 @@ void race_report::finish_case() {
   double best_peer = 0;
   for (const std::string &name : names_) {
     const double speed = median(speeds_[name]);
-    if (name != names_.front()) best_peer = std::max(best_peer, speed);
+    if (name != names_.front() && !(has_ceiling_ && name == names_.back()))
+      best_peer = std::max(best_peer, speed);
     const double shown = unit_ == unit::nanoseconds ? 1 / speed : speed;
     speed > 0 ? std::printf(shown < 1e6 ? " %9.1f" : " %9.0f", shown) : std::printf(" %9s", "-");
   }
   if (best_peer > 0) {
     ratios_.emplace_back(median(speeds_[names_.front()]) / best_peer, case_);
     std::printf(" %7.2f", ratios_.back().first);
+  }
+  if (has_ceiling_ && median(speeds_[names_.back()]) > 0) {
+    shares_.emplace_back(median(speeds_[names_.front()]) / median(speeds_[names_.back()]), case_);
+    std::printf(" %*.0f%%", best_peer > 0 ? 6 : 14, 100 * shares_.back().first);
   }
   std::printf("\n");
   std::fflush(stdout);
@@ -60,6 +65,11 @@ void race_report::finish_case() {
 void race_report::Finalize() {
   finish_case();
   if (unit_ != unit::gigaflops) return;  // the others are unlike cases, whose mean says nothing
+  if (!shares_.empty()) {
+    const auto least = *std::min_element(shares_.begin(), shares_.end());
+    std::printf("The least share of %s's speed: %.0f%% (%s)\n", names_.back().c_str(),
+                100 * least.first, least.second.c_str());
+  }
   if (ratios_.empty()) {
     std::printf("No peer ran. See docs/performance.md for where they are looked for.\n");
     return;

@@ -9,13 +9,13 @@
 #include <vector>
 
 // Benchmarks are named "case/contestant", and come case by case. The first contestant is Weft.
-// A speed is read from a run's only counter.
+// A speed is read from a run's only counter. The last contestant may be a ceiling and not a peer.
 class race_report : public benchmark::BenchmarkReporter {
  public:
   enum class unit { gigaflops, gigabytes, nanoseconds };
 
-  race_report(std::vector<std::string> contestants, unit shown)
-      : names_(std::move(contestants)), unit_(shown) {}
+  race_report(std::vector<std::string> contestants, unit shown, bool has_ceiling = false)
+      : names_(std::move(contestants)), unit_(shown), has_ceiling_(has_ceiling) {}
   bool ReportContext(const Context &context) override;
   void ReportRuns(const std::vector<Run> &runs) override;
   void Finalize() override;
@@ -23,9 +23,10 @@ class race_report : public benchmark::BenchmarkReporter {
  private:
   std::vector<std::string> names_;
   unit unit_;
+  bool has_ceiling_;
   std::string case_;
   std::map<std::string, std::vector<double>> speeds_;
-  std::vector<std::pair<double, std::string>> ratios_;
+  std::vector<std::pair<double, std::string>> ratios_, shares_;
 
   void finish_case();
 };

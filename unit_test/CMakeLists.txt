@@ -93,9 +93,10 @@ endfunction()
 add_subdirectory(cuda)
 add_subdirectory(kernels)
 
-set(gemm_suites gemm_conformance gemm_edges gemm_bits gemm_special gemm_grouped gemm_precision)
+set(gemm_suites gemm_conformance gemm_forms gemm_edges gemm_bits gemm_special gemm_grouped
+  gemm_precision)
 foreach(suite ${gemm_suites})
-  if(suite MATCHES "bits|grouped")
+  if(suite MATCHES "bits|forms|grouped")
     weft_add_space_suite(${suite} ${suite} HOST)
   else()
     weft_add_space_suite(${suite} ${suite} HOST ONE_ORDER)

@@ -154,58 +154,14 @@ TEST(each_of_a_gpus_units_is_right_in_every_layout) {
   if (!testing_cuda()) skip();
   for_each_type_set("math=float", HALF_TYPES | INTEGER_TYPES, check_small);
   for_each_type_set("math=float", BLAS_TYPES, check_long);
-  for_each_type_set("math=a100", SINGLE_TYPES | HALF_TYPES, check_small);
-  weft_space *space = open_space("cuda,math=tensor");
-  const weft_view half = weft_matrix(NULL, WEFT_F16, WEFT_DEVICE, WEFT_ROW_MAJOR, 1, 1);
-  weft_gemm_plan *plan = NULL;
-  const weft_status status = weft_gemm_plan_create(space, half, half, half, &plan);
-  weft_gemm_plan_destroy(plan);
-  weft_space_destroy(space);
-  if (status == WEFT_ERROR_UNSUPPORTED) return; /* a GPU before Ampere */
+  for_each_type_set("math=a100", HALF_TYPES, check_small);
+  if (!has_tensor_cores()) return;
   for_each_type_set("math=tensor", (BLAS_TYPES & ~SINGLE_TYPES) | HALF_TYPES | INTEGER_TYPES,
                     check_small);
   for_each_type_set("math=tensor,precision=f16", SINGLE_TYPES, check_small);
 }
 
-static void check_grouped(weft_space *space, type_set types) {
-  enum { ENTRIES = 5 };
-  const layout how[] = {random_layout(3), random_layout(3), {.speed = {0, 2, 1}}};
-  const weft_view a = make_operand(SLOT_A, types.a, 3, LIST(ENTRIES, 33, 19), &how[0]),
-                  b = make_operand(SLOT_B, types.b, 3, LIST(ENTRIES, 19, 40), &how[1]),
-                  c = make_operand(SLOT_C, types.c, 3, LIST(ENTRIES, 33, 40), &how[2]);
-  const void *a_list[ENTRIES], *b_list[ENTRIES];
-  void *c_list[ENTRIES];
-  for (int e = 0; e < ENTRIES; e++) {
-    const int matrix = 2 * e % ENTRIES;
-    a_list[e] = weft_select(a, 0, matrix).data, b_list[e] = weft_select(b, 0, matrix).data,
-    c_list[e] = weft_select(c, 0, matrix).data;
-  }
-  weft_gemm_group groups[2] = {{.count = 2,
-                                .a = weft_select(a, 0, 0),
-                                .b = weft_select(b, 0, 0),
-                                .c = weft_select(c, 0, 0)}};
-  groups[1] = groups[0];
-  groups[1].count = ENTRIES - 2;
-  const weft_scalar alpha[] = {weft_real(2), weft_real(2)}, beta[] = {weft_real(-1), weft_real(-1)};
-  number *expected = expected_product((number){2, 0}, a, b, (number){-1, 0}, c);
-  assert_done(space, weft_gemm_grouped(space, 2, groups, alpha, a_list, b_list, beta, c_list));
-  assert_values(c, expected, "grouped");
-
-  weft_gemm_plan *plan = NULL;
-  expected = expected_product((number){1, 0}, a, b, (number){0, 0}, c);
-  assert_ok(weft_gemm_plan_create(space, a, b, c, &plan));
-  assert_done(space, weft_gemm_plan_run(plan, weft_real(1), a.data, b.data, weft_real(0), c.data));
-  weft_gemm_plan_destroy(plan);
-  assert_values(c, expected, "planned");
-}
-
-TEST(narrow_types_are_right_in_groups_and_plans) {
-  for_each_type_set("", HALF_TYPES | INTEGER_TYPES, check_grouped);
-  for_each_type_set("math=a100", HALF_TYPES, check_grouped);
-}
-
 RUN_SPACE_TESTS(cmocka_unit_test(narrow_types_and_precisions_are_right_in_every_layout),
-                cmocka_unit_test(narrow_types_are_right_in_groups_and_plans),
                 cmocka_unit_test(each_of_a_gpus_units_is_right_in_every_layout),
                 cmocka_unit_test(every_layout_is_right_on_every_path),
                 cmocka_unit_test(long_sides_are_right_in_every_layout),

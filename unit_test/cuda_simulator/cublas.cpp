@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <complex>
+#include <cstdlib>
 #include <cstring>
 
 #include "state.hpp"
@@ -20,7 +21,7 @@ struct cublasContext {
 
 namespace simulator {
 
-bool has_cublas;
+bool has_cublas = std::getenv("SIMULATOR_HAS_CUBLAS") != nullptr;
 
 namespace {
 

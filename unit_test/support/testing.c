@@ -24,6 +24,17 @@ bool testing_cuda(void) {
   return name && strcmp(name, "cuda") == 0;
 }
 
+bool has_tensor_cores(void) {
+  if (!testing_cuda()) return false;
+  weft_space *space = open_space("cuda,device_id=0,math=tensor");
+  const weft_view half = weft_matrix(NULL, WEFT_F16, WEFT_DEVICE, WEFT_ROW_MAJOR, 1, 1);
+  weft_gemm_plan *plan = NULL;
+  const weft_status status = weft_gemm_plan_create(space, half, half, half, &plan);
+  weft_gemm_plan_destroy(plan);
+  weft_space_destroy(space);
+  return status != WEFT_ERROR_UNSUPPORTED;
+}
+
 void skip_without_gpu(void) {
   weft_space *space = NULL;
   if (testing_cuda() && weft_space_create("cuda,env=0", &space) == WEFT_ERROR_UNSUPPORTED &&

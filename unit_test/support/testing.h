@@ -60,6 +60,9 @@ bool has_openmp(void);
 /* TEST_SPACE=cuda runs a suite on CUDA, and anything else on the host spaces. */
 bool testing_cuda(void);
 
+/* Whether that is so, and the GPU has them. */
+bool has_tensor_cores(void);
+
 /* Exits with 77, which CTest shows as skipped, if CUDA is to be tested and there is no GPU. */
 void skip_without_gpu(void);
 

@@ -27,7 +27,7 @@ extern "C" {
 void cuda_simulator_reset(int device_count);
 
 /* What later spaces find. At first that is 90, an H100, but with 99 KiB, the least from 80 on; and
-   there is no cuBLAS. */
+   there is no cuBLAS unless SIMULATOR_HAS_CUBLAS is set. */
 void cuda_simulator_become(int compute_capability, int shared_kibibytes);
 void cuda_simulator_install_cublas(bool installed);
 
