@@ -37,7 +37,7 @@ static step_error summing_error(const weft_gemm_recipe *recipe, double k, double
     /* In any order, fused or not. For cf64 it may form a product from three, whose imaginary part
        is the difference of sums three times the size. */
     const double terms = recipe->c == WEFT_CF64 ? 3 * (k + 4) : recipe->c == WEFT_CF32 ? 2 * k : k;
-    return repeated(add, terms + 1, 2 * terms);
+    return repeated(add, terms + 2, 2 * terms);
   }
   if (recipe->unit == WEFT_UNIT_BF16_DOT) {
     *operand_tiny += FLT_MIN;

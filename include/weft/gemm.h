@@ -8,11 +8,14 @@
    - The views have any strides. Use weft_transpose and weft_conj on the views.
    - If beta is 0, C is not read. If alpha or k is 0, A and B are not read.
    - Only the elements of the views are read or written, never the gaps between them.
-   - The bits of the result do not depend on the threads, the path, the layout or the batch.
-   - WEFT_ERROR_ARGUMENT: shapes or types that do not match, NULL data, sizes past 64 bits, or a C
-     that shares a byte with itself, A, B or a scalar. WEFT_ERROR_UNSUPPORTED: another element type,
-   or a policy that the space cannot honour. WEFT_ERROR_MEMORY: no workspace. In each case C is
-   unchanged.
+   - The bits of the result do not depend on the threads, the path, the layout or the batch. The one
+     exception is math=auto on a GPU, where the shape and layout choose the unit: docs/gemm-cuda.md.
+   - WEFT_ERROR_ARGUMENT: shapes or types that do not match, NULL data, data that is not in the
+     memory that its view names, sizes past 64 bits, or a C that shares a byte with itself, A, B or
+     a scalar. WEFT_ERROR_UNSUPPORTED: another element type, or a policy that the space cannot
+     honour. WEFT_ERROR_MEMORY: no workspace. In each case C is unchanged.
+   - On CUDA a call is queued, and may also give WEFT_ERROR_DEVICE. The matrices must stay until a
+     fence; the arrays of groups, scalars and pointers need not.
    - Calls may be made from many threads at once, on one space or one plan. */
 #ifndef WEFT_GEMM_H
 #define WEFT_GEMM_H
@@ -68,7 +71,8 @@ WEFT_API weft_status weft_gemm_plan_create_grouped(weft_space *space, int64_t gr
 
 /* Each runs a plan from the constructor of the same name, on pointers that stand for the views'
    data, with the same checks of pointers, scalars and overlap as the plain call. A run allocates
-   nothing, unless a call on another thread is using the workspace at that moment. */
+   nothing, unless a call on another thread is using the workspace at that moment. On CUDA it does
+   not wait either, so it can be captured in a graph, which the plan must outlive. */
 WEFT_API weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
                                         const void *b, weft_scalar beta, void *c);
 WEFT_API weft_status weft_gemm_plan_run_grouped(weft_gemm_plan *plan, const weft_scalar *alpha,
@@ -80,14 +84,17 @@ WEFT_API void weft_gemm_plan_destroy(weft_gemm_plan *plan);
 
 /* How a plan runs. The strings are constants, and later versions may add others. */
 typedef struct weft_gemm_info {
-  const char *path; /* "registers", "direct", "packed", "interleaved", "blocked", "converted";
-                       "scale" if k is 0; "empty" if C is */
-  const char *isa;  /* "generic", "avx2", "avx512" or "neon" */
-  int32_t threads;  /* the most that a run uses */
-  int32_t prefetch; /* nonzero if the batch is taken to stream from memory */
-  int64_t workspace_bytes; /* for each thread */
+  /* On the host "registers", "direct", "packed", "interleaved", "blocked" or "converted". On CUDA
+     "tiny", "tiled", "interleaved" or "cublas"; if cuBLAS could not take the last run, all of this
+     is about the kernel that did. "scale" if k is 0, and "empty" if C is. */
+  const char *path;
+  const char *isa;         /* "generic", "avx2", "avx512", "neon" or "cuda" */
+  int32_t threads;         /* the most that a run uses; on CUDA, in a block */
+  int32_t prefetch;        /* nonzero if the batch is taken to stream from memory */
+  int64_t workspace_bytes; /* for each thread; on CUDA, a block's shared memory */
 
-  const char *unit; /* "fma", "bf16_dot", "integer", "h100_model" or "a100_model" */
+  /* "fma", "bf16_dot", "integer", "tensor", "cublas", "h100_model" or "a100_model" */
+  const char *unit;
   const char
       *operand_format;    /* what is multiplied: "f64", "f32", "tf32", "bf16", "f16" or "int8" */
   weft_dtype accumulator; /* WEFT_F32, WEFT_F64 or WEFT_I32 */

@@ -81,11 +81,13 @@ WEFT_FN void read_scalar(tile &t, int which) {
     for (int at = 0; at < 16; at++) {
       t.scalars[which][at] = at < size ? static_cast<const char *>(given.data)[at] : '\0';
     }
-    UNROLLED
-    for (int p = 0; p < 2; p++) {
-      parts[p] = is_double ? scalar<cf64>(t, which).at[p] : scalar<cf32>(t, which).at[p];
-    }
-    if (given.dtype == WEFT_I32) parts[0] = static_cast<int32_t>(scalar<int8>(t, which).at[0]);
+    float singles[2];
+    int32_t whole;
+    memcpy(parts, t.scalars[which], sizeof parts);
+    memcpy(singles, parts, sizeof singles);
+    memcpy(&whole, parts, sizeof whole);
+    if (!is_double) parts[0] = singles[0], parts[1] = singles[1];
+    if (given.dtype == WEFT_I32) parts[0] = whole;
   }
   if (given.conjugated != t.job.conjugate_scalars) parts[1] = -parts[1];
   UNROLLED
