@@ -113,7 +113,7 @@ int main(void) {
   printf("%-7s %7s  %-5s %4s %6s  %-7s %-10s %8s %8s %9s\n", "space", "threads", "type", "n",
          "batch", "isa", "path", "GFLOP/s", "ceiling", "error");
   for (int s = 0; weft_built_space(s); s++) {
-    if (strcmp(weft_built_space(s), "cuda") == 0) continue; /* it has no GEMM */
+    if (strcmp(weft_built_space(s), "cuda") == 0) continue; /* the ceiling is a CPU's */
     weft_space *space = NULL;
     require(weft_space_create(weft_built_space(s), &space));
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)

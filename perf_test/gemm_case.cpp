@@ -143,8 +143,8 @@ std::vector<std::string> suite_words(const std::string &suite) {
   } else if (suite == "gpu" || suite == "gpu-large") {
     types = {"f16:", "f32:", "f64:"};
     options = {":gpu"};
-    sizes.pop_back();
-    if (suite == "gpu-large") sizes = {"65", "96", "128", "256", "1024", "4096"};
+    sizes = {"2", "3", "4", "5", "8", "12", "16", "23", "32", "33", "48", "63", "64"};
+    if (suite == "gpu-large") sizes = {"65", "96", "128", "256", "1024", "4096", "1024x1024x64"};
   } else if (suite != "cache") {
     return {suite};
   }

@@ -149,16 +149,17 @@ TEST(narrow_types_and_precisions_are_right_in_every_layout) {
   for_each_type_set("precision=tf32,math=h100", SINGLE_TYPES, check_converted);
 }
 
-/* Under math=auto, tensor cores get only the shapes that suit them. */
+/* Under math=auto, tensor cores get only the shapes that suit them. Without gemm_shared, a real
+   GPU would spread these few matrices one to a block. */
 TEST(each_of_a_gpus_units_is_right_in_every_layout) {
   if (!testing_cuda()) skip();
-  for_each_type_set("math=float", HALF_TYPES | INTEGER_TYPES, check_small);
+  for_each_type_set("math=float,gemm_shared=64", HALF_TYPES | INTEGER_TYPES, check_small);
   for_each_type_set("math=float", BLAS_TYPES, check_long);
   for_each_type_set("math=a100", HALF_TYPES, check_small);
   if (!has_tensor_cores()) return;
-  for_each_type_set("math=tensor", (BLAS_TYPES & ~SINGLE_TYPES) | HALF_TYPES | INTEGER_TYPES,
-                    check_small);
-  for_each_type_set("math=tensor,precision=f16", SINGLE_TYPES, check_small);
+  for_each_type_set("math=tensor,gemm_shared=64",
+                    (BLAS_TYPES & ~SINGLE_TYPES) | HALF_TYPES | INTEGER_TYPES, check_small);
+  for_each_type_set("math=tensor,precision=f16,gemm_shared=64", SINGLE_TYPES, check_small);
 }
 
 RUN_SPACE_TESTS(cmocka_unit_test(narrow_types_and_precisions_are_right_in_every_layout),

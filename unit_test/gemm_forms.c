@@ -72,7 +72,8 @@ TEST(no_form_type_or_policy_is_missing_on_any_space) {
   for (int u = 0; u < COUNT_OF(units); u++) {
     for (int p = 0; p < COUNT_OF(precisions); p++) {
       char settings[64];
-      snprintf(settings, sizeof settings, "%s,precision=%s", units[u], precisions[p]);
+      snprintf(settings, sizeof settings, "%s,precision=%s,gemm_shared=%d", units[u], precisions[p],
+               p % 2 * 64);
       /* One precision is enough to show that the other types ignore it. */
       for_each_type_set(settings, p < 2 ? BLAS_TYPES | HALF_TYPES | INTEGER_TYPES : SINGLE_TYPES,
                         check_forms);

@@ -103,7 +103,7 @@ static void check_records(weft_space *space) {
 
 TEST(the_block_step_gives_what_real_gpus_gave) {
   if (!CAPTURES[0]) skip();
-  for (gpu = cases; gpu < cases + COUNT_OF(cases); gpu++) for_each_gemm_space("", check_records);
+  for (gpu = cases; gpu < cases + COUNT_OF(cases); gpu++) for_each_blas_space("", check_records);
 }
 
 static double random_operand(int low, int high) {
@@ -139,7 +139,7 @@ static void check_extremes(weft_space *space) {
 }
 
 TEST(the_block_step_follows_its_definition_over_the_whole_range) {
-  for (gpu = cases; gpu < cases + COUNT_OF(cases); gpu++) for_each_gemm_space("", check_extremes);
+  for (gpu = cases; gpu < cases + COUNT_OF(cases); gpu++) for_each_blas_space("", check_extremes);
 }
 
 static void check_product(weft_space *space, type_set types) {

@@ -9,7 +9,8 @@
    - If beta is 0, C is not read. If alpha or k is 0, A and B are not read.
    - Only the elements of the views are read or written, never the gaps between them.
    - The bits of the result do not depend on the threads, the path, the layout or the batch. The one
-     exception is math=auto on a GPU, where the shape and layout choose the unit: docs/gemm-cuda.md.
+     exception is math=auto on a GPU, where each call goes to the unit that suits it:
+   docs/gemm-cuda.md.
    - WEFT_ERROR_ARGUMENT: shapes or types that do not match, NULL data, data that is not in the
      memory that its view names, sizes past 64 bits, or a C that shares a byte with itself, A, B or
      a scalar. WEFT_ERROR_UNSUPPORTED: another element type, or a policy that the space cannot

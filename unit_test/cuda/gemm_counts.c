@@ -74,6 +74,13 @@ TEST(up_to_64_each_operand_crosses_memory_once_in_wide_accesses) {
   weft_space_destroy(space);
 }
 
+SPACE_TEST(a_short_inner_loop_of_a_large_batch_still_fills_its_tiles) {
+  const weft_view v =
+      weft_view_wrap(NULL, WEFT_F64, WEFT_DEVICE, 4, LIST(1000, 3, 16, 16), LIST(1024, 256, 16, 1));
+  assert_true(info_of_tower(space, &(tower){.a = v, .b = v, .c = v}).workspace_bytes >
+              BYTES(double, 256) * 3 * 3);
+}
+
 TEST(an_interleaved_batch_is_a_matrix_for_each_thread_without_conflicts) {
   weft_space *space = open_space("cuda");
   tower t = make_tower(space, WEFT_F32, 1024, 4);
@@ -84,7 +91,7 @@ TEST(an_interleaved_batch_is_a_matrix_for_each_thread_without_conflicts) {
   cuda_simulator_start_counting(true);
   assert_done(space, add_by_call(space, &t, 1));
   const cuda_simulator_counts counts = cuda_simulator_stop_counting();
-  assert_int_equal(counts.requested_sectors * SECTOR, BYTES(float, 4 * 1024 * 16));
+  assert_int_equal(counts.requested_sectors * SECTOR, BYTES(float, 4 * t.count * 16));
   assert_int_equal(counts.bank_conflicts, 0);
   release_memory(space);
   weft_space_destroy(space);
@@ -128,6 +135,7 @@ int main(int argc, char **argv) {
   if (argc > 1 && strcmp(argv[1], "table") == 0) return print_table();
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(up_to_64_each_operand_crosses_memory_once_in_wide_accesses),
+      cmocka_unit_test(a_short_inner_loop_of_a_large_batch_still_fills_its_tiles),
       cmocka_unit_test(an_interleaved_batch_is_a_matrix_for_each_thread_without_conflicts),
       cmocka_unit_test(
           hundreds_of_groups_of_mixed_sizes_are_a_few_launches_and_a_plan_never_waits)};

@@ -46,6 +46,7 @@ TEST(only_large_products_under_the_default_policy_go_to_cublas) {
   }
   assert_string_equal(path_for("", WEFT_I8, large), "tiled");
   assert_string_equal(path_for("", WEFT_F32, (batch_size){1, 8, 100000, 8}), "tiled");
+  assert_string_equal(path_for("", WEFT_F32, (batch_size){1, 1000, 1000, 64}), "cublas");
   assert_string_equal(path_for("gemm_cublas=200", WEFT_F32, large), "cublas");
   assert_string_equal(path_for("gemm_cublas=on", WEFT_F32, (batch_size){3, 2, 2, 2}), "cublas");
 }

@@ -6,8 +6,9 @@
 
 #define assert_cuda(call) assert_int_equal(call, cudaSuccess)
 
+/* As pointers, they are also more than an H100 is given blocks for. */
 SPACE_TEST(every_form_takes_more_matrices_than_a_grid_has_rows) {
-  const tower t = make_tower(space, WEFT_F32, 65537, 2);
+  const tower t = make_tower(space, WEFT_F32, 70001, 2);
   assert_ok(add_by_call(space, &t, 1));
   assert_height(space, &t, 1);
   if (getenv("TEST_IS_SERIALISED")) return;
@@ -49,6 +50,8 @@ SPACE_TEST(runs_of_plans_are_captured_in_a_graph_with_their_arguments) {
     assert_ok(weft_gemm_plan_create(space, towers[i].a, towers[i].b, towers[i].c, &plans[i][0]));
     assert_ok(weft_gemm_plan_create_grouped(space, 1, &towers[i].group, &plans[i][1]));
   }
+  assert_ok(add_by_plan(plans[2][0], &towers[2], 1)); /* cuBLAS loads its kernels at first use */
+  assert_ok(add_by_plan(plans[2][0], &towers[2], -1));
   cudaStream_t stream = weft_space_stream(space);
   cudaGraph_t graph = NULL;
   cudaGraphExec_t replay = NULL;
@@ -130,7 +133,7 @@ SPACE_TEST(a_chain_keeps_its_order_when_its_entries_need_different_kernels) {
 
 SPACE_TEST(an_address_in_the_wrong_memory_is_refused_and_nothing_is_written) {
   const tower t = make_tower(space, WEFT_F64, 5, 3);
-  double *host = host_zeros(BYTES(double, 5 * 9));
+  double *host = host_zeros(BYTES(double, t.count * 9));
   tower bad = t;
   bad.b.data = host;
   assert_refused(add_by_call(space, &bad, 1), "b is marked WEFT_DEVICE, but");

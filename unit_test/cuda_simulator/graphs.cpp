@@ -11,7 +11,7 @@ namespace simulator {
 namespace {
 
 CUstream_st *captured;  // one at a time
-CUgraph_st earlier;     // what that had queued before
+size_t earlier;         // how much of its work was queued before
 bool spoilt;
 
 }  // namespace
@@ -30,7 +30,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
     if (captured || !context_of(stream)) return cudaErrorInvalidValue;
     captured = stream;
     spoilt = false;
-    earlier.work = std::exchange(stream->work, {});
+    earlier = stream->work.size();
     return cudaSuccess;
   });
 }
@@ -38,7 +38,9 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   return call([&] {
     if (stream != std::exchange(captured, nullptr)) return cudaErrorInvalidValue;
-    CUgraph_st made = {std::exchange(stream->work, std::move(earlier.work))};
+    CUgraph_st made = {
+        {stream->work.begin() + static_cast<ptrdiff_t>(earlier), stream->work.end()}};
+    stream->work.resize(earlier);
     *graph = spoilt ? nullptr : new CUgraph_st(std::move(made));
     return spoilt ? cudaErrorStreamCaptureUnsupported : cudaSuccess;
   });

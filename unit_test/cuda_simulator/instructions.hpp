@@ -13,8 +13,8 @@ constexpr int shared_origin = static_shared_bytes;
 // Each of these three faults unless its bytes are aligned and in bounds, and is counted as part of
 // the instruction at its caller's address.
 char *shared_at(int address, size_t bytes);
-void copy_in(char *shared, const char *global, size_t bytes);
-void copy_out(const char *shared, char *global, size_t bytes);
+void copy_in(char *to, const char *global, size_t bytes);
+void copy_out(const char *from, char *global, size_t bytes);
 
 void end_group_of_copies();
 void wait_for_copies();

@@ -71,7 +71,7 @@ static void for_each_on(const char *name, const char *extra, void (*check)(weft_
   assert_true(found > 0);
 }
 
-void for_each_gemm_space(const char *extra, void (*check)(weft_space *)) {
+void for_each_blas_space(const char *extra, void (*check)(weft_space *)) {
   for_each_on("serial", extra, check);
   if (has_openmp() && !testing_cuda()) for_each_on("openmp", extra, check);
 }
@@ -98,7 +98,7 @@ static void check_chosen_sets(weft_space *space) {
 
 void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype)) {
   dtype_check = check;
-  for_each_gemm_space(extra, check_blas_types);
+  for_each_blas_space(extra, check_blas_types);
 }
 
 void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dtype)) {
@@ -109,7 +109,7 @@ void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dty
 void for_each_type_set(const char *extra, unsigned sets, void (*check)(weft_space *, type_set)) {
   set_check = check;
   chosen_sets = sets;
-  for_each_gemm_space(extra, check_chosen_sets);
+  for_each_blas_space(extra, check_chosen_sets);
 }
 
 int64_t random_between(int64_t low, int64_t high) {

@@ -101,7 +101,8 @@ static void grow(tiling *t, int loop, int64_t wanted_bytes, int64_t least_tiles)
   }
 }
 
-static void choose_tile(const weft_space *space, tiling *t, bool interleaved, bool grows) {
+static void choose_tile(const weft_space *space, tiling *t, bool interleaved,
+                        const weft_gemm_batch *batch) {
   const weft_cuda_queue *queue = space->state;
   weft_cuda_job *job = t->job;
   const int side_hint = weft_setting(space, WEFT_KEY_GEMM_BLOCK);
@@ -117,8 +118,12 @@ static void choose_tile(const weft_space *space, tiling *t, bool interleaved, bo
   const int64_t matrices = interleaved ? SECTOR / job->operands[WEFT_OPERAND_A].size : 1;
   job->tile[WEFT_LOOP_BATCH] = (int32_t)min_i64(matrices, job->extents[WEFT_LOOP_BATCH]);
   fit(t, min_i64(2 * wanted_bytes, most_bytes), most_bytes);
-  if (!grows) return;
-  const int64_t least_tiles = (int64_t)queue->multiprocessors * LEAST_TILES_PER_MULTIPROCESSOR;
+  if (!batch) return;
+  const int64_t outer_count = batch->count / batch->axes->extent;
+  const int64_t least_tiles =
+      kibibytes ? 1
+                : divide_up((int64_t)queue->multiprocessors * LEAST_TILES_PER_MULTIPROCESSOR,
+                            outer_count);
   if (!side_hint) grow(t, WEFT_LOOP_M, wanted_bytes, least_tiles);
   if (!side_hint) grow(t, WEFT_LOOP_N, wanted_bytes, least_tiles);
   grow(t, WEFT_LOOP_BATCH, wanted_bytes, least_tiles);
@@ -204,7 +209,8 @@ static int thread_count(const tiling *t, int64_t bytes) {
 }
 
 void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
-                      const weft_gemm_axis *along, weft_cuda_method *method) {
+                      const weft_gemm_batch *batch, weft_cuda_method *method) {
+  const weft_gemm_axis *along = batch ? batch->axes : NULL;
   memset(method, 0, sizeof *method);
   weft_cuda_job *job = &method->job;
   start_job(shape, along, job);
@@ -225,7 +231,7 @@ void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
 
   const bool interleaved = method->path == WEFT_PATH_INTERLEAVED;
   tiling t = job->recipe.unit == WEFT_UNIT_TENSOR ? tensor_tiling(method) : thread_tiling(method);
-  choose_tile(space, &t, has_lanes, along != NULL);
+  choose_tile(space, &t, has_lanes, batch);
 
   method->shared_bytes = (int)bytes_of(&t);
   method->tile_count = count_tiles(job);

@@ -20,7 +20,7 @@ static bool is_wanted(const weft_space *space, const weft_gemm_shape *shape, boo
   return weft_setting(space, WEFT_KEY_MATH) == WEFT_MATH_AUTO &&
          weft_setting(space, WEFT_KEY_PRECISION) == WEFT_PRECISION_FULL &&
          !weft_setting(space, WEFT_KEY_REPRODUCIBLE) && shape->recipe.format != WEFT_FORMAT_INT8 &&
-         least > 0 && k >= least &&
+         least > 0 && (k >= least || (double)min_i64(shape->m.extent, shape->n.extent) >= least) &&
          (double)shape->m.extent * (double)shape->n.extent * k >= side * side * side;
 }
 
@@ -51,6 +51,7 @@ weft_cublas_call weft_cublas_call_for(const weft_space *space, const weft_gemm_s
   const weft_gemm_axis m = shape->m, n = shape->n, k = shape->k;
   const weft_gemm_axis batch = along ? *along : (weft_gemm_axis){1, {0, 0, 0}};
   const int64_t size = dtype_size(shape->recipe.a), c_size = dtype_size(shape->recipe.c);
+  if (size == 0 || c_size == 0) __builtin_unreachable(); /* the types are checked */
   describe_input(m.extent, m.step.a, k.extent, k.step.a, size, shape->conjugate_a,
                  &call.operations[0], &call.leading[0]);
   describe_input(k.extent, k.step.b, n.extent, n.step.b, size, shape->conjugate_b,

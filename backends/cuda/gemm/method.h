@@ -23,10 +23,11 @@ typedef struct {
   atomic_bool cublas_declined; /* the last run */
 } weft_cuda_method;
 
-/* Chooses the unit, kernel and tile for `along` of the shape's products. In a grouped batch that is
-   NULL, and the choice depends on C alone as far as it can, so that a chain can keep its blocks. */
+/* Chooses the unit, kernel and tile. A tile's matrices lie along the densest of the batch's loops.
+   For a group `batch` is NULL, and the choice depends on C alone as far as it can, so that a chain
+   can keep its blocks. */
 void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
-                      const weft_gemm_axis *along, weft_cuda_method *method);
+                      const weft_gemm_batch *batch, weft_cuda_method *method);
 
 /* How a unit reads shared memory. */
 typedef struct {

@@ -12,14 +12,13 @@ typedef struct {
   weft_cuda_method method;
 } strided_plan;
 
-/* A tile's matrices lie along the densest of the batch's loops. */
 static weft_status make(const char *operation, weft_space *space, const weft_gemm_shape *shape,
                         const weft_gemm_batch *batch, bool once, strided_plan *plan) {
   plan->destroy = free;
   plan->queue = space->state;
   plan->shape = shape;
   plan->batch = batch;
-  weft_cuda_choose(space, shape, batch->axes, &plan->method);
+  weft_cuda_choose(space, shape, batch, &plan->method);
   if (batch->rank == 1) plan->method.cublas = weft_cublas_call_for(space, shape, batch->axes);
   return weft_cuda_prepare(operation, plan->queue, once, &plan->method);
 }

@@ -130,12 +130,14 @@ class fragments<Element, WEFT_FORMAT_F64> {
     }
   }
 
-  // Zeros past the `left` of k.
+  // Past the `left` of k the products are -0, which changes no sum.
   WEFT_METHOD void next(int left, word (&words)[Element::parts][4]) {
     UNROLLED
     for (int w = 0; w < 4; w++) {
       const int k = 4 * step_half(operand_, w);
-      typename Element::stored e = {};
+      typename Element::stored e;
+      UNROLLED
+      for (double &part : e.at) part = operand_ == A ? -0.0 : 0.0;
       if (k + lane() % 4 < left) {
         e = load_shared<decltype(e)>(at_[line_half(operand_, w)] + k * k_step_);
       }
