@@ -20,6 +20,7 @@ add_library(weft_objects OBJECT
   core/launch_check.c core/launch_tree.c core/machine_quota.c core/overlap.c core/scalar.c
   core/settings.c core/space.c core/space_create.c core/status.c core/view_check.c
   core/view_transform.c core/view_wrap.c
+  blas/elementwise.c blas/map.c blas/own_kernels.c
   blas/gemm.c blas/gemm_bound.c blas/gemm_policy.c
   blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
@@ -70,12 +71,24 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   weft_add_host_kernels(neon)
 endif()
 
+# The host's loops of the library's own kernels. Nothing in them looks at exception flags, and with
+# that known a selection between two results can be vectorised.
+set(weft_own_kernels arithmetic functions)
+list(TRANSFORM weft_own_kernels PREPEND ${PROJECT_SOURCE_DIR}/blas/kernels/)
+list(TRANSFORM weft_own_kernels APPEND .h OUTPUT_VARIABLE weft_kernel_headers)
+list(TRANSFORM weft_own_kernels APPEND .c)
+list(APPEND weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
+add_library(weft_own_kernels OBJECT ${weft_own_kernels} blas/kernels/strip_host.c)
+weft_internal(weft_own_kernels)
+target_compile_options(weft_own_kernels PRIVATE ${WEFT_KERNEL_OPTIONS} -fno-trapping-math)
+list(APPEND weft_generic_objects $<TARGET_OBJECTS:weft_own_kernels>)
+
 add_library(weft_isa OBJECT backends/host/isa.c)
 weft_internal(weft_isa)
 
 set(weft_all_objects $<TARGET_OBJECTS:weft_objects> $<TARGET_OBJECTS:weft_isa>
   ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
-set(weft_cuda_sources backend.c copy.c driver.c launch.c memory.c queue.c
+set(weft_cuda_sources backend.c copy.c driver.c launch.c memory.c own_kernels.c queue.c
   gemm/choose.c gemm/cublas.c gemm/cublas_call.c gemm/grouped.c gemm/layout.c gemm/method.c
   gemm/strided.c gemm/table.c)
 list(TRANSFORM weft_cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
@@ -87,7 +100,7 @@ weft_list_spaces(weft ${WEFT_HAS_CUDA})
 weft_product(weft weft)
 if(WEFT_HAS_CUDA)
   target_sources(weft PRIVATE ${weft_cuda_sources})
-  weft_compile_kernels_for_cuda(weft backends/cuda/copy_kernel.h)
+  weft_compile_kernels_for_cuda(weft ${weft_kernel_headers})
   foreach(source IN LISTS weft_gemm_kernels)
     weft_add_nvcc_command(weft ${source} -DWEFT_DEVICE_PASS)
   endforeach()

@@ -64,6 +64,7 @@ typedef struct {
   weft_status (*copy)(const char *operation, weft_space *space, const weft_view *dst,
                       const weft_view *src);
 
+  const weft_device_entry *own_kernels; /* see blas/own_kernels.h; NULL on the host */
   const struct weft_gemm_backend *gemm; /* see blas/gemm_backend.h */
 } weft_backend;
 

@@ -13,8 +13,9 @@ set(CMAKE_CXX_STANDARD 17)
 find_package(benchmark REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C CXX)
 
-add_library(weft_race_report OBJECT race_report.cpp)
-target_link_libraries(weft_race_report PUBLIC benchmark::benchmark)
+add_library(weft_race_report OBJECT race_report.cpp peer_libraries.cpp)
+target_link_libraries(weft_race_report PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
+target_link_options(weft_race_report INTERFACE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)
 
 add_executable(weft-call-bench call_bench.cpp)
 target_link_libraries(weft-call-bench PRIVATE Weft::cblas benchmark::benchmark)
@@ -31,7 +32,9 @@ if(WEFT_HAS_CUDA AND TARGET CUDA::cublas)
 endif()
 add_executable(weft-gemm-bench)
 target_link_libraries(weft-gemm-bench PRIVATE weft_gemm_bench Weft::weft weft_race_report)
-target_link_options(weft-gemm-bench PRIVATE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)
+
+add_executable(weft-elementwise-bench elementwise_bench.cpp)
+target_link_libraries(weft-elementwise-bench PRIVATE Weft::weft weft_race_report)
 
 add_library(weft_kernel_by_weft STATIC kernel_by_weft.c)
 weft_add_kernels(weft_kernel_by_weft kernels.h)

@@ -9,9 +9,7 @@
 #include <type_traits>
 
 #include "contestant.hpp"
-
-// MKL up to 2024 takes its fast paths only where this says that the CPU is Intel's.
-extern "C" __attribute__((visibility("default"))) int mkl_serv_intel_cpu_true() { return 1; }
+#include "peer_libraries.hpp"
 
 namespace {
 
@@ -177,17 +175,8 @@ product mkl_jit(void *library, const gemm_case &shape, const gemm_operands &data
 }  // namespace
 
 std::vector<contestant> load_blas_peers(const std::string &folder) {
-  setenv("MKL_THREADING_LAYER", "GNU", 0);
-  unsetenv("OPENBLAS_CORETYPE");  // some machines pin an old kernel for other programs' sake
-  unsetenv("OPENBLAS_L2_SIZE");
-  const auto load = [&](const char *file, int flags) {
-    return dlopen((folder.empty() ? file : folder + "/" + file).c_str(),
-                  RTLD_NOW | RTLD_LOCAL | flags);
-  };
-  // RTLD_DEEPBIND keeps a library's calls to its own Fortran names from reaching MKL's.
-  void *openblas = load("libopenblas.so.0", RTLD_DEEPBIND);
-  void *blis = load("libblis.so.4", RTLD_DEEPBIND);
-  void *mkl = load("libmkl_rt.so.2", 0);
+  const peer_libraries found = load_peer_libraries(folder);
+  void *const openblas = found.openblas, *const blis = found.blis, *const mkl = found.mkl;
 
   std::vector<contestant> peers;
   if (mkl) {
@@ -197,7 +186,7 @@ std::vector<contestant> load_blas_peers(const std::string &folder) {
         {"mkl-batch", [=](auto &shape, auto &data) { return mkl_batch(mkl, shape, data); }});
     peers.push_back({"mkl", [=](auto &shape, auto &data) { return mkl_narrow(mkl, shape, data); }});
   }
-  if (void *onednn = load("libdnnl.so.3", 0)) peers.push_back(onednn_peer(onednn));
+  if (void *onednn = load_library(folder, "libdnnl.so.3", 0)) peers.push_back(onednn_peer(onednn));
   if (openblas) peers.push_back(looped("openblas", openblas, "openblas_set_num_threads"));
   if (blis) peers.push_back(looped("blis", blis, "bli_thread_set_num_threads"));
   return peers;

@@ -19,4 +19,5 @@ const weft_backend weft_cuda_backend = {.kind = WEFT_SPACE_CUDA,
                                         .give_back = weft_cuda_give_back,
                                         .copy = weft_cuda_copy,
                                         .run_pass = weft_cuda_run_pass,
+                                        .own_kernels = weft_cuda_own_kernels,
                                         .gemm = &weft_cuda_gemm};

@@ -27,8 +27,8 @@ weft_status weft_cuda_try_kernel(const char *operation, weft_cuda_queue *queue) 
 }
 
 static weft_copy_side side_of(const weft_view *v) {
-  const uintptr_t size = (uintptr_t)dtype_size(v->dtype), bits = (uintptr_t)v->data | size | 8;
-  return (weft_copy_side){v->dtype, (int)size, (int)(bits & -bits)};
+  const int64_t size = dtype_size(v->dtype);
+  return (weft_copy_side){v->dtype, (int)size, weft_widest_word(v->data, size)};
 }
 
 static weft_status copy_by_kernel(copier c, const weft_view *dst, const weft_view *src) {

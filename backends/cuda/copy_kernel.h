@@ -9,7 +9,7 @@
 
 typedef struct {
   weft_dtype dtype;
-  int size, word; /* of an element, and of the widest access that every element is aligned for */
+  int size, word; /* of an element, and its weft_widest_word */
 } weft_copy_side;
 
 typedef struct {
@@ -19,29 +19,6 @@ typedef struct {
   int conjugate;
   weft_copy_axes axes;
 } weft_strided_copy;
-
-WEFT_FN weft_element weft_load_element(const char *p, weft_copy_side side) {
-  weft_element x = {0, 0};
-  for (int at = 0; at < side.size; at += side.word) {
-    uint64_t word = *(const uint8_t *)(p + at);
-    if (side.word == 2) word = *(const uint16_t *)(p + at);
-    if (side.word == 4) word = *(const uint32_t *)(p + at);
-    if (side.word == 8) word = *(const uint64_t *)(p + at);
-    if (at < 8) x.low |= word << 8 * at;
-    if (at >= 8) x.high |= word << 8 * (at - 8);
-  }
-  return x;
-}
-
-WEFT_FN void weft_store_element(char *p, weft_copy_side side, weft_element x) {
-  for (int at = 0; at < side.size; at += side.word) {
-    const uint64_t word = (at < 8 ? x.low : x.high) >> 8 * (at % 8);
-    if (side.word == 1) *(uint8_t *)(p + at) = (uint8_t)word;
-    if (side.word == 2) *(uint16_t *)(p + at) = (uint16_t)word;
-    if (side.word == 4) *(uint32_t *)(p + at) = (uint32_t)word;
-    if (side.word == 8) *(uint64_t *)(p + at) = word;
-  }
-}
 
 /* k runs along the first axis, j along the second, and i counts through all the others. */
 WEFT_FOR_3D(weft_copy_elements, weft_strided_copy, a, i, j, k) {
@@ -58,12 +35,10 @@ WEFT_FOR_3D(weft_copy_elements, weft_strided_copy, a, i, j, k) {
     dst += index * axis[d].dst;
     src += index * axis[d].src;
   }
-  weft_element x = weft_load_element(src, a->from);
+  weft_element x = weft_load_element(src, a->from.size, a->from.word);
   if (a->to.dtype != a->from.dtype) x = weft_converted(x, a->from.dtype, a->to.dtype);
-  const uint64_t sign = (uint64_t)a->conjugate << 63; /* of the imaginary part, which is last */
-  if (a->to.size == 8) x.low ^= sign;
-  x.high ^= sign;
-  weft_store_element(dst, a->to, x);
+  if (a->conjugate) x = weft_conjugated(x, a->to.size);
+  weft_store_element(dst, a->to.size, a->to.word, x);
 }
 
 #endif

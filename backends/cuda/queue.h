@@ -80,6 +80,7 @@ weft_status weft_cuda_copy(const char *operation, weft_space *space, const weft_
                            const weft_view *src);
 weft_status weft_cuda_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,
                                weft_pass *pass);
+extern const weft_device_entry weft_cuda_own_kernels[];
 extern const struct weft_gemm_backend weft_cuda_gemm;
 
 #endif

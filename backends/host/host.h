@@ -52,6 +52,15 @@ static inline int weft_host_threads_now(const weft_host *host, int wanted) {
   return wanted == 1 ? 1 : (int)min_i64(wanted, host->team->limit(host));
 }
 
+/* For this many of a kernel's indices, chunks or teams. If their cost is not known, every thread
+   that can have one gets one. */
+static inline int weft_host_threads_of(const weft_host *host, const weft_kernel *kernel,
+                                       int64_t count) {
+  const int worth = kernel->cycles > 0 ? weft_host_threads_for(host, kernel->cycles * (double)count)
+                                       : host->threads;
+  return weft_host_threads_now(host, (int)min_i64(count, worth));
+}
+
 static inline void weft_host_parallel(const weft_host *host, int parts, weft_host_task task,
                                       void *context) {
   if (parts == 1) {

@@ -1,5 +1,4 @@
-/* A kernel's pass on the host, cut into a share for each thread. Nothing is known of what a body
-   costs, so every thread that can have an index gets one. */
+/* A kernel's pass on the host, cut into a share for each thread. */
 #include "core/launch.h"
 
 #include "backends/host/float_modes.h"
@@ -47,12 +46,9 @@ static WEFT_NOINLINE weft_status run_on_threads(const weft_host *host, const wef
                                                 const weft_pass *pass) {
   const bool loops = kernel->pattern == WEFT_PATTERN_FOR;
   const int64_t count = loops ? pass->as.loop.count : weft_chunk_count(pass->ranges[2]);
-  job shared = {entry,
-                arguments,
-                count,
-                kernel->value_size,
-                weft_host_threads_now(host, (int)min_i64(count, host->threads)),
-                *pass};
+  job shared = {
+      entry, arguments, count, kernel->value_size, weft_host_threads_of(host, kernel, count),
+      *pass};
   weft_host_parallel(host, shared.parts, loops ? run_loop_share : run_tree_share, &shared);
   return WEFT_OK;
 }

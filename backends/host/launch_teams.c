@@ -66,7 +66,7 @@ weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, cons
       .shape = shape,
       .crew_bytes = crew_bytes,
       .part_bytes = crew_bytes + round_up(pass->as.team.scratch_bytes, WEFT_CACHE_LINE),
-      .parts = weft_host_threads_now(host, (int)min_i64(pass->ranges[2].end, host->threads))};
+      .parts = weft_host_threads_of(host, kernel, pass->ranges[2].end)};
   weft_workspace workspace;
   WEFT_TRY(
       weft_workspace_borrow(kernel->name, &host->pool, job.parts * job.part_bytes, &workspace));

@@ -4,6 +4,7 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include <weft/elementwise.h>
 #include <weft/gemm.h>
 #include <weft/launch.h>
 #include <weft/memory.h>

@@ -17,7 +17,7 @@ add_library(weft_simulated STATIC ${weft_all_objects} ${weft_cuda_sources}
 target_include_directories(weft_simulated PRIVATE ..)
 target_link_options(weft_simulated INTERFACE LINKER:--wrap=dlopen,--wrap=dlsym)
 weft_list_spaces(weft_simulated ON)
-weft_add_simulated_kernels(weft_simulated ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
+weft_add_simulated_kernels(weft_simulated ${weft_kernel_headers})
 target_sources(weft_simulated PRIVATE ${weft_gemm_kernels})
 set_source_files_properties(${weft_gemm_kernels} PROPERTIES
   LANGUAGE CXX COMPILE_DEFINITIONS WEFT_DEVICE_PASS)

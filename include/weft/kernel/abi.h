@@ -103,6 +103,7 @@ typedef struct weft_kernel {
   weft_host_entry host[WEFT_HOST_VARIANTS];
   weft_host_entry host_over_values;
   weft_device_entry device; /* NULL if it was not compiled for CUDA */
+  double cycles;            /* that an index or a team costs a CPU, or 0 if that is not known */
 } weft_kernel;
 
 WEFT_API weft_status weft_launch_loop(weft_space *space, const weft_kernel *kernel,

@@ -14,16 +14,19 @@
     "-ffast-math changes Weft kernels' bits and loses NaNs; drop it or define WEFT_ALLOW_FAST_MATH"
 #endif
 
-/* A function that kernels may call. It is always inlined, so it cannot be recursive.
+/* A function that kernels may call. It is always inlined, so it cannot be recursive. A
+   WEFT_SIDE_FN is for a rare path: it is never inlined, and on the host it has no vectors.
    weft_add_kernels() defines WEFT_DEVICE_PASS when it has nvcc compile a header. */
 #ifdef WEFT_DEVICE_PASS
 #include <cuda_runtime.h>
 #define WEFT_FN static __device__ __forceinline__ WEFT_UNUSED
+#define WEFT_SIDE_FN static __device__ __attribute__((noinline)) WEFT_UNUSED
 #else
 #define WEFT_FN static inline __attribute__((always_inline)) WEFT_UNUSED
+#define WEFT_SIDE_FN static __attribute__((noinline)) WEFT_UNUSED
 #endif
 
-/* Complex numbers, laid out as C's and C++'s are. */
+/* Complex numbers, laid out as C's, C++'s and CUDA's are. */
 typedef struct weft_cf32 {
   float re, im;
 } weft_cf32;

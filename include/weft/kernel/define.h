@@ -53,7 +53,8 @@
                                                weft_views,                                        \
                                                WEFT_HOST_ENTRY_LIST(name),                        \
                                                over_values,                                       \
-                                               WEFT_DEVICE_ENTRY(name)};                          \
+                                               WEFT_DEVICE_ENTRY(name),                           \
+                                               0};                                                \
     return &weft_described;                                                                       \
   }
 #define WEFT_UNPACK(...) __VA_ARGS__

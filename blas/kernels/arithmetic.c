@@ -1,0 +1,5 @@
+#include "blas/kernels/arithmetic.h"
+
+#include "blas/own_kernels.h"
+
+WEFT_ARITHMETIC_KERNELS(WEFT_EXPORT_KERNEL)

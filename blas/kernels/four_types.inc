@@ -1,0 +1,46 @@
+/* Includes TEMPLATE once for each of f32, f64, cf32 and cf64, with:
+     T, PART, PARTS   the element, its real part, and how many of those it has
+     SINGLE           whether that is a float
+     TYPED(name)      name_f32, ...
+     OF_T(name)       weft_f32_name, ...
+     OF_PART(name)    the C library's name for a part: sqrtf or sqrt */
+
+#define PART float
+#define SINGLE true
+#define OF_PART(name) name##f
+
+#define T float
+#define PARTS 1
+#define TYPED(name) name##_f32
+#define OF_T(name) weft_f32_##name
+#include "blas/kernels/one_type.inc"
+
+#define T weft_cf32
+#define PARTS 2
+#define TYPED(name) name##_cf32
+#define OF_T(name) weft_cf32_##name
+#include "blas/kernels/one_type.inc"
+
+#undef PART
+#undef SINGLE
+#undef OF_PART
+#define PART double
+#define SINGLE false
+#define OF_PART(name) name
+
+#define T double
+#define PARTS 1
+#define TYPED(name) name##_f64
+#define OF_T(name) weft_f64_##name
+#include "blas/kernels/one_type.inc"
+
+#define T weft_cf64
+#define PARTS 2
+#define TYPED(name) name##_cf64
+#define OF_T(name) weft_cf64_##name
+#include "blas/kernels/one_type.inc"
+
+#undef PART
+#undef SINGLE
+#undef OF_PART
+#undef TEMPLATE

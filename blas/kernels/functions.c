@@ -1,0 +1,5 @@
+#include "blas/kernels/functions.h"
+
+#include "blas/own_kernels.h"
+
+WEFT_FUNCTION_KERNELS(WEFT_EXPORT_KERNEL)

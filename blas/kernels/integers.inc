@@ -1,0 +1,23 @@
+/* The elementwise operations on integers of one size, held as the unsigned type T. Flipping the top
+   bit of a signed one, which `top` is, gives an unsigned one in the same order. */
+WEFT_FN void SIZED(weft_compute)(WEFT_STRIP_PARAMETERS(T)) {
+  const T top = op & WEFT_OF_SIGNED ? (T)((T)1 << (8 * sizeof(T) - 1)) : 0;
+  op &= ~WEFT_OF_SIGNED;
+  if (op == WEFT_MINIMUM) WEFT_EACH(out[i] = (T)(weft_min((T)(x[i] ^ top), (T)(y[i] ^ top)) ^ top))
+  if (op == WEFT_MAXIMUM) WEFT_EACH(out[i] = (T)(weft_max((T)(x[i] ^ top), (T)(y[i] ^ top)) ^ top))
+  if (op == WEFT_CLAMP) {
+    WEFT_EACH(out[i] = (T)(weft_clamp((T)(x[i] ^ top), (T)(y[i] ^ top), (T)(p[i] ^ top)) ^ top))
+  }
+#ifdef SATURATES
+  const int most = (T)-1, sign = op == WEFT_SUB_SATURATING ? -1 : 1;
+  if (op == WEFT_ADD_SATURATING || op == WEFT_SUB_SATURATING) {
+    WEFT_EACH(out[i] = (T)(weft_clamp((x[i] ^ top) + sign * ((y[i] ^ top) - top), 0, most) ^ top))
+  }
+#endif
+}
+
+WEFT_STRIP_KERNEL(SIZED(weft_integers), T, WEFT_INTEGER_LANES(sizeof(T)), SIZED(weft_compute))
+
+#undef T
+#undef SIZED
+#undef SATURATES
