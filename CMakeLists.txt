@@ -20,7 +20,8 @@ add_library(weft_objects OBJECT
   core/launch_check.c core/launch_tree.c core/machine_quota.c core/overlap.c core/scalar.c
   core/settings.c core/space.c core/space_create.c core/status.c core/view_check.c
   core/view_transform.c core/view_wrap.c
-  blas/elementwise.c blas/map.c blas/own_kernels.c
+  blas/elementwise.c blas/fold.c blas/map.c blas/operands.c blas/own_kernels.c blas/reductions.c
+  blas/solve.c blas/updates.c
   blas/gemm.c blas/gemm_bound.c blas/gemm_policy.c
   blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
@@ -62,6 +63,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_source_files_properties(backends/host/fiber.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
   weft_add_host_kernels(avx2 OPTIONS -mavx2 -mfma -mf16c WIDENING f16)
   weft_add_host_kernels(avx512 OPTIONS -mavx512f NARROWER avx2)
+  weft_add_vector_versions(weft_avx2_objects -mavx2 -mfma -mf16c)
   weft_add_narrow_kernel(weft_avx2_objects blocks blocks_avx2 8 -mavx2 -mfma -mf16c)
   weft_add_narrow_kernel(weft_avx2_objects dot dot_avx2 8 -mavx2 -mfma -mf16c)
   weft_add_narrow_kernel(weft_avx2_objects tensor_model tensor_model_avx2 8 -mavx2 -mfma -mf16c)
@@ -73,7 +75,7 @@ endif()
 
 # The host's loops of the library's own kernels. Nothing in them looks at exception flags, and with
 # that known a selection between two results can be vectorised.
-set(weft_own_kernels arithmetic functions)
+set(weft_own_kernels arithmetic fold functions solve update)
 list(TRANSFORM weft_own_kernels PREPEND ${PROJECT_SOURCE_DIR}/blas/kernels/)
 list(TRANSFORM weft_own_kernels APPEND .h OUTPUT_VARIABLE weft_kernel_headers)
 list(TRANSFORM weft_own_kernels APPEND .c)

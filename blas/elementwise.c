@@ -76,10 +76,7 @@ static weft_status check_types(const char *operation, const operation_facts *fac
   const weft_dtype dtype = call->operands[WEFT_X].view->dtype,
                    out = call->operands[WEFT_OUT].view->dtype;
   for (int o = WEFT_Y; o < WEFT_OUT && call->operands[o].view; o++) {
-    if (call->operands[o].view->dtype == dtype) continue;
-    return WEFT_REFUSE(operation, "x is %s and %s is %s; convert one with weft_deep_copy",
-                       weft_dtype_name(dtype), call->operands[o].name,
-                       weft_dtype_name(call->operands[o].view->dtype));
+    WEFT_TRY(weft_check_same_type(operation, call->operands, &call->operands[o]));
   }
   if (!(facts->types & class_of(dtype))) return lack_type(operation, facts, dtype);
   const weft_dtype result = call->op == WEFT_POLAR ? complex_of(dtype)
@@ -119,14 +116,14 @@ static void choose_kernel(const operation_facts *facts, weft_map_call *call) {
 /* `first` is the value of the table's first operation. */
 static weft_status apply(const char *operation, weft_space *space, const operation_facts *table,
                          int first, int count, weft_map_call *call) {
-  WEFT_REQUIRE_POINTER(operation, space);
   if (call->op < first || call->op >= first + count) {
     return WEFT_REFUSE(operation, "op is %d; this call's are from %s (%d) to %s (%d)", call->op,
                        table[0].name, first, table[count - 1].name, first + count - 1);
   }
   for (int o = 0; o < WEFT_SLOTS; o++) {
-    const weft_map_operand *operand = &call->operands[o];
-    if (operand->view) WEFT_TRY(weft_check_operand(operation, operand->name, space, operand->view));
+    const weft_argument *operand = &call->operands[o];
+    if (operand->view)
+      WEFT_TRY(weft_check_operand(operation, operand->name, space, operand->view, 0));
   }
   const operation_facts *facts = &table[call->op - first];
   call->real_result = call->op >= WEFT_ABS && call->op <= WEFT_IMAG;
@@ -136,22 +133,24 @@ static weft_status apply(const char *operation, weft_space *space, const operati
 }
 
 weft_status weft_unary(weft_space *space, weft_unary_op op, weft_view x, weft_view out) {
-  weft_map_call call = {(int)op, .operands = {{"x", &x, NULL}, [WEFT_OUT] = {"out", &out, NULL}}};
+  weft_map_call call = {
+      (int)op, .operands = {{.name = "x", .view = &x}, [WEFT_OUT] = {.name = "out", .view = &out}}};
   return apply(__func__, space, unary, WEFT_RECIPROCAL, WEFT_COUNT_OF(unary), &call);
 }
 
 weft_status weft_binary(weft_space *space, weft_binary_op op, weft_view x, weft_view y,
                         weft_view out) {
-  weft_map_call call = {
-      (int)op, .operands = {{"x", &x, NULL}, {"y", &y, NULL}, [WEFT_OUT] = {"out", &out, NULL}}};
+  weft_map_call call = {(int)op, .operands = {{.name = "x", .view = &x},
+                                              {.name = "y", .view = &y},
+                                              [WEFT_OUT] = {.name = "out", .view = &out}}};
   return apply(__func__, space, binary, WEFT_ADD, WEFT_COUNT_OF(binary), &call);
 }
 
 weft_status weft_ternary(weft_space *space, weft_ternary_op op, weft_view x, weft_view y,
                          weft_view z, weft_view out) {
-  weft_map_call call = {
-      (int)op,
-      .operands = {
-          {"x", &x, NULL}, {"y", &y, NULL}, {"z", &z, NULL}, [WEFT_OUT] = {"out", &out, NULL}}};
+  weft_map_call call = {(int)op, .operands = {{.name = "x", .view = &x},
+                                              {.name = "y", .view = &y},
+                                              {.name = "z", .view = &z},
+                                              [WEFT_OUT] = {.name = "out", .view = &out}}};
   return apply(__func__, space, ternary, WEFT_CLAMP, WEFT_COUNT_OF(ternary), &call);
 }

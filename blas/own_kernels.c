@@ -1,5 +1,7 @@
 #include "blas/own_kernels.h"
 
+#include "blas/kernels/slots.h"
+
 #define FOR_HOST(name) name##_for_host,
 
 weft_kernel weft_own_kernel(const char *operation, const weft_space *space, weft_own which,
@@ -8,6 +10,17 @@ weft_kernel weft_own_kernel(const char *operation, const weft_space *space, weft
   weft_kernel kernel = *all[which]();
   kernel.name = operation;
   kernel.cycles = cycles;
-  if (space->backend->own_kernels) kernel.device = space->backend->own_kernels[which];
+  if (space->backend->own_kernels) {
+    kernel.device = space->backend->own_kernels[which];
+    if (kernel.team_size) kernel.team_size = WEFT_DEVICE_TEAM;
+  }
   return kernel;
+}
+
+bool weft_use_vector_version(const weft_space *space, weft_own which, const void *arguments,
+                             weft_kernel *kernel) {
+  if (!space->backend->vector_version) return false;
+  const weft_host_entry entry = space->backend->vector_version(space, (int)which, arguments);
+  for (int v = 0; entry && v < WEFT_HOST_VARIANTS; v++) kernel->host[v] = entry;
+  return entry != NULL;
 }

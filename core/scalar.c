@@ -34,6 +34,10 @@ weft_scalar weft_scalar_at(weft_view v) {
   return scalar;
 }
 
+weft_scalar weft_scalar_each(const weft_view *v) {
+  return (weft_scalar){.dtype = WEFT_SCALAR_EACH, .data = v};
+}
+
 static weft_status explain(const char *operation, const char *name, const weft_scalar *scalar) {
   switch (scalar->invalid) {
     case BAD_VIEW: {
@@ -45,7 +49,10 @@ static weft_status explain(const char *operation, const char *name, const weft_s
       return WEFT_ERROR_ARGUMENT;
     }
     case NOT_ONE_ELEMENT:
-      return WEFT_REFUSE(operation, "%s is a view that does not have exactly one element", name);
+      return WEFT_REFUSE(operation,
+                         "%s is a view that does not have exactly one element; levels 1 and 2 take "
+                         "more through weft_scalar_each",
+                         name);
     case NULL_DATA:
       return WEFT_REFUSE(operation, "%s is a view with NULL data", name);
     default:
@@ -64,6 +71,10 @@ static bool is_i32(double x) { return x >= INT32_MIN && x <= INT32_MAX && x == (
 weft_status weft_check_scalar(const char *operation, const char *name, const weft_space *space,
                               const weft_scalar *scalar, weft_dtype dtype) {
   if (scalar->invalid) return explain(operation, name, scalar);
+  if (scalar->dtype == WEFT_SCALAR_EACH) {
+    return WEFT_REFUSE(operation, "%s is from weft_scalar_each, but this call takes one value",
+                       name);
+  }
   if (scalar->dtype &&
       (scalar->memory > WEFT_MANAGED || !(space->backend->copyable >> scalar->memory & 1))) {
     weft_memory_explain(operation, name, (weft_memory)scalar->memory, weft_space_name(space));

@@ -8,6 +8,9 @@
 #include "core/dtype.h"
 #include "core/space.h"
 
+/* The dtype of a scalar from weft_scalar_each(), whose data is the view. */
+enum { WEFT_SCALAR_EACH = UINT8_MAX };
+
 typedef struct {
   double re, im;
 } weft_number;

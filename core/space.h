@@ -64,7 +64,10 @@ typedef struct {
   weft_status (*copy)(const char *operation, weft_space *space, const weft_view *dst,
                       const weft_view *src);
 
-  const weft_device_entry *own_kernels; /* see blas/own_kernels.h; NULL on the host */
+  /* See blas/own_kernels.h. The first is NULL on the host, and the second on a device. */
+  const weft_device_entry *own_kernels;
+  weft_host_entry (*vector_version)(const weft_space *space, int which, const void *arguments);
+
   const struct weft_gemm_backend *gemm; /* see blas/gemm_backend.h */
 } weft_backend;
 

@@ -33,8 +33,11 @@ endif()
 add_executable(weft-gemm-bench)
 target_link_libraries(weft-gemm-bench PRIVATE weft_gemm_bench Weft::weft weft_race_report)
 
-add_executable(weft-elementwise-bench elementwise_bench.cpp)
-target_link_libraries(weft-elementwise-bench PRIVATE Weft::weft weft_race_report)
+foreach(suite elementwise blas)
+  add_executable(weft-${suite}-bench ${suite}_bench.cpp)
+  target_link_libraries(weft-${suite}-bench PRIVATE Weft::weft weft_race_report)
+endforeach()
+target_sources(weft-blas-bench PRIVATE blas_routines.cpp)
 
 add_library(weft_kernel_by_weft STATIC kernel_by_weft.c)
 weft_add_kernels(weft_kernel_by_weft kernels.h)

@@ -1,7 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(weft_test_support STATIC support/formats.c support/operand.c support/oracle.c support/order.c
-  support/pinning.c support/spaces.c support/testing.c elementwise/operations.c)
+  support/pinning.c support/spaces.c support/testing.c elementwise/operations.c blas/steps.c)
 target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(weft_test_support PUBLIC -ffp-contract=off)
 target_link_libraries(weft_test_support PUBLIC m)
@@ -103,6 +103,9 @@ foreach(suite ${gemm_suites})
   endif()
 endforeach()
 weft_add_space_suite(elementwise elementwise/every_space HOST ONE_ORDER)
+foreach(suite updates reductions reduction_edges solves)
+  weft_add_space_suite(blas_${suite} blas/${suite} HOST)
+endforeach()
 find_library(MPC_LIBRARY mpc)
 find_path(MPC_INCLUDE_DIR mpc.h)
 if(MPC_LIBRARY AND MPC_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)

@@ -86,6 +86,7 @@ weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, con
                                weft_pass *pass);
 weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,
                            const weft_view *src);
+weft_host_entry weft_host_vector_version(const weft_space *space, int which, const void *arguments);
 extern const struct weft_gemm_backend weft_host_gemm;
 
 enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
@@ -96,7 +97,7 @@ enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGE
     .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,            \
     .fence = weft_host_fence, .allocate = weft_host_allocate, .release = weft_host_release,       \
     .borrow = weft_host_borrow, .give_back = weft_host_give_back, .run_pass = weft_host_run_pass, \
-    .copy = weft_host_copy, .gemm = &weft_host_gemm                                               \
+    .copy = weft_host_copy, .vector_version = weft_host_vector_version, .gemm = &weft_host_gemm   \
   }
 
 #endif

@@ -1,6 +1,7 @@
 /* Which instruction sets were built, and which this CPU runs. */
 #include "backends/host/gemm_kernels.h"
 #include "backends/host/host.h"
+#include "backends/host/vectors/vectors.h"
 
 #define DECLARE_KERNELS(isa)                                                            \
   extern const weft_gemm_kernels weft_kernels_##isa##_f32, weft_kernels_##isa##_f64,    \
@@ -65,4 +66,18 @@ weft_narrow_set weft_narrow_set_for(int isa) {
   (void)isa;
   return (weft_narrow_set){&weft_blocks_generic, &weft_tensor_model_generic, &weft_dot_generic,
                            NULL, NULL};
+}
+
+weft_host_entry weft_host_vector_version(const weft_space *space, int which,
+                                         const void *arguments) {
+  weft_host_entry entry = NULL;
+#if defined(__x86_64__)
+  static weft_host_entry (*const by_type[])(weft_own, const void *) = {
+      weft_vectors_f32, weft_vectors_f64, weft_vectors_cf32, weft_vectors_cf64};
+  if (weft_setting(space, WEFT_KEY_ISA) == WEFT_ISA_GENERIC) return NULL;
+  for (int t = 0; !entry && t < WEFT_COUNT_OF(by_type); t++)
+    entry = by_type[t]((weft_own)which, arguments);
+#endif
+  (void)space, (void)which, (void)arguments;
+  return entry;
 }

@@ -1,3 +1,4 @@
+#define WEFT_WANTS_AVX512
 #include "blas/kernels/arithmetic.h"
 
 #include "blas/own_kernels.h"

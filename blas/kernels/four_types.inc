@@ -1,13 +1,14 @@
 /* Includes TEMPLATE once for each of f32, f64, cf32 and cf64, with:
      T, PART, PARTS   the element, its real part, and how many of those it has
      SINGLE           whether that is a float
-     TYPED(name)      name_f32, ...
+     TYPED(name)      name_f32, ...; and PART_TYPED(name) for the part
      OF_T(name)       weft_f32_name, ...
      OF_PART(name)    the C library's name for a part: sqrtf or sqrt */
 
 #define PART float
 #define SINGLE true
 #define OF_PART(name) name##f
+#define PART_TYPED(name) name##_f32
 
 #define T float
 #define PARTS 1
@@ -24,9 +25,11 @@
 #undef PART
 #undef SINGLE
 #undef OF_PART
+#undef PART_TYPED
 #define PART double
 #define SINGLE false
 #define OF_PART(name) name
+#define PART_TYPED(name) name##_f64
 
 #define T double
 #define PARTS 1
@@ -43,4 +46,5 @@
 #undef PART
 #undef SINGLE
 #undef OF_PART
+#undef PART_TYPED
 #undef TEMPLATE

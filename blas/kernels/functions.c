@@ -1,3 +1,4 @@
+#define WEFT_WANTS_AVX512
 #include "blas/kernels/functions.h"
 
 #include "blas/own_kernels.h"

@@ -4,15 +4,7 @@
 #ifndef WEFT_BLAS_KERNELS_STRIP_H
 #define WEFT_BLAS_KERNELS_STRIP_H
 
-#include <weft/kernel.h>
-
-#include "core/convert.h"
-
-/* P and Q are more inputs, such as alpha and beta. */
-enum { WEFT_X, WEFT_Y, WEFT_P, WEFT_Q, WEFT_OUT, WEFT_SECOND_OUT, WEFT_SLOTS };
-
-/* The operations of level 1, beside those of <weft/elementwise.h>. */
-enum { WEFT_FILL = 1001, WEFT_SWAP, WEFT_SCAL, WEFT_AXPY, WEFT_AXPBY, WEFT_ROT };
+#include "blas/kernels/slots.h"
 
 /* Added to the operation for a signed integer. */
 enum { WEFT_OF_SIGNED = 1 << 16 };
@@ -23,29 +15,11 @@ enum {
   WEFT_DEVICE_STRIP_BYTES = 16  /* a thread's widest access */
 };
 
-typedef enum {
-  WEFT_ABSENT,
-  WEFT_IN_PLACE, /* each strip is an aligned array of the held type */
-  WEFT_STRIDED,  /* it has that type, and is aligned and not conjugated */
-  WEFT_CONVERTED,
-  WEFT_GIVEN /* its one value is in the arguments */
-} weft_access;
-
 typedef struct {
-  char *data;
-  int64_t steps[WEFT_MAX_RANK]; /* in bytes */
-  weft_element given;
-  uint8_t access, conjugated;
-  uint8_t stored, size, word; /* a weft_dtype, its bytes, and its weft_widest_word */
-  uint8_t held, held_size;    /* in a strip */
-} weft_slot;
-
-typedef struct {
-  int op, rank;     /* at least 3 */
+  weft_loops loops;
+  int op;
   int length, rows; /* of a whole strip, along the first two loops; a device's has one row */
   int is_uniform;   /* P and Q are each one value in a strip, and only that is brought */
-  int64_t extents[WEFT_MAX_RANK];
-  weft_slot slots[WEFT_SLOTS];
 } weft_map;
 
 typedef struct {
@@ -57,27 +31,9 @@ typedef struct {
 /* Strip k of the j-th group of rows, in plane i of the other loops. */
 WEFT_FN void weft_find_strip(const weft_map *m, int64_t i, int64_t j, int64_t k, weft_strip *s) {
   const int64_t first = k * m->length, row = j * m->rows;
-  s->length = (int)weft_min(m->extents[0] - first, (int64_t)m->length);
-  s->rows = (int)weft_min(m->extents[1] - row, (int64_t)m->rows);
-  WEFT_EVERY_TERM
-  for (int o = 0; o < WEFT_SLOTS; o++) {
-    s->starts[o] = m->slots[o].data + first * m->slots[o].steps[0] + row * m->slots[o].steps[1];
-  }
-  for (int d = 2; i > 0; d++) {
-    const int64_t rest = i < m->extents[d] ? 0 : i / m->extents[d],
-                  index = i - rest * m->extents[d];
-    WEFT_EVERY_TERM
-    for (int o = 0; o < WEFT_SLOTS; o++) s->starts[o] += index * m->slots[o].steps[d];
-    i = rest;
-  }
-}
-
-/* Between a slot's stored and held types, either way. A 16-bit result goes through f32. */
-WEFT_FN weft_element weft_recast(weft_element x, int from, int to, int conjugated) {
-  if (to <= WEFT_BF16 && from == WEFT_F64)
-    x = weft_converted(x, WEFT_F64, WEFT_F32), from = WEFT_F32;
-  if (from != to) x = weft_converted(x, (weft_dtype)from, (weft_dtype)to);
-  return conjugated ? weft_conjugated(x, to == WEFT_CF32 ? 8 : 16) : x;
+  s->length = (int)weft_min(m->loops.extents[0] - first, (int64_t)m->length);
+  s->rows = (int)weft_min(m->loops.extents[1] - row, (int64_t)m->rows);
+  weft_locate(&m->loops, i, row, first, s->starts);
 }
 
 #ifdef WEFT_DEVICE_PASS

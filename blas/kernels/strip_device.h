@@ -7,6 +7,7 @@
 #define WEFT_ROOM(type, lanes) (lanes)
 #define WEFT_ROOM_ALIGNMENT 16
 #define WEFT_STRIP_COUNT(strip, lanes) (lanes)
+#define WEFT_MAY_BE_UNIFORM false
 #define WEFT_STRIP_LOOP WEFT_EVERY_TERM
 #define WEFT_UNROLLED_ON_DEVICE WEFT_EVERY_TERM
 #define WEFT_REAL_RESULT_GAP PARTS /* real results of complex inputs are held as real parts */
@@ -18,16 +19,6 @@ struct alignas(Bytes) aligned_bytes {
   std::conditional_t<Bytes >= 4, uint32_t, std::conditional_t<Bytes == 2, uint16_t, uint8_t>>
       words[(Bytes + 3) / 4];
 };
-
-WEFT_SIDE_FN weft_element load_converted(const weft_slot *slot, const char *at) {
-  const weft_element x = weft_load_element(at, slot->size, slot->word);
-  return weft_recast(x, slot->stored, slot->held, slot->conjugated);
-}
-
-WEFT_SIDE_FN void store_converted(const weft_slot *slot, char *at, weft_element x) {
-  weft_store_element(at, slot->size, slot->word,
-                     weft_recast(x, slot->held, slot->stored, slot->conjugated));
-}
 
 template <class T, int Lanes>
 WEFT_FN bool is_one_access(const weft_slot &slot, const char *start, int length) {
@@ -49,7 +40,8 @@ WEFT_FN void bring(const weft_slot &slot, const char *start, int length, T (&arr
     if (slot.access <= WEFT_STRIDED) {
       array[i] = *reinterpret_cast<const T *>(at);
     } else {
-      const weft_element x = slot.access == WEFT_GIVEN ? slot.given : load_converted(&slot, at);
+      const weft_element x =
+          slot.access == WEFT_GIVEN ? slot.given : weft_load_converted(&slot, at);
       memcpy(&array[i], &x, sizeof(T));
     }
   }
@@ -71,7 +63,7 @@ WEFT_FN void take(const weft_slot &slot, char *start, int length, const T (&arra
     if (slot.access <= WEFT_STRIDED) {
       *reinterpret_cast<T *>(start + i * slot.steps[0]) = array[i];
     } else {
-      store_converted(&slot, start + i * slot.steps[0], x);
+      weft_store_converted(&slot, start + i * slot.steps[0], x);
     }
   }
 }
@@ -86,8 +78,8 @@ WEFT_FN void weft_open_strip(const weft_map *m, int64_t i, int64_t j, int64_t k,
   WEFT_EVERY_TERM
   for (int o = 0; o < WEFT_SLOTS; o++) {
     s->arrays[o] = room[o];
-    if (o < WEFT_OUT && m->slots[o].access)
-      weft::bring(m->slots[o], s->starts[o], s->length, room[o]);
+    if (o < WEFT_OUT && m->loops.slots[o].access)
+      weft::bring(m->loops.slots[o], s->starts[o], s->length, room[o]);
   }
 }
 
@@ -96,7 +88,7 @@ WEFT_FN void weft_close_strip(const weft_map *m, T (&room)[WEFT_SLOTS][Lanes],
                               const weft_strip *s) {
   WEFT_EVERY_TERM
   for (int o = WEFT_OUT; o < WEFT_SLOTS; o++) {
-    if (m->slots[o].access) weft::take(m->slots[o], s->starts[o], s->length, room[o]);
+    if (m->loops.slots[o].access) weft::take(m->loops.slots[o], s->starts[o], s->length, room[o]);
   }
 }
 

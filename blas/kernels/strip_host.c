@@ -90,7 +90,7 @@ void weft_open_strip(const weft_map *m, int64_t i, int64_t j, int64_t k, void *r
                      weft_strip *s) {
   weft_find_strip(m, i, j, k, s);
   for (int64_t o = 0; o < WEFT_SLOTS; o++) {
-    const weft_slot *slot = &m->slots[o];
+    const weft_slot *slot = &m->loops.slots[o];
     s->arrays[o] =
         slot->access == WEFT_IN_PLACE ? s->starts[o] : (char *)room + o * WEFT_HOST_STRIP_BYTES;
     if (slot->access <= WEFT_IN_PLACE || o >= WEFT_OUT) continue;
@@ -103,7 +103,7 @@ void weft_open_strip(const weft_map *m, int64_t i, int64_t j, int64_t k, void *r
 void weft_close_strip(const weft_map *m, void *room, const weft_strip *s) {
   (void)room;
   for (int o = WEFT_OUT; o < WEFT_SLOTS; o++) {
-    const weft_slot *slot = &m->slots[o];
+    const weft_slot *slot = &m->loops.slots[o];
     if (slot->access <= WEFT_IN_PLACE) continue;
     move(in_operand(slot, s->starts[o]), in_room(slot, s->arrays[o], s->length), s->length, s->rows,
          slot->conjugated);

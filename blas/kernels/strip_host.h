@@ -5,6 +5,7 @@
 #define WEFT_ROOM(type, lanes) (WEFT_HOST_STRIP_BYTES / sizeof(type))
 #define WEFT_ROOM_ALIGNMENT 64
 #define WEFT_STRIP_COUNT(strip, lanes) ((strip).length * (strip).rows)
+#define WEFT_MAY_BE_UNIFORM true
 #define WEFT_STRIP_LOOP WEFT_INDEPENDENT
 #define WEFT_UNROLLED_ON_DEVICE
 #define WEFT_REAL_RESULT_GAP 1 /* real results of complex inputs are held as real */

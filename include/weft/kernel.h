@@ -13,6 +13,7 @@
 #define WEFT_KERNEL_H
 
 #include <weft/kernel/atomic.h>
+#include <weft/kernel/blas.h>
 #include <weft/kernel/complex_trigonometry.h>
 #include <weft/kernel/define.h>
 #include <weft/kernel/half.h>

@@ -28,4 +28,10 @@ WEFT_API inline weft_scalar weft_real(double re) { return weft_complex(re, 0.0);
    that takes the scalar, not now, so a solver need not synchronise to use an earlier result. */
 WEFT_API weft_scalar weft_scalar_at(weft_view v);
 
+/* A value for each vector or matrix of a batch, in the calls of <weft/level1.h> and
+   <weft/level2.h>. The view is broadcast to the batch's dimensions. It has the operands' type or
+   its real part, or f32 where they have 16 bits. *v must last until the call that takes the scalar
+   returns. */
+WEFT_API weft_scalar weft_scalar_each(const weft_view *v);
+
 #endif

@@ -7,6 +7,8 @@
 #include <weft/elementwise.h>
 #include <weft/gemm.h>
 #include <weft/launch.h>
+#include <weft/level1.h>
+#include <weft/level2.h>
 #include <weft/memory.h>
 #include <weft/scalar.h>
 #include <weft/space.h>

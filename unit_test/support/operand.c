@@ -18,7 +18,7 @@ bool is_complex(weft_dtype dtype) { return dtype == WEFT_CF32 || dtype == WEFT_C
 bool is_single(weft_dtype dtype) { return dtype == WEFT_F32 || dtype == WEFT_CF32; }
 static int64_t size_of(weft_dtype dtype) {
   if (dtype <= WEFT_BF16) return 2;
-  if (dtype >= WEFT_I8) return dtype == WEFT_I32 ? 4 : 1;
+  if (dtype >= WEFT_I8) return INT64_C(1) << (dtype - WEFT_I8) / 2;
   return (int64_t)(is_single(dtype) ? 4 : 8) << is_complex(dtype);
 }
 
@@ -63,6 +63,7 @@ static void put_part(weft_dtype dtype, void *at, int p, double x) {
 static double get_part(weft_dtype dtype, const void *at, int p) {
   if (dtype <= WEFT_BF16)
     return value_of_bits(dtype == WEFT_F16 ? f16_format : bf16_format, *(const uint16_t *)at);
+  if (dtype == WEFT_I64) return (double)*(const int64_t *)at;
   if (dtype == WEFT_I32) return *(const int32_t *)at;
   if (dtype >= WEFT_I8) return dtype == WEFT_I8 ? *(const int8_t *)at : *(const uint8_t *)at;
   return is_single(dtype) ? ((const float *)at)[p] : ((const double *)at)[p];

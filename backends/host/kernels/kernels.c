@@ -10,36 +10,13 @@
 
 #include "backends/host/copy.h"
 #include "backends/host/gemm_kernels.h"
+#include "backends/host/simd/elements.h"
 
 #if REAL_BYTES == 4
-typedef float real;
 #define FACTOR_PARTS(factor) ((factor).value.f32)
 #else
-typedef double real;
 #define FACTOR_PARTS(factor) ((factor).value.f64)
 #endif
-
-WEFT_INLINE real load_real(const char *p) {
-  real x;
-  memcpy(&x, p, sizeof x);
-  return x;
-}
-
-#include SIMD_HEADER
-
-enum { ELEMENT_BYTES = REAL_BYTES * PARTS, LANES = VEC_BYTES / ELEMENT_BYTES };
-
-/* A loop whose bounds are constant once its function is inlined. Unrolled, its arrays become
-   registers. Their bounds must be fixed too: gcc keeps a variable-length array in memory. */
-#ifdef __clang__
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#else
-#define UNROLLED _Pragma("GCC unroll 32")
-#endif
-
-/* Makes the compiler forget how an address or a step was computed. It would otherwise work out
-   every sum of them ahead of the loops, run out of registers, and reload them from the stack. */
-#define OPAQUE(x) __asm__("" : "+r"(x))
 
 /* Each uses the ones before. */
 /* clang-format off */

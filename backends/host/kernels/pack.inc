@@ -1,7 +1,5 @@
 /* Packing: copying a block of any strides into columns that a tile can load as vectors. */
 
-enum { PIECE_ELEMENTS = 16 / ELEMENT_BYTES };
-
 /* The source's columns are contiguous, and at least a vector long. */
 static void pack_columns(const weft_pack_job job, char *dst, const char *src) {
   const int64_t last = job.rows * ELEMENT_BYTES - VEC_BYTES;
@@ -13,24 +11,6 @@ static void pack_columns(const weft_pack_job job, char *dst, const char *src) {
       vec_store(to + last, vec_load(from + last));
     }
   }
-}
-
-/* x[i] holds 16 bytes from each of rows i, i + PIECE_ELEMENTS, ...; afterwards x[j] is column j. */
-WEFT_INLINE void transpose_pieces(vec *x) {
-#if REAL_BYTES * PARTS == 4
-  const vec low01 = vec_zip4_low(x[0], x[1]), high01 = vec_zip4_high(x[0], x[1]);
-  const vec low23 = vec_zip4_low(x[2], x[3]), high23 = vec_zip4_high(x[2], x[3]);
-  x[0] = vec_zip8_low(low01, low23);
-  x[1] = vec_zip8_high(low01, low23);
-  x[2] = vec_zip8_low(high01, high23);
-  x[3] = vec_zip8_high(high01, high23);
-#elif REAL_BYTES * PARTS == 8
-  const vec low = vec_zip8_low(x[0], x[1]);
-  x[1] = vec_zip8_high(x[0], x[1]);
-  x[0] = low;
-#else
-  (void)x;
-#endif
 }
 
 WEFT_INLINE char *pack_pieces(char *to, int64_t dst_column, const char *from, const int64_t *rows) {

@@ -54,6 +54,13 @@ typedef enum weft_shuffle {
   WEFT_SHUFFLE_XOR
 } weft_shuffle;
 
+/* gcc 12.2 fuses what has the form of a complex product, even under -ffp-contract=off. */
+#if __GNUC__ >= 12 && !defined(__clang__) && !defined(__CUDACC__)
+#define WEFT_UNFUSED(product) __builtin_assoc_barrier(product)
+#else
+#define WEFT_UNFUSED(product) (product)
+#endif
+
 #define WEFT_UNUSED __attribute__((unused))
 #define WEFT_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define WEFT_PASTE(x, y) WEFT_PASTE_NOW(x, y)

@@ -56,7 +56,7 @@ WEFT_FN weft_cf64 weft_direction_of(weft_cf64 z) {
 }
 
 WEFT_FN weft_cf64 weft_plain_product(weft_cf64 x, weft_cf64 y) {
-  return weft_cf64_of(x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re);
+  return weft_join(WEFT_PRODUCT_OF(weft_cf64), x, y);
 }
 
 /* a b + c d, of any finite numbers, as the result times 2^*exponent. */

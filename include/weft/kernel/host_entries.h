@@ -17,8 +17,9 @@
 
 /* Each is name##_weft_run, inlined. This ends the quiet that began before that. */
 #ifdef __x86_64__
+#define WEFT_HOST_BASELINE_ENTRY(name) WEFT_HOST_VARIANT(name, baseline)
 #define WEFT_HOST_ENTRIES(name)                                              \
-  WEFT_HOST_VARIANT(name, baseline)                                          \
+  WEFT_HOST_BASELINE_ENTRY(name)                                             \
   __attribute__((target("avx2,fma"))) WEFT_HOST_VARIANT(name, avx2)          \
       __attribute__((target("avx2,fma,avx512f,avx512vl,avx512bw,avx512dq"))) \
       WEFT_HOST_VARIANT(name, avx512) WEFT_QUIET_END
@@ -124,7 +125,7 @@
   WEFT_FN void name##_weft_run WEFT_HOST_PARAMETERS {                                         \
     weft_team weft_self = *weft_member;                                                       \
     weft_self.nesting = 0;                                                                    \
-    if ((declared) > 1 || weft_self.size > 1) {                                               \
+    if (((declared) != 0 ? (declared) : weft_self.size) > 1) {                                \
       if ((declared) != 0) weft_self.size = (declared), weft_self.automatic = 0;              \
       name##_weft_body((const type *)weft_given, weft_self);                                  \
       return;                                                                                 \

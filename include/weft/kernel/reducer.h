@@ -133,7 +133,8 @@
   }                                                                                            \
   WEFT_DEFINE_REDUCER(type, type, dtype, type##_of(0, 0), type##_of(x.re + y.re, x.im + y.im)) \
   WEFT_DEFINE_REDUCER(weft_product_##type, type, dtype, type##_of(1, 0),                       \
-                      type##_of(x.re *y.re - x.im * y.im, x.re * y.im + x.im * y.re))
+                      type##_of(WEFT_UNFUSED(x.re *y.re) - WEFT_UNFUSED(x.im * y.im),          \
+                                WEFT_UNFUSED(x.re * y.im) + WEFT_UNFUSED(x.im * y.re)))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 WEFT_INTEGER_REDUCERS(int, WEFT_I32, uint32_t, INT32_MIN, INT32_MAX)

@@ -1,0 +1,59 @@
+/* Vectors of one type, for a file that is compiled with SIMD_HEADER, REAL_BYTES and PARTS. */
+#ifndef WEFT_BACKENDS_HOST_SIMD_ELEMENTS_H
+#define WEFT_BACKENDS_HOST_SIMD_ELEMENTS_H
+
+#include <string.h>
+
+#include "core/support.h"
+
+#if REAL_BYTES == 4
+typedef float real;
+#else
+typedef double real;
+#endif
+
+WEFT_INLINE real load_real(const char *p) {
+  real x;
+  memcpy(&x, p, sizeof x);
+  return x;
+}
+
+#include SIMD_HEADER
+
+enum {
+  ELEMENT_BYTES = REAL_BYTES * PARTS,
+  LANES = VEC_BYTES / ELEMENT_BYTES,
+  PIECE_ELEMENTS = 16 / ELEMENT_BYTES
+};
+
+/* A loop whose bounds are constant once its function is inlined. Unrolled, its arrays become
+   registers. Their bounds must be fixed too: gcc keeps a variable-length array in memory. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 32")
+#endif
+
+/* Makes the compiler forget how an address or a step was computed. It would otherwise work out
+   every sum of them ahead of the loops, run out of registers, and reload them from the stack. */
+#define OPAQUE(x) __asm__("" : "+r"(x))
+
+/* x[i] holds 16 bytes from each of rows i, i + PIECE_ELEMENTS, ...; afterwards x[j] is column j. */
+WEFT_INLINE void transpose_pieces(vec *x) {
+#if REAL_BYTES * PARTS == 4
+  const vec low01 = vec_zip4_low(x[0], x[1]), high01 = vec_zip4_high(x[0], x[1]);
+  const vec low23 = vec_zip4_low(x[2], x[3]), high23 = vec_zip4_high(x[2], x[3]);
+  x[0] = vec_zip8_low(low01, low23);
+  x[1] = vec_zip8_high(low01, low23);
+  x[2] = vec_zip8_low(high01, high23);
+  x[3] = vec_zip8_high(high01, high23);
+#elif REAL_BYTES * PARTS == 8
+  const vec low = vec_zip8_low(x[0], x[1]);
+  x[1] = vec_zip8_high(x[0], x[1]);
+  x[0] = low;
+#else
+  (void)x;
+#endif
+}
+
+#endif

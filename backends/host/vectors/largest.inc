@@ -1,0 +1,102 @@
+/* iamax of dense vectors. */
+
+enum { SEARCH_VECTORS = 8, SEARCH_LANES = SEARCH_VECTORS * LANES }; /* their lanes fit 64 bits */
+
+WEFT_INLINE vec sizes_of(vec x) {
+  x = vec_abs(x);
+  if (PARTS == 2) x += vec_swap_pairs(x);
+  return x;
+}
+
+WEFT_INLINE vec greatest_in_every_lane(vec x) {
+  x = AVX(max)(x, (vec)_mm256_permute2f128_pd((__m256d)x, (__m256d)x, 1));
+  if (ELEMENT_BYTES <= 8) x = AVX(max)(x, (vec)_mm256_permute_pd((__m256d)x, 5));
+  return ELEMENT_BYTES == 4 ? AVX(max)(x, vec_swap_pairs(x)) : x;
+}
+
+/* The place of the first greatest of `count` elements, which take at most `vectors`, and its size;
+   or -1 if there is a NaN. */
+WEFT_INLINE int64_t search(const int vectors, const char *x, int64_t count, vec *greatest) {
+  vec sizes[2 * SEARCH_VECTORS], most = vec_zero(), total = vec_zero();
+  UNROLLED
+  for (int64_t v = 0; v < vectors; v++) {
+    const int64_t left = count - v * LANES;
+    sizes[v] = vec_zero();
+    if (left <= 0) continue;
+    sizes[v] = sizes_of(left >= LANES ? vec_load(x + v * VEC_BYTES)
+                                      : load_edge(x + v * VEC_BYTES, edge_of(count & (LANES - 1))));
+    most = AVX(max)(most, sizes[v]), total += sizes[v];
+  }
+  if (AVX(movemask)(AVX(cmp)(total, total, _CMP_UNORD_Q))) return -1;
+  *greatest = greatest_in_every_lane(most);
+  uint64_t equals = 0;
+  UNROLLED
+  for (int v = 0; v < vectors; v++) {
+    equals |= (uint64_t)AVX(movemask)(AVX(cmp)(sizes[v], *greatest, _CMP_EQ_OQ))
+              << v * LANES * PARTS;
+  }
+  return __builtin_ctzll(equals) / PARTS;
+}
+
+WEFT_INLINE bool holds_greater_or_nan(const char *x, vec greatest) {
+  vec found = vec_zero();
+  UNROLLED
+  for (int64_t v = 0; v < SEARCH_VECTORS; v += 2) {
+    const vec u = vec_abs(vec_load(x + v * VEC_BYTES)),
+              w = vec_abs(vec_load(x + (v + 1) * VEC_BYTES));
+    if (PARTS == 1) {
+      found = AVX(or)(
+          found, AVX(or)(AVX(cmp)(u, greatest, _CMP_NLE_UQ), AVX(cmp)(w, greatest, _CMP_NLE_UQ)));
+    } else {
+      found = AVX(or)(found,
+                      AVX(cmp)(AVX(blend)(u, w, REAL_BYTES == 4 ? 0xAA : 0xA) +
+                                   vec_swap_pairs(AVX(blend)(w, u, REAL_BYTES == 4 ? 0xAA : 0xA)),
+                               greatest, _CMP_NLE_UQ));
+    }
+  }
+  return AVX(movemask)(found);
+}
+
+/* Few stretches of a long vector hold a new greatest, and only those are searched. */
+static int64_t search_long(const char *x, int64_t count, vec *greatest) {
+  vec best = vec_set(-1), found = best;
+  int64_t place = 0;
+  for (int64_t first = 0; first < count;
+       first += SEARCH_LANES, x += (ptrdiff_t)SEARCH_LANES * ELEMENT_BYTES) {
+    if (count - first >= SEARCH_LANES && !holds_greater_or_nan(x, best)) continue;
+    const int64_t own = search(SEARCH_VECTORS, x, min_i64(count - first, SEARCH_LANES), &found);
+    if (own < 0) return -1;
+    if (found[0] > best[0]) best = found, place = first + own;
+  }
+  *greatest = best;
+  return place;
+}
+
+WEFT_INLINE void find_largest(const int width, const weft_fold *f, block b) {
+  const int64_t x_step = f->loops.slots[WEFT_X].steps[0],
+                out_step = f->loops.slots[WEFT_OUT].steps[0];
+  const bool is_plain = f->chunks == 1 && f->loops.slots[WEFT_OUT].access == WEFT_STRIDED;
+  for (int64_t j = b.j; j < b.j + b.rows; j++) {
+    weft_chunk c;
+    weft_find_chunk(f, b.i, j, b.k, &c);
+    const char *x = c.at[WEFT_X];
+    char *out = c.at[WEFT_OUT];
+    for (int64_t k = b.k; k < b.k + b.length; k++, x += x_step, out += out_step) {
+      vec greatest;
+      const int64_t place = width == 0
+                                ? search_long(x, c.count, &greatest)
+                                : search(width <= LANES ? 1 : width / LANES, x, c.count, &greatest);
+      if (WEFT_UNLIKELY(place < 0)) {
+        fold_portably(f, b.i, j, k);
+      } else if (is_plain) {
+        *(int64_t *)out = place;
+      } else {
+        weft_chunk own;
+        element size = {0};
+        weft_find_chunk(f, b.i, j, k, &own);
+        memcpy(&size, &greatest, sizeof(real));
+        TYPED(weft_deliver)(f, own.at, size, own.first + place);
+      }
+    }
+  }
+}

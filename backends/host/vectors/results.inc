@@ -1,0 +1,86 @@
+/* What weft_deliver does, for the sums of neighbouring vectors. */
+
+/* The portable kernel, on one index. */
+static WEFT_NOINLINE void fold_portably(const weft_fold *f, int64_t i, int64_t j, int64_t k) {
+  const weft_pass one = {{weft_upto(i + 1), weft_upto(j + 1), weft_upto(k + 1)},
+                         {.loop = {{i, j, k}, 1}}};
+  WEFT_PASTE(TYPED(weft_fold_alone), _for_host)()->host[WEFT_HOST_AVX2](f, &one, NULL);
+}
+
+static bool is_all_zero(const weft_fold *f, const weft_chunk *c) {
+  if (f->along[WEFT_X] != ELEMENT_BYTES) return false;
+  const vec sizes =
+      sum_along(WEFT_ASUM, 0, (terms){c->at[WEFT_X], c->at[WEFT_X], c->count, 0, 0, vec_zero()});
+  return _mm256_testz_si256((__m256i)sizes, (__m256i)sizes);
+}
+
+static WEFT_NOINLINE void deliver_one_by_one(const weft_fold *f, int64_t i, int64_t j, int64_t k,
+                                             vec sums, int count) {
+  for (int r = 0; r < count; r++) {
+    weft_chunk c;
+    weft_find_chunk(f, i, j, k + r, &c);
+    const real total = PARTS == 1 ? sums[r] : sums[r * PARTS] + sums[r * PARTS + PARTS - 1];
+    const bool stands = f->op != WEFT_NRM2 || weft_squares_stand(total, REAL_BYTES == 4);
+    element sum;
+    memcpy(&sum, (char *)&sums + (ptrdiff_t)r * ELEMENT_BYTES, sizeof sum);
+    if (stands || (total == 0 && is_all_zero(f, &c))) {
+      TYPED(weft_deliver)(f, c.at, sum, stands ? 0 : WEFT_EXPONENT_OF_ZERO);
+    } else {
+      fold_portably(f, i, j, k + r);
+    }
+  }
+}
+
+/* Where a row of a block's results go. */
+typedef struct {
+  bool is_plain; /* they are final and dense, and have one alpha and one beta */
+  factor alpha, beta;
+  vec signs;
+} outlet;
+
+WEFT_INLINE void take_factors(const weft_fold *f, char *const *at, outlet *o) {
+  o->alpha = factor_at(&f->loops.slots[WEFT_P], at[WEFT_P]);
+  o->beta = factor_at(&f->loops.slots[WEFT_Q], at[WEFT_Q]);
+}
+
+WEFT_INLINE outlet outlet_of(const weft_fold *f, char *const *at) {
+  const weft_slot *slots = f->loops.slots, *out = &slots[WEFT_OUT];
+  outlet o = {f->chunks == 1 && out->access == WEFT_STRIDED &&
+                  (out->steps[0] == out->size || f->loops.extents[0] == 1) &&
+                  slots[WEFT_P].steps[0] == 0 && slots[WEFT_Q].steps[0] == 0,
+              {{vec_set(1), vec_zero()}, false, true},
+              {{vec_zero(), vec_zero()}, true, true},
+              f->conjugates_result ? turning_signs(true) : vec_zero()};
+  if (slots[WEFT_P].access) take_factors(f, at, &o);
+  return o;
+}
+
+/* Returns false, and stores nothing, if they must go one by one. `out` is that of the row's start.
+ */
+WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, vec sums,
+                         vec_edge edge) {
+  if (!o->is_plain) return false;
+  if (op == WEFT_DOT || op == WEFT_SUM) {
+    out += k * ELEMENT_BYTES;
+    sums = plus_scaled(vec_zero(), PARTS == 2 ? vec_flip(sums, o->signs) : sums, o->alpha);
+    if (!o->beta.is_zero) sums = plus_scaled(sums, load_edge(out, edge), o->beta);
+    store_edge(out, sums, edge);
+    return true;
+  }
+  if (PARTS == 2) sums += vec_swap_pairs(sums);
+  if (op == WEFT_NRM2) {
+    const vec low = AVX(cmp)(sums, vec_set((real)WEFT_LEAST_SQUARES(REAL_BYTES == 4)), _CMP_LT_OQ);
+    const vec high = AVX(cmp)(sums, vec_set((real)WEFT_MOST_SQUARES(REAL_BYTES == 4)), _CMP_GT_OQ);
+    if (!_mm256_testz_si256((__m256i)AVX(or)(low, high), edge.mask)) return false;
+    sums = AVX(sqrt)(sums);
+  }
+  if (PARTS == 2) {
+    sums = (vec)_mm256_permute4x64_pd(
+        (__m256d)(REAL_BYTES == 4 ? (vec)_mm256_shuffle_ps((__m256)sums, (__m256)sums, 0x88)
+                                  : sums),
+        0x88);
+    edge.bytes /= 2;
+  }
+  store_edge(out + k * REAL_BYTES, sums, edge);
+  return true;
+}

@@ -1,0 +1,177 @@
+/* Triangular solves with several columns. A panel holds rows of B, each as one or two vectors whose
+   lanes are columns, so A may have any strides. Lanes that have no column repeat one. */
+
+enum {
+  PANEL_ROWS = 128, /* two panels take half of a level 1 cache */
+  TILE_ROWS = 4     /* with two vectors each, enough sums to hide an FMA's latency */
+};
+typedef vec panel_row[2];
+
+WEFT_INLINE void move_element(const bool stores, char *in_panel, char *in_b) {
+  memcpy(stores ? in_b : in_panel, stores ? in_panel : in_b, ELEMENT_BYTES);
+}
+
+/* Moves vector `v` of a panel's rows from B, or to it. `b` is its first row and column there. */
+WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row *panel, int v,
+                              char *b, int64_t rows, int64_t columns) {
+  const int64_t b_column = s->loops.slots[WEFT_OUT].steps[0], b_row = s->b_row;
+  if (b_column == ELEMENT_BYTES) {
+    const vec_edge edge = edge_of(columns);
+    for (int64_t r = 0; r < rows; r++, b += b_row) {
+      if (stores)
+        store_edge(b, panel[r][v], edge);
+      else
+        panel[r][v] = load_edge(b, edge);
+    }
+    return;
+  }
+  int64_t offsets[LANES];
+  UNROLLED
+  for (int c = 0; c < LANES; c++) offsets[c] = min_i64(c, columns - 1) * b_column;
+  if (abs_i64(b_row) != ELEMENT_BYTES || rows < PIECE_ELEMENTS) {
+    for (int64_t r = 0; r < rows; r++, b += b_row) {
+      UNROLLED
+      for (int64_t c = 0; c < LANES; c++)
+        move_element(stores, (char *)&panel[r][v] + c * ELEMENT_BYTES, b + offsets[c]);
+    }
+    return;
+  }
+  /* Upwards in memory, in pieces of which the last is moved back to end with the column. */
+  const int64_t way = b_row > 0 ? 1 : -1;
+  if (way < 0) b += (rows - 1) * b_row, panel += rows - 1;
+  for (int64_t r = 0; r < rows; r += PIECE_ELEMENTS) {
+    const int64_t first = min_i64(r, rows - PIECE_ELEMENTS);
+    char *const p = b + first * ELEMENT_BYTES;
+    vec x[PIECE_ELEMENTS];
+    UNROLLED
+    for (int i = 0; i < PIECE_ELEMENTS; i++)
+      x[i] = stores ? panel[way * (first + i)][v] : vec_load_pieces(p, offsets + i, PIECE_ELEMENTS);
+    transpose_pieces(x);
+    UNROLLED
+    for (int i = 0; i < PIECE_ELEMENTS; i++) {
+      if (stores) {
+        _mm256_storeu2_m128i((__m128i *)(p + offsets[i + PIECE_ELEMENTS]),
+                             (__m128i *)(p + offsets[i]), (__m256i)x[i]);
+      } else {
+        panel[way * (first + i)][v] = x[i];
+      }
+    }
+  }
+}
+
+/* A second vector is moved back to end with the columns. */
+WEFT_INLINE void move_panel(const bool stores, const int vectors, const weft_solve *s,
+                            panel_row *panel, char *b, int64_t rows, int64_t columns) {
+  move_vectors(stores, s, panel, 0, b, rows, vectors == 2 ? LANES : columns);
+  if (vectors == 2)
+    move_vectors(stores, s, panel, 1, b + (columns - LANES) * s->loops.slots[WEFT_OUT].steps[0],
+                 rows, LANES);
+}
+
+WEFT_INLINE void eliminate(const int vectors, vec *sums, const vec *solved, const char *a,
+                           vec signs) {
+  UNROLLED
+  for (int v = 0; v < vectors; v++) {
+    sums[v] = AVX(fnmadd)(solved[v], vec_set(load_real(a)), sums[v]);
+    if (PARTS == 2)
+      sums[v] = AVX(fnmadd)(vec_flip(vec_swap_pairs(solved[v]), signs),
+                            vec_set(load_real(a + REAL_BYTES)), sums[v]);
+  }
+}
+
+WEFT_INLINE void divide(const int vectors, const weft_solve *s, vec *sums, const char *a) {
+  const element d = *(const element *)a;
+  const TYPED(weft_divisor) by = TYPED(weft_divisor_of)(s->conjugates_a ? OF_T(conj)(d) : d);
+  UNROLLED
+  for (int v = 0; v < vectors; v++)
+    sums[v] = (PARTS == 2 ? scaled(sums[v], factor_of(by.turn)) : sums[v]) / vec_set(by.size);
+}
+
+/* Takes `count` solved rows out of a few others. `a` is where they meet. If those come next after
+   them, it `finishes` them too. */
+WEFT_INLINE void solve_tile(const int rows, const int vectors, bool finishes, const weft_solve *s,
+                            panel_row *tile, panel_row *solved, int64_t count, const char *a) {
+  const int64_t a_row = s->a_row, a_column = s->a_column;
+  const vec signs = turning_signs(s->conjugates_a);
+  vec sums[TILE_ROWS][2];
+  UNROLLED
+  for (int e = 0; e < rows * vectors; e++)
+    sums[e / vectors][e % vectors] = tile[e / vectors][e % vectors];
+  for (int64_t k = 0; k < count; k++, a += a_column) {
+    UNROLLED
+    for (int r = 0; r < rows; r++) eliminate(vectors, sums[r], solved[k], a + r * a_row, signs);
+  }
+  if (finishes) {
+    UNROLLED
+    for (int k = 0; k < rows; k++, a += a_column) {
+      if (!s->is_unit) divide(vectors, s, sums[k], a + k * a_row);
+      UNROLLED
+      for (int r = k + 1; r < rows; r++) eliminate(vectors, sums[r], sums[k], a + r * a_row, signs);
+    }
+  }
+  UNROLLED
+  for (int e = 0; e < rows * vectors; e++)
+    tile[e / vectors][e % vectors] = sums[e / vectors][e % vectors];
+}
+
+/* `solved` is an earlier panel, or this one to finish it. */
+WEFT_INLINE void solve_panel(const int vectors, const weft_solve *s, panel_row *panel, int64_t rows,
+                             panel_row *solved, const char *a) {
+  const bool finishes = solved == panel;
+  for (int64_t r = 0; r < rows; r += TILE_ROWS, a += TILE_ROWS * s->a_row) {
+    const int64_t count = finishes ? r : PANEL_ROWS, left = rows - r;
+    if (left >= TILE_ROWS) solve_tile(TILE_ROWS, vectors, finishes, s, panel + r, solved, count, a);
+    if (left == 3) solve_tile(3, vectors, finishes, s, panel + r, solved, count, a);
+    if (left == 2) solve_tile(2, vectors, finishes, s, panel + r, solved, count, a);
+    if (left == 1) solve_tile(1, vectors, finishes, s, panel + r, solved, count, a);
+  }
+}
+
+WEFT_INLINE void solve_columns(const int vectors, const weft_solve *s, const char *a, char *b,
+                               int64_t columns, factor alpha) {
+  panel_row panel[PANEL_ROWS], earlier[PANEL_ROWS];
+  for (int64_t first = 0; first < s->order; first += PANEL_ROWS) {
+    const int64_t rows = min_i64(s->order - first, PANEL_ROWS);
+    move_panel(false, vectors, s, panel, b + first * s->b_row, rows, columns);
+    for (int64_t r = 0; r < rows; r++) {
+      UNROLLED
+      for (int v = 0; v < vectors; v++)
+        panel[r][v] = alpha.is_zero ? vec_zero() : scaled(panel[r][v], alpha);
+    }
+    for (int64_t k = 0; k <= first && !alpha.is_zero; k += PANEL_ROWS) {
+      if (k < first) move_panel(false, vectors, s, earlier, b + k * s->b_row, PANEL_ROWS, columns);
+      solve_panel(vectors, s, panel, rows, k < first ? earlier : panel,
+                  a + first * s->a_row + k * s->a_column);
+    }
+    move_panel(true, vectors, s, panel, b + first * s->b_row, rows, columns);
+  }
+}
+
+static void solve(const void *arguments, const weft_pass *pass,
+                  WEFT_UNUSED const weft_team *member) {
+  const weft_solve *s = arguments;
+  EACH_BLOCK(b, pass) {
+    char *at[WEFT_SLOTS];
+    weft_locate(&s->loops, b.i, b.j, b.k, at);
+    for (int64_t j = 0; j < b.rows; j++, step_to_next_row(&s->loops, at)) {
+      const factor alpha = factor_at(&s->loops.slots[WEFT_P], at[WEFT_P]);
+      for (int64_t k = 0; k < b.length; k += 2 * (int64_t)LANES) {
+        char *const columns = at[WEFT_OUT] + k * s->loops.slots[WEFT_OUT].steps[0];
+        if (b.length - k > LANES) {
+          solve_columns(2, s, at[WEFT_X], columns, min_i64(b.length - k, 2 * (int64_t)LANES),
+                        alpha);
+        } else {
+          solve_columns(1, s, at[WEFT_X], columns, b.length - k, alpha);
+        }
+      }
+    }
+  }
+}
+
+static weft_host_entry find_solve(const weft_solve *s) {
+  const weft_slot *slots = s->loops.slots;
+  return s->loops.extents[0] > 1 && slots[WEFT_X].access == WEFT_STRIDED &&
+                 slots[WEFT_OUT].access == WEFT_STRIDED
+             ? solve
+             : NULL;
+}

@@ -1,0 +1,38 @@
+/* The vector versions for one type. The build defines TYPE as f32, f64, cf32 or cf64, with its
+   REAL_BYTES and PART_COUNT. */
+#include "backends/host/vectors/vectors.h"
+
+#include "blas/kernels/fold_job.h"
+#include "blas/kernels/solve_job.h"
+#include "blas/kernels/strip.h"
+
+#define SIMD_HEADER "backends/host/simd/avx2.h"
+#define PARTS PART_COUNT
+#include "backends/host/simd/elements.h"
+
+#define TYPED(name) WEFT_PASTE(name##_, TYPE)
+#define OF_T(name) WEFT_PASTE(WEFT_PASTE(weft_, TYPE), _##name)
+#if PARTS == 1
+typedef real element;
+#else
+typedef TYPED(weft) element;
+#endif
+
+/* Each uses the ones before. */
+/* clang-format off */
+#include "backends/host/vectors/arithmetic.inc"
+#include "backends/host/vectors/blocks.inc"
+#include "backends/host/vectors/sums.inc"
+#include "backends/host/vectors/results.inc"
+#include "backends/host/vectors/largest.inc"
+#include "backends/host/vectors/fold.inc"
+#include "backends/host/vectors/solve.inc"
+#include "backends/host/vectors/update.inc"
+/* clang-format on */
+
+weft_host_entry TYPED(weft_vectors)(weft_own which, const void *arguments) {
+  if (which == WEFT_PASTE(TYPED(weft_updates), _number)) return find_update(arguments);
+  if (which == WEFT_PASTE(TYPED(weft_fold_alone), _number)) return find_fold(arguments);
+  if (which == WEFT_PASTE(TYPED(weft_solve_by_rows), _number)) return find_solve(arguments);
+  return NULL;
+}

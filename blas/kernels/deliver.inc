@@ -1,0 +1,26 @@
+/* Stores a chunk's value for the next pass, or makes the result of it. Adding zero gives every zero
+   sum one sign, whichever kernel found it. */
+WEFT_FN void TYPED(weft_deliver)(const weft_fold *f, char *const *at, T value, int64_t tag) {
+  const weft_slot *slots = f->loops.slots, *out = &slots[WEFT_OUT];
+  const T zero = weft_identity(T);
+  if (f->chunks > 1) {
+    *(T *)at[WEFT_OUT] = value;
+    *(int64_t *)at[WEFT_SECOND_OUT] = tag;
+  } else if (weft_gives_place(f->op)) {
+    weft_store_i64(out, at[WEFT_OUT], tag);
+  } else if (f->op == WEFT_ASUM || f->op == WEFT_NRM2) {
+    PART total = RE(value) + IM(value);
+    if (f->op == WEFT_NRM2) total = OF_PART(sqrt)(total) * (PART)weft_power_of_two(tag);
+    PART_TYPED(weft_store)(out, at[WEFT_OUT], total);
+  } else {
+    if (f->conjugates_result) value = OF_T(conj)(value);
+    if (f->op == WEFT_DOT || f->op == WEFT_SUM) value = weft_join(T, value, zero);
+    if (slots[WEFT_P].access) {
+      const T beta = TYPED(weft_load)(&slots[WEFT_Q], at[WEFT_Q]);
+      value = OF_T(plus_scaled)(zero, value, TYPED(weft_load)(&slots[WEFT_P], at[WEFT_P]));
+      if (!OF_T(is_zero)(beta))
+        value = OF_T(plus_scaled)(value, TYPED(weft_load)(out, at[WEFT_OUT]), beta);
+    }
+    TYPED(weft_store)(out, at[WEFT_OUT], value);
+  }
+}

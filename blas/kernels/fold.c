@@ -1,0 +1,5 @@
+#include "blas/kernels/fold.h"
+
+#include "blas/own_kernels.h"
+
+WEFT_FOLD_KERNELS(WEFT_EXPORT_KERNEL)

@@ -1,0 +1,112 @@
+/* The reductions of one floating-point type. Sums of sizes and of squares keep the parts of complex
+   numbers apart until the end, so that they vectorise as real ones do. */
+#define X TYPED(weft_element_of)(way, f, c, WEFT_X, i)
+#define Y TYPED(weft_element_of)(way, f, c, WEFT_Y, i)
+#define TAG (((const int64_t *)c->at[WEFT_Y])[i])
+
+WEFT_FN T TYPED(weft_element_of)(weft_way way, const weft_fold *f, const weft_chunk *c, int o,
+                                 int64_t i) {
+  const weft_slot *slot = &f->loops.slots[o];
+#if PARTS == 1 && SINGLE
+  if (way == WEFT_NARROW_BY_WARP) {
+    const weft_f16 x = {*(const uint16_t *)(c->at[o] + i * WEFT_PLAIN_STEP(f->along[o], 2))};
+    return slot->stored == WEFT_F16 ? weft_f32_from_f16(x)
+                                    : weft_f32_from_bits((uint32_t)x.bits << 16);
+  }
+#endif
+  if (way == WEFT_ALONE) return TYPED(weft_load)(slot, c->at[o] + i * f->along[o]);
+  return *(const T *)(c->at[o] + i * WEFT_PLAIN_STEP(f->along[o], sizeof(T)));
+}
+
+WEFT_FN T TYPED(weft_plus_square)(T sum, T x) {
+  return OF_PARTS(OF_PART(fma)(RE(x), RE(x), RE(sum)), OF_PART(fma)(IM(x), IM(x), IM(sum)));
+}
+
+WEFT_FN T TYPED(weft_sizes)(T x) { return OF_PARTS(OF_PART(fabs)(RE(x)), OF_PART(fabs)(IM(x))); }
+WEFT_FN T TYPED(weft_times_real)(T x, PART factor) {
+  return OF_PARTS(RE(x) * factor, IM(x) * factor);
+}
+
+/* What the least is sought of: `sign` times the element, or with a sign of 0 minus its size. */
+WEFT_FN PART TYPED(weft_key)(T x, PART sign) {
+  const T sizes = TYPED(weft_sizes)(x);
+  return PARTS == 2 ? -(RE(sizes) + IM(sizes)) : sign == 0 ? -RE(sizes) : sign * RE(x);
+}
+
+/* The sum of squares, divided by 4^*exponent. A chunk whose plain sum is out of range is read twice
+   more, from a cache: for its largest part, and to scale by that. */
+WEFT_FN T TYPED(weft_squares)(WEFT_FOLD_PARAMETERS, int *exponent) {
+  T sum;
+  *exponent = 0;
+  if (f->is_above) {
+    int most;
+    WEFT_RARE_FOLD(WEFT_MAX_OF(int), most, most = weft_max(most, (int)TAG));
+    WEFT_RARE_FOLD(
+        T, sum,
+        sum = weft_join(T, sum,
+                        TYPED(weft_times_real)(X, (PART)weft_power_of_two(2 * (TAG - most)))));
+    *exponent = most;
+    return sum;
+  }
+  WEFT_FOLD(T, sum, sum = TYPED(weft_plus_square)(sum, X));
+  if (weft_squares_stand(RE(sum) + IM(sum), SINGLE)) return sum;
+  PART most;
+  WEFT_RARE_FOLD(WEFT_MAX_OF(PART), most, {
+    const T sizes = TYPED(weft_sizes)(X);
+    const PART larger = RE(sizes) > IM(sizes) ? RE(sizes) : IM(sizes);
+    most = larger > most ? larger : most;
+  });
+  *exponent = WEFT_EXPONENT_OF_ZERO;
+  if (most <= 0) return sum;
+  /* Short of 1 at the ends of the range, where the factor would not be a normal number. */
+  const int limit = SINGLE ? 120 : 1000;
+  *exponent = weft_clamp((int)(weft_bits_of_f64(most) >> 52) - 1023, -limit, limit);
+  const PART factor = (PART)weft_power_of_two(-*exponent);
+  WEFT_RARE_FOLD(T, sum, sum = TYPED(weft_plus_square)(sum, TYPED(weft_times_real)(X, factor)));
+  return sum;
+}
+
+WEFT_FN void TYPED(weft_fold)(WEFT_FOLD_PARAMETERS) {
+  const int op = f->is_above && (f->op == WEFT_DOT || f->op == WEFT_ASUM) ? WEFT_SUM : f->op;
+  T value;
+  int64_t tag = 0;
+  if (op == WEFT_DOT) {
+    const PART sign = f->conjugates_y ? -1 : 1;
+    (void)sign;
+    WEFT_FOLD(T, value, {
+      const T y = Y;
+      value = OF_T(mul_add)(X, OF_PARTS(RE(y), sign * IM(y)), value);
+    });
+  } else if (op == WEFT_SUM) {
+    WEFT_FOLD(T, value, value = weft_join(T, value, X));
+  } else if (op == WEFT_ASUM) {
+    WEFT_FOLD(T, value, value = weft_join(T, value, TYPED(weft_sizes)(X)));
+  } else if (op == WEFT_PRODUCT) {
+    WEFT_RARE_FOLD(WEFT_PRODUCT_OF(T), value, value = weft_join(WEFT_PRODUCT_OF(T), value, X));
+  } else if (op == WEFT_NRM2) {
+    int exponent;
+    value = TYPED(weft_squares)(way, f, team, c, &exponent);
+    tag = exponent;
+  } else {
+    const PART sign = op == WEFT_IAMAX ? 0 : op == WEFT_MIN || op == WEFT_ARGMIN ? 1 : -1;
+    PART least;
+    WEFT_FOLD(WEFT_MIN_OF(PART), least, least = weft_min(least, TYPED(weft_key)(X, sign)));
+    value = OF_PARTS(sign > 0 ? least : -least, 0);
+    if (weft_gives_place(op)) {
+      int place;
+      WEFT_FOLD(WEFT_MIN_OF(int), place, {
+        const PART key = TYPED(weft_key)(X, sign);
+        place = weft_min(place, key > least || (isnan(least) && !isnan(key)) ? INT32_MAX : (int)i);
+      });
+      tag = weft_place_of(f, c, place);
+    }
+  }
+  WEFT_WARP_ONCE(team) TYPED(weft_deliver)(f, c->at, value, tag);
+}
+
+WEFT_FOLD_KERNELS_OF(TYPED(weft_fold_alone), TYPED(weft_fold_by_warps), TYPED(weft_fold),
+                     PARTS == 1 && SINGLE)
+
+#undef X
+#undef Y
+#undef TAG

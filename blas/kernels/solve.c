@@ -1,0 +1,5 @@
+#include "blas/kernels/solve.h"
+
+#include "blas/own_kernels.h"
+
+WEFT_SOLVE_KERNELS(WEFT_EXPORT_KERNEL)

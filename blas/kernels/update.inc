@@ -1,0 +1,56 @@
+/* The operations of level 1 that write vectors, and ger, for one floating-point type. */
+
+/* c x + s y, where only c's real part counts. */
+WEFT_FN T TYPED(weft_turned)(T x, T c, T y, T s) {
+#if PARTS == 1
+  return OF_T(mul_add)(y, s, x * c);
+#else
+  const T first = OF_T(of)(x.re * c.re, x.im * c.re);
+  const T real = OF_T(of)(OF_PART(fma)(y.re, s.re, first.re), OF_PART(fma)(y.im, s.re, first.im));
+  return s.im == 0 ? real : OF_T(mul_add)(y, s, first);
+#endif
+}
+
+/* With `is_uniform` a constant, the tests of the factors are lifted out of the loops. */
+WEFT_FN void TYPED(weft_update_with)(WEFT_STRIP_PARAMETERS(T)) {
+  const T zero = weft_identity(T), first_p = p[0], first_q = op > WEFT_AXPY ? q[0] : zero;
+#define P (is_uniform ? first_p : p[i])
+#define Q (is_uniform ? first_q : q[i])
+  if (op == WEFT_FILL) WEFT_EACH(out[i] = P)
+  if (op == WEFT_SCAL) WEFT_EACH(out[i] = OF_T(scaled)(x[i], P))
+  if (op == WEFT_AXPY) WEFT_EACH(out[i] = OF_T(plus_scaled)(y[i], x[i], P))
+  if (op == WEFT_AXPBY) {
+    WEFT_EACH(const T kept = OF_T(scaled)(y[i], Q);
+              out[i] = OF_T(plus_scaled)(OF_T(is_zero)(Q) ? zero : kept, x[i], P))
+  }
+  if (op == WEFT_ROT) {
+    WEFT_EACH(const T u = x[i], v = y[i], back = OF_T(neg)(OF_T(conj)(Q));
+              out[i] = TYPED(weft_turned)(u, P, v, Q);
+              second_out[i] = TYPED(weft_turned)(v, P, u, back))
+  }
+  /* Either way it is A + x (alpha y), with alpha in Q. */
+  if (op == WEFT_GER_DOWN) {
+    WEFT_EACH(const T sum = OF_T(mul_add)(x[i], OF_T(scaled)(P, Q), y[i]);
+              out[i] = OF_T(is_zero)(Q) ? y[i] : sum)
+  }
+  if (op == WEFT_GER_ALONG) {
+    WEFT_EACH(const T sum = OF_T(mul_add)(P, OF_T(scaled)(x[i], Q), y[i]);
+              out[i] = OF_T(is_zero)(Q) ? y[i] : sum)
+  }
+#undef P
+#undef Q
+}
+
+WEFT_FN void TYPED(weft_update)(WEFT_STRIP_PARAMETERS(T)) {
+  if (op == WEFT_COPY) {
+    WEFT_EACH(out[i] = x[i])
+  } else if (op == WEFT_SWAP) {
+    WEFT_EACH(const T u = x[i], v = y[i]; out[i] = v; second_out[i] = u)
+  } else if (WEFT_MAY_BE_UNIFORM && is_uniform) {
+    TYPED(weft_update_with)(op, count, true, x, y, p, q, out, second_out);
+  } else {
+    TYPED(weft_update_with)(op, count, false, x, y, p, q, out, second_out);
+  }
+}
+
+WEFT_STRIP_KERNEL(TYPED(weft_updates), T, WEFT_DEVICE_STRIP_BYTES / sizeof(T), TYPED(weft_update))

@@ -1,0 +1,75 @@
+/* BLAS for kernels to call, so that several steps fuse into one launch. For T in f32, f64, cf32 and
+   cf64, with strides in elements:
+
+     weft_T_dot(n, x, x_stride, y, y_stride), weft_T_dotc
+     weft_T_axpy(n, alpha, x, x_stride, y, y_stride)
+     weft_T_gemv(m, n, alpha, a, a_row, a_column, x, x_stride, beta, y, y_stride)
+     weft_T_gemm(m, n, k, alpha, a, a_row, a_column, b, b_row, b_column, beta, c, c_row, c_column)
+
+   A[i][j] is a[i * a_row + j * a_column], so exchanging the two strides transposes. A term whose
+   factor is 0 is left out, and its operands are not read. Nothing is checked, and an output must
+   not overlap an input. Constant sizes and strides make much quicker code.
+
+   Those run on one member, or in plain host code. weft_T_team_dot(team, n, ...) and the rest of
+   that form share the work among a whole team. Every member must make the call, with the same
+   arguments and outside any team loop; there is a barrier before it and after it.
+
+   Each sum is a chain of weft_T_mul_add(x, y, z), which is x y + z in FMAs, in ascending order. The
+   exception is a team's dot, which has the fixed tree of weft_dot. So no result depends on the
+   space or the team's size. */
+#ifndef WEFT_KERNEL_BLAS_H
+#define WEFT_KERNEL_BLAS_H
+
+#include <weft/kernel/complex.h>
+#include <weft/kernel/team.h>
+
+/* Of the rest, only mul_add is for programs. `scaled` is alpha x, and `plus_scaled` is z + alpha x,
+   or z if alpha is 0. A real alpha meets each part alone, so an infinite part makes no NaN. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
+#define WEFT_REAL_STEPS(name, type, fused)                                       \
+  WEFT_FN type name##_mul_add(type x, type y, type z) { return fused(x, y, z); } \
+  WEFT_FN type name##_conj(type x) { return x; }                                 \
+  WEFT_FN type name##_neg(type x) { return -x; }                                 \
+  WEFT_FN bool name##_is_zero(type x) { return x == 0; }                         \
+  WEFT_FN type name##_scaled(type x, type alpha) { return x * alpha; }           \
+  WEFT_FN type name##_plus_scaled(type z, type x, type alpha) {                  \
+    return alpha == 0 ? z : fused(x, alpha, z);                                  \
+  }
+
+#define WEFT_COMPLEX_STEPS(type, fused)                                                  \
+  WEFT_FN type type##_mul_add(type x, type y, type z) {                                  \
+    return type##_of(fused(x.im, -y.im, fused(x.re, y.re, z.re)),                        \
+                     fused(x.re, y.im, fused(x.im, y.re, z.im)));                        \
+  }                                                                                      \
+  WEFT_FN bool type##_is_zero(type x) { return (x.re == 0) & (x.im == 0); }              \
+  WEFT_FN type type##_scaled(type x, type alpha) {                                       \
+    const type first = type##_of(x.re * alpha.re, x.im * alpha.re);                      \
+    if (alpha.im == 0) return first;                                                     \
+    return type##_of(fused(x.im, -alpha.im, first.re), fused(x.re, alpha.im, first.im)); \
+  }                                                                                      \
+  WEFT_FN type type##_plus_scaled(type z, type x, type alpha) {                          \
+    if (alpha.im != 0) return type##_mul_add(x, alpha, z);                               \
+    if (alpha.re == 0) return z;                                                         \
+    return type##_of(fused(x.re, alpha.re, z.re), fused(x.im, alpha.re, z.im));          \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+WEFT_REAL_STEPS(weft_f32, float, fmaf)
+WEFT_REAL_STEPS(weft_f64, double, fma)
+WEFT_COMPLEX_STEPS(weft_cf32, fmaf)
+WEFT_COMPLEX_STEPS(weft_cf64, fma)
+
+#define WEFT_T float
+#define WEFT_OF_T(name) weft_f32_##name
+#include <weft/kernel/blas.inc>
+#define WEFT_T double
+#define WEFT_OF_T(name) weft_f64_##name
+#include <weft/kernel/blas.inc>
+#define WEFT_T weft_cf32
+#define WEFT_OF_T(name) weft_cf32_##name
+#include <weft/kernel/blas.inc>
+#define WEFT_T weft_cf64
+#define WEFT_OF_T(name) weft_cf64_##name
+#include <weft/kernel/blas.inc>
+
+#endif
