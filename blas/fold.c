@@ -107,7 +107,9 @@ static weft_status fold_into(const char *operation, weft_space *space, int op, i
   const weft_dtype result = weft_gives_place(op)                 ? WEFT_I64
                             : op == WEFT_ASUM || op == WEFT_NRM2 ? dtype_part(held)
                                                                  : held;
-  weft_fold f = {.op = op, .length = length};
+  weft_fold f;
+  weft_clear(&f, sizeof f);
+  f.op = op, f.length = length;
   weft_list_loops(arguments, &f.loops);
   describe_vectors(arguments, held, &f);
   for (int o = WEFT_P; o < WEFT_SLOTS; o++)

@@ -41,7 +41,9 @@ weft_status weft_run_map(const char *operation, weft_space *space, const weft_ma
   WEFT_TRY(weft_check_arguments(operation, space, call->operands, &in_place));
   if (weft_is_empty(call->operands[WEFT_OUT].view)) return WEFT_OK;
 
-  weft_map m = {.op = call->op};
+  weft_map m;
+  weft_clear(&m, sizeof m);
+  m.op = call->op;
   weft_list_loops(call->operands, &m.loops);
   cut_into_strips(call, space->backend->memory == WEFT_DEVICE, in_place, &m);
   const weft_range ranges[] = {weft_upto(weft_plane_count(&m.loops)),

@@ -63,6 +63,12 @@ void weft_list_loops(const weft_argument *arguments, weft_loops *l);
 /* All but the steps. It is not found to be in place. */
 void weft_describe_slot(const weft_argument *argument, weft_dtype held, weft_slot *slot);
 
+/* gcc would clear a struct of a known size with a string instruction, which is slow to start. */
+static inline void weft_clear(void *arguments, size_t size) {
+  __asm__("" : "+r"(size));
+  memset(arguments, 0, size);
+}
+
 /* Of all loops but the first two. */
 int64_t weft_plane_count(const weft_loops *l);
 

@@ -19,10 +19,10 @@
       each(weft_fold_by_warps_integers)
 #define WEFT_SOLVE_KERNELS(each) \
   WEFT_OF_FOUR_TYPES(each, weft_solve_by_rows) WEFT_OF_FOUR_TYPES(each, weft_solve_by_columns)
-#define WEFT_OWN_KERNELS(each)                                                  \
-  WEFT_ARITHMETIC_KERNELS(each)                                                 \
-  WEFT_FUNCTION_KERNELS(each) WEFT_UPDATE_KERNELS(each) WEFT_FOLD_KERNELS(each) \
-      WEFT_SOLVE_KERNELS(each)
+#define WEFT_OWN_KERNELS(each)  \
+  WEFT_ARITHMETIC_KERNELS(each) \
+  WEFT_FUNCTION_KERNELS(each)   \
+  WEFT_UPDATE_KERNELS(each) WEFT_FOLD_KERNELS(each) WEFT_SOLVE_KERNELS(each)
 
 #define WEFT_OWN_NUMBER(name) name##_number,
 typedef enum { WEFT_OWN_KERNELS(WEFT_OWN_NUMBER) WEFT_OWN_KERNEL_COUNT } weft_own;

@@ -87,7 +87,8 @@ static weft_status solve(const char *operation, weft_space *space, const request
   WEFT_TRY(weft_check_arguments(operation, space, arguments, NULL));
   if (weft_is_empty(r->b)) return WEFT_OK;
 
-  weft_solve s = {.order = 0};
+  weft_solve s;
+  weft_clear(&s, sizeof s);
   describe(r, arguments, &s);
   const weft_range ranges[] = {weft_upto(weft_plane_count(&s.loops)), weft_upto(s.loops.extents[1]),
                                weft_upto(s.loops.extents[0])};

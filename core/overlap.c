@@ -61,27 +61,31 @@ static weft_overlap solve(sum *s, int64_t low, int64_t high) {
   return search(s, 0, low, high);
 }
 
-/* Adds v's dimensions as terms with positive strides, and returns its span. */
-static weft_span add_view(sum *s, const weft_view *v) {
-  weft_span span = {0, dtype_size(v->dtype)};
+static weft_span span_of(const weft_view *v) {
+  const int64_t size = dtype_size(v->dtype);
+  int64_t low = 0, high = 1;
   for (int d = 0; d < v->rank; d++) {
-    const int64_t stride = weft_byte_stride(v, d), most = v->extents[d] - 1;
-    if (most < 0) return (weft_span){0, 0};
-    add_term(s, abs_i64(stride), most);
-    *(stride < 0 ? &span.low : &span.high) += stride * most;
+    if (v->extents[d] == 0) return (weft_span){0, 0};
+    const int64_t reach = v->strides[d] * (v->extents[d] - 1);
+    low += min_i64(reach, 0), high += max_i64(reach, 0);
   }
-  return span;
+  return (weft_span){low * size, high * size};
+}
+
+static void add_view(sum *s, const weft_view *v) {
+  for (int d = 0; d < v->rank; d++) add_term(s, abs_i64(weft_byte_stride(v, d)), v->extents[d] - 1);
 }
 
 weft_overlap weft_find_overlap(const weft_view *x, const void *x_data, const weft_view *y,
                                const void *y_data) {
-  sum s;
-  s.count = 0;
-  const weft_span x_span = add_view(&s, x), y_span = add_view(&s, y);
+  const weft_span x_span = span_of(x), y_span = span_of(y);
   if (weft_span_is_empty(x_span) || weft_span_is_empty(y_span) ||
       !weft_ranges_meet(x_data, x_span, y_data, y_span)) {
     return WEFT_DISJOINT;
   }
+  sum s;
+  s.count = 0;
+  add_view(&s, x), add_view(&s, y);
   /* Counting up from x's first byte and down from y's last, the two must meet. */
   const int64_t distance =
       (int64_t)((uintptr_t)y_data - (uintptr_t)x_data) + y_span.high - 1 - x_span.low;

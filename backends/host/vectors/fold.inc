@@ -13,40 +13,55 @@ static direction direction_of(const weft_fold *f) {
   return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
 }
 
+/* The sums of `count` neighbouring vectors. */
+WEFT_INLINE void find_sums(const int op, const direction way, const int width, const weft_fold *f,
+                           terms t, int64_t count, vec (*sums)[ACROSS_VECTORS]) {
+  const bool shares_y = way == ACROSS_SHARING_Y;
+  if (way == ALONG) {
+    const int64_t x_step = f->loops.slots[WEFT_X].steps[0],
+                  y_step = f->loops.slots[WEFT_Y].steps[0];
+    vec *const rows = sums[1];
+    for (int64_t r = 0; r < count; r++, t.x += x_step, t.y += y_step)
+      rows[r] = sum_along(op, width, t);
+    for (int64_t r = count; r % LANES != 0; r++) rows[r] = vec_zero();
+    for (int64_t v = 0; v * LANES < count; v++) sums[0][v] = fold_each(rows + v * LANES);
+  } else if (width == 0) {
+    long_sum_across(op, shares_y, t, count, sums);
+  } else {
+    vec *results = sums[0];
+    for (; count > LANES; count -= 2 * (int64_t)LANES, results += 2,
+                          t.x += 2 * (ptrdiff_t)VEC_BYTES, t.y += shares_y ? 0 : 2 * VEC_BYTES) {
+      short_sum_across(op, shares_y, 2, width, t, edge_of(min_i64(count - LANES, LANES)), results);
+    }
+    if (count > 0) short_sum_across(op, shares_y, 1, width, t, edge_of(count), results);
+  }
+}
+
 WEFT_INLINE void sum_block(const int op, const direction way, const int width, const weft_fold *f,
                            block b, const weft_chunk *c) {
   const weft_slot *slots = f->loops.slots;
-  const int64_t x_step = way == ALONG ? slots[WEFT_X].steps[0] : ELEMENT_BYTES,
-                y_step = slots[WEFT_Y].steps[0];
+  const int64_t at_once = way == ALONG ? ACROSS_VECTORS : ACROSS_LANES;
   const bool factors_vary = slots[WEFT_P].steps[1] != 0 || slots[WEFT_Q].steps[1] != 0;
-  const vec_edge whole = edge_of(LANES), last = edge_of((b.length - 1) % LANES + 1);
   terms t = {
       NULL, NULL, c->count, f->along[WEFT_X], f->along[WEFT_Y], turning_signs(f->conjugates_y)};
   outlet o = outlet_of(f, c->at);
   char *at[WEFT_SLOTS];
   memcpy(at, c->at, sizeof at);
-  vec stack[6][ACROSS_VECTORS], rows[LANES] = {0};
+  vec sums[6][ACROSS_VECTORS];
   for (int64_t j = b.j; j < b.j + b.rows; j++, step_to_next_row(&f->loops, at)) {
     if (op == WEFT_DOT && WEFT_UNLIKELY(factors_vary)) take_factors(f, at, &o);
-    t.x = at[WEFT_X], t.y = at[WEFT_Y];
-    for (int64_t k = 0; k < b.length; k += LANES) {
-      const vec_edge edge = k + LANES < b.length ? whole : last;
-      const int count = edge.bytes / ELEMENT_BYTES;
-      vec sums;
-      if (way == ALONG) {
-        for (int r = 0; r < count; r++, t.x += x_step, t.y += y_step)
-          rows[r] = sum_along(op, width, t);
-        sums = fold_each(rows);
-      } else {
-        if (width == 0 && k % ACROSS_LANES == 0)
-          long_sum_across(op, way == ACROSS_SHARING_Y, t, min_i64(b.length - k, ACROSS_LANES),
-                          stack);
-        sums = width == 0 ? stack[0][k % ACROSS_LANES / LANES]
-                          : short_sum_across(op, way == ACROSS_SHARING_Y, width, t, edge);
-        t.x += VEC_BYTES, t.y += way == ACROSS ? VEC_BYTES : 0;
+    for (int64_t first = 0; first < b.length; first += at_once) {
+      const int64_t count = min_i64(b.length - first, at_once);
+      t.x = at[WEFT_X] + first * slots[WEFT_X].steps[0],
+      t.y = at[WEFT_Y] + first * slots[WEFT_Y].steps[0];
+      find_sums(op, way, width, f, t, count, sums);
+      int64_t k = 0;
+      for (const vec *sum = sums[0]; k < count; k += LANES, sum++) {
+        if (k + LANES <= count ? deliver(op, &o, at[WEFT_OUT], first + k, *sum, edge_of(LANES))
+                               : deliver(op, &o, at[WEFT_OUT], first + k, *sum, edge_of(count - k)))
+          continue;
+        deliver_one_by_one(f, b.i, j, b.k + first + k, *sum, (int)min_i64(count - k, LANES));
       }
-      if (WEFT_UNLIKELY(!deliver(op, &o, at[WEFT_OUT], k, sums, edge)))
-        deliver_one_by_one(f, b.i, j, b.k + k, sums, count);
     }
   }
 }
@@ -60,9 +75,32 @@ WEFT_INLINE void fold_block(const int op, const direction way, const int width, 
   }
 }
 
+/* One vector's chunks follow each other in memory, and so do their values. */
+WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, int64_t first, int64_t end) {
+  weft_chunk c;
+  weft_find_chunk(f, first, 0, 0, &c);
+  terms t = {c.at[WEFT_X], c.at[WEFT_Y], 0, 0, 0, turning_signs(f->conjugates_y)};
+  for (int64_t i = first; i < end;
+       i++, t.x += WEFT_CHUNK * ELEMENT_BYTES, t.y += WEFT_CHUNK * ELEMENT_BYTES) {
+    t.count = min_i64(f->length - i * WEFT_CHUNK, WEFT_CHUNK);
+    const vec sum = fold_one(sum_along(op, 0, t));
+    if (op == WEFT_NRM2 &&
+        !weft_squares_stand(PARTS == 1 ? sum[0] : sum[0] + sum[1], REAL_BYTES == 4)) {
+      deliver_one_by_one(f, i, 0, 0, sum, 1);
+      continue;
+    }
+    memcpy(c.at[WEFT_OUT] + (i - first) * ELEMENT_BYTES, &sum, ELEMENT_BYTES);
+    ((int64_t *)c.at[WEFT_SECOND_OUT])[i - first] = 0;
+  }
+}
+
 WEFT_INLINE void fold(const int op, const direction way, const weft_fold *f,
                       const weft_pass *pass) {
-  const int least = way == ALONG ? LANES : 2;
+  const int least = way == ALONG ? LANES : 4;
+  if (way == ALONG && op != WEFT_IAMAX && f->chunks > 1 && f->count == f->chunks) {
+    sum_chunks(op, f, pass->as.loop.start[0], pass->as.loop.start[0] + pass->as.loop.count);
+    return;
+  }
   EACH_BLOCK(b, pass) {
     weft_chunk c;
     weft_find_chunk(f, b.i, b.j, b.k, &c);

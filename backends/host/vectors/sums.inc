@@ -13,21 +13,36 @@ WEFT_INLINE vec plus_term(const int op, vec sum, vec x, multiplier y) {
   return sum + (op == WEFT_ASUM ? vec_abs(x) : x);
 }
 
-WEFT_INLINE vec folded(vec *sums, const int count) {
+/* What a lane with one element starts from. A compiler drops an addition to -0. */
+WEFT_INLINE vec lone_start(const int op) {
+  return vec_set(op == WEFT_SUM || op == WEFT_ASUM ? -(real)0 : 0);
+}
+
+WEFT_INLINE void fold_step(vec *sums, const int distance) {
   UNROLLED
-  for (int d = WEFT_WARP_SIZE / 2; d > 0; d /= 2) {
-    UNROLLED
-    for (int l = 0; l < d; l++) {
-      if (d < count) sums[l] += sums[l + d];
-    }
-  }
+  for (int l = 0; l < distance; l++) sums[l] += sums[l + distance];
+}
+
+WEFT_INLINE vec folded(vec *sums, const int count) {
+  if (count > 8) fold_step(sums, 8);
+  if (count > 4) fold_step(sums, 4);
+  if (count > 2) fold_step(sums, 2);
+  if (count > 1) fold_step(sums, 1);
   return sums[0];
 }
 
-WEFT_INLINE vec plus_along(const int op, vec sum, terms t, int64_t at, const vec_edge *edge) {
-  const vec x = edge ? load_edge(t.x + at, *edge) : vec_load(t.x + at);
-  const vec y = op != WEFT_DOT ? x : edge ? load_edge(t.y + at, *edge) : vec_load(t.y + at);
+WEFT_INLINE vec plus_along(const int op, vec sum, terms t, int64_t v, const char *masks) {
+  const int64_t at = v * VEC_BYTES;
+  const vec x = masks ? load_masked(t.x + at, masks + at) : vec_load(t.x + at);
+  const vec y = op != WEFT_DOT ? x : masks ? load_masked(t.y + at, masks + at) : vec_load(t.y + at);
   return plus_term(op, sum, x, multiplier_in(y, t.signs));
+}
+
+/* Vectors before `whole` are, and those from there to `end` may end anywhere. */
+WEFT_INLINE void add_row(const int op, const int whole, const int end, terms t, vec *sums) {
+  const char *masks = masks_for(t.count);
+  UNROLLED
+  for (int v = 0; v < end; v++) sums[v] = plus_along(op, sums[v], t, v, v < whole ? NULL : masks);
 }
 
 /* Of dense vectors. What is left to do is to fold the result's own lanes. A width of 0 is for more
@@ -35,25 +50,30 @@ WEFT_INLINE vec plus_along(const int op, vec sum, terms t, int64_t at, const vec
 WEFT_INLINE vec sum_along(const int op, const int width, terms t) {
   enum { MOST = WEFT_WARP_SIZE / LANES, ROW_BYTES = WEFT_WARP_SIZE * ELEMENT_BYTES };
   const int vectors = width == 0 ? MOST : width <= LANES ? 1 : width / LANES;
-  const vec_edge edge = edge_of(t.count & (LANES - 1));
   vec sums[MOST];
   UNROLLED
-  for (int v = 0; v < vectors; v++) sums[v] = vec_zero();
-  for (; width == 0 && t.count >= WEFT_WARP_SIZE;
-       t.count -= WEFT_WARP_SIZE, t.x += ROW_BYTES, t.y += ROW_BYTES) {
-    UNROLLED
-    for (int64_t v = 0; v < vectors; v++) sums[v] = plus_along(op, sums[v], t, v * VEC_BYTES, NULL);
+  for (int v = 0; v < vectors; v++) sums[v] = width == 0 ? vec_zero() : lone_start(op);
+  if (width != 0) {
+    add_row(op, vectors / 2, vectors, t, sums);
+    return folded(sums, vectors);
   }
-  UNROLLED
-  for (int64_t v = 0; v < vectors; v++) {
-    if ((width != 0 && v < vectors / 2) || t.count >= (v + 1) * LANES) {
-      sums[v] = plus_along(op, sums[v], t, v * VEC_BYTES, NULL);
-      continue;
-    }
-    if (t.count > v * LANES) sums[v] = plus_along(op, sums[v], t, v * VEC_BYTES, &edge);
-    break;
+  for (; t.count >= WEFT_WARP_SIZE; t.count -= WEFT_WARP_SIZE, t.x += ROW_BYTES, t.y += ROW_BYTES) {
+    add_row(op, MOST, MOST, t, sums);
   }
-  return folded(sums, vectors);
+  if (t.count > WEFT_WARP_SIZE / 2) {
+    add_row(op, MOST / 2, MOST, t, sums);
+  } else if (t.count > 0) {
+    add_row(op, 0, MOST / 2, t, sums);
+  }
+  return folded(sums, MOST);
+}
+
+/* The first lane of the result is the fold of its lanes. */
+WEFT_INLINE vec fold_one(vec x) {
+  x += (vec)_mm256_permute2f128_pd((__m256d)x, (__m256d)x, 1);
+  if (ELEMENT_BYTES <= 8) x += (vec)_mm256_permute_pd((__m256d)x, 5);
+  if (ELEMENT_BYTES == 4) x += vec_swap_pairs(x);
+  return x;
 }
 
 /* Lane r of the result is the fold of the lanes of sums[r]. */
@@ -78,25 +98,48 @@ WEFT_INLINE vec plus_across(const int op, const bool shares_y, vec sum, const ch
   return plus_term(op, sum, u, multiplier_in(v, signs));
 }
 
-/* For up to 32 elements. A lane is folded as soon as its partner is there, to spare registers. */
-WEFT_INLINE vec short_sum_across(const int op, const bool shares_y, const int width, terms t,
-                                 vec_edge edge) {
-  enum { HALF = WEFT_WARP_SIZE / 2 };
-  const int half = width / 2;
-  const char *x = t.x, *y = t.y;
-  vec sums[HALF];
+/* Joins an element to each of one vector of sums or two, of which the last ends at `edge`. */
+WEFT_INLINE void join_across(const int op, const bool shares_y, const int vectors,
+                             const bool is_first, terms t, vec_edge edge, vec *sums) {
   UNROLLED
-  for (int l = 0; l < half; l++, x += t.x_step, y += t.y_step) {
-    OPAQUE(x);
-    sums[l] = plus_across(op, shares_y, vec_zero(), x, y, t.signs, &edge);
+  for (int64_t v = 0; v < vectors; v++) {
+    const vec term =
+        plus_across(op, shares_y, lone_start(op), t.x + v * VEC_BYTES,
+                    t.y + (shares_y ? 0 : v * VEC_BYTES), t.signs, v == vectors - 1 ? &edge : NULL);
+    if (is_first) sums[v] = term;
+    if (!is_first) sums[v] += term;
+  }
+}
+
+WEFT_INLINE terms advanced(terms t, int64_t by) {
+  t.x += by * t.x_step, t.y += by * t.y_step, t.count -= by;
+  return t;
+}
+
+/* For up to 32 elements, and a width from 4. The first two steps of the fold are taken at once, to
+   spare registers. */
+WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int vectors,
+                                  const int width, terms t, vec_edge edge, vec *results) {
+  const int quarter = width / 4;
+  vec sums[2][WEFT_WARP_SIZE / 4];
+  UNROLLED
+  for (int l = 0; l < quarter; l++, t = advanced(t, 1)) {
+    OPAQUE(t.x);
+    OPAQUE(t.y);
+    vec even[2], odd[2] = {vec_zero(), vec_zero()};
+    join_across(op, shares_y, vectors, true, t, edge, even);
+    if (width > 4 || t.count > 1)
+      join_across(op, shares_y, vectors, true, advanced(t, quarter), edge, odd);
+    if (t.count > 2 * quarter) {
+      join_across(op, shares_y, vectors, false, advanced(t, 2 * quarter), edge, even);
+      if (t.count > 3 * quarter)
+        join_across(op, shares_y, vectors, false, advanced(t, 3 * quarter), edge, odd);
+    }
+    UNROLLED
+    for (int v = 0; v < vectors; v++) sums[v][l] = even[v] + odd[v];
   }
   UNROLLED
-  for (int l = 0; l < half; l++, x += t.x_step, y += t.y_step) {
-    if (half + l >= t.count) break;
-    OPAQUE(x);
-    sums[l] += plus_across(op, shares_y, vec_zero(), x, y, t.signs, &edge);
-  }
-  return folded(sums, half);
+  for (int v = 0; v < vectors; v++) results[v] = folded(sums[v], quarter);
 }
 
 /* Vectors that a long sum takes at once: long runs for the prefetcher, and six of them, which the
