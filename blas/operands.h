@@ -63,7 +63,8 @@ void weft_list_loops(const weft_argument *arguments, weft_loops *l);
 /* All but the steps. It is not found to be in place. */
 void weft_describe_slot(const weft_argument *argument, weft_dtype held, weft_slot *slot);
 
-/* gcc would clear a struct of a known size with a string instruction, which is slow to start. */
+/* gcc would clear a struct of a known size with a string instruction, which the next loads wait
+ * for. */
 static inline void weft_clear(void *arguments, size_t size) {
   __asm__("" : "+r"(size));
   memset(arguments, 0, size);

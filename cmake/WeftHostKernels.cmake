@@ -56,7 +56,7 @@ function(weft_add_vector_versions objects)
     add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/vectors/vectors.c)
     weft_internal(${target})
     target_compile_definitions(${target} PRIVATE TYPE=${type} REAL_BYTES=${real_bytes} PART_COUNT=${parts})
-    target_compile_options(${target} PRIVATE ${ARGN} -fno-math-errno -falign-loops=32
+    target_compile_options(${target} PRIVATE ${ARGN} ${WEFT_KERNEL_OPTIONS} -fno-trapping-math
       $<$<CONFIG:Release>:-O2>)
     list(APPEND ${objects} $<TARGET_OBJECTS:${target}>)
   endforeach()

@@ -1,5 +1,8 @@
 /* The steps of <weft/kernel/blas.h>, on vectors. */
 
+/* gcc would load it again for each use. */
+#define LOADED_ONCE(x) __asm__("" : "+x"(x))
+
 WEFT_INLINE vec vec_zero(void) { return vec_set(0); }
 WEFT_INLINE vec vec_flip(vec x, vec signs) { return AVX(xor)(x, signs); }
 WEFT_INLINE vec vec_abs(vec x) { return AVX(andnot)(vec_set(-(real)0), x); }
@@ -25,6 +28,7 @@ WEFT_INLINE multiplier multiplier_at(const char *y, vec signs) {
 }
 
 WEFT_INLINE vec mul_add(vec x, multiplier y, vec z) {
+  if (PARTS == 2) LOADED_ONCE(x);
   z = vec_fma(x, y.re, z);
   return PARTS == 1 ? z : vec_fma(vec_swap_pairs(x), y.im, z);
 }

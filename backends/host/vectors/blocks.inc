@@ -9,7 +9,7 @@ WEFT_INLINE block before_first_block(const weft_pass *pass) {
   return (block){start[0], start[1], start[2], 1, 0, pass->as.loop.count};
 }
 
-static bool next_block(const weft_pass *pass, block *b) {
+WEFT_INLINE bool next_block(const weft_pass *pass, block *b) {
   if (b->left == 0) return false;
   const int64_t rows = pass->ranges[1].end, length = pass->ranges[2].end;
   b->k += b->length;

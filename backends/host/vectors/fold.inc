@@ -1,11 +1,13 @@
-/* The first pass of dots, gemv, sums, norms and iamax. */
+/* Dots, gemv and sums, and the first pass of norms and iamax. */
 
 typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
 
+/* Bytes of a row that may be read in several passes. A longer one is likely to come from memory. */
+enum { LONGEST_REVISITED = 8192 };
+
 static direction direction_of(const weft_fold *f) {
   const weft_slot *x = &f->loops.slots[WEFT_X], *y = &f->loops.slots[WEFT_Y];
-  if (f->is_above || f->length == 0 || x->access != WEFT_STRIDED || y->access == WEFT_CONVERTED)
-    return NEITHER;
+  if (f->length == 0 || x->access != WEFT_STRIDED || y->access == WEFT_CONVERTED) return NEITHER;
   if (f->length == 1 ||
       (f->along[WEFT_X] == ELEMENT_BYTES && (!y->access || f->along[WEFT_Y] == ELEMENT_BYTES)))
     return ALONG;
@@ -15,20 +17,24 @@ static direction direction_of(const weft_fold *f) {
 
 /* The sums of `count` neighbouring vectors. */
 WEFT_INLINE void find_sums(const int op, const direction way, const int width, const weft_fold *f,
-                           terms t, int64_t count, vec (*sums)[ACROSS_VECTORS]) {
+                           terms t, int64_t count, vec *sums) {
   const bool shares_y = way == ACROSS_SHARING_Y;
   if (way == ALONG) {
     const int64_t x_step = f->loops.slots[WEFT_X].steps[0],
                   y_step = f->loops.slots[WEFT_Y].steps[0];
-    vec *const rows = sums[1];
-    for (int64_t r = 0; r < count; r++, t.x += x_step, t.y += y_step)
-      rows[r] = sum_along(op, width, t);
-    for (int64_t r = count; r % LANES != 0; r++) rows[r] = vec_zero();
-    for (int64_t v = 0; v * LANES < count; v++) sums[0][v] = fold_each(rows + v * LANES);
+    vec *const rows = sums + ACROSS_VECTORS;
+    int64_t r = 0;
+    if (op == WEFT_DOT && width == 0 && y_step == 0 &&
+        (LANES == 8 || t.count * ELEMENT_BYTES <= LONGEST_REVISITED)) {
+      for (; r + 2 <= count; r += 2, t.x += 2 * x_step) two_dots_along(t, x_step, rows + r);
+    }
+    for (; r < count; r++, t.x += x_step, t.y += y_step) rows[r] = sum_along(op, width, t);
+    for (; r % LANES != 0; r++) rows[r] = vec_zero();
+    for (int64_t v = 0; v * LANES < count; v++) sums[v] = fold_each(rows + v * LANES);
   } else if (width == 0) {
     long_sum_across(op, shares_y, t, count, sums);
   } else {
-    vec *results = sums[0];
+    vec *results = sums;
     for (; count > LANES; count -= 2 * (int64_t)LANES, results += 2,
                           t.x += 2 * (ptrdiff_t)VEC_BYTES, t.y += shares_y ? 0 : 2 * VEC_BYTES) {
       short_sum_across(op, shares_y, 2, width, t, edge_of(min_i64(count - LANES, LANES)), results);
@@ -47,16 +53,16 @@ WEFT_INLINE void sum_block(const int op, const direction way, const int width, c
   outlet o = outlet_of(f, c->at);
   char *at[WEFT_SLOTS];
   memcpy(at, c->at, sizeof at);
-  vec sums[6][ACROSS_VECTORS];
+  vec sums[6 * ACROSS_VECTORS];
   for (int64_t j = b.j; j < b.j + b.rows; j++, step_to_next_row(&f->loops, at)) {
-    if (op == WEFT_DOT && WEFT_UNLIKELY(factors_vary)) take_factors(f, at, &o);
+    if (WEFT_UNLIKELY(factors_vary)) take_factors(f, at, &o);
     for (int64_t first = 0; first < b.length; first += at_once) {
       const int64_t count = min_i64(b.length - first, at_once);
       t.x = at[WEFT_X] + first * slots[WEFT_X].steps[0],
       t.y = at[WEFT_Y] + first * slots[WEFT_Y].steps[0];
       find_sums(op, way, width, f, t, count, sums);
       int64_t k = 0;
-      for (const vec *sum = sums[0]; k < count; k += LANES, sum++) {
+      for (const vec *sum = sums; k < count; k += LANES, sum++) {
         if (k + LANES <= count ? deliver(op, &o, at[WEFT_OUT], first + k, *sum, edge_of(LANES))
                                : deliver(op, &o, at[WEFT_OUT], first + k, *sum, edge_of(count - k)))
           continue;
@@ -135,6 +141,10 @@ FOLD_ENTRY(nrm2_across, WEFT_NRM2, ACROSS_SHARING_Y)
 FOLD_ENTRY(iamax_along, WEFT_IAMAX, ALONG)
 
 static weft_host_entry find_fold(const weft_fold *f) {
+  if (f->is_above)
+    return f->op == WEFT_ASUM                       ? asum_along
+           : f->op == WEFT_DOT || f->op == WEFT_SUM ? total_along
+                                                    : NULL;
   const direction way = direction_of(f);
   if (way == NEITHER) return NULL;
   if (f->op == WEFT_DOT)

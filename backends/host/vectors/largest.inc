@@ -58,7 +58,7 @@ WEFT_INLINE bool holds_greater_or_nan(const char *x, vec greatest) {
 }
 
 /* Few stretches of a long vector hold a new greatest, and only those are searched. */
-static int64_t search_long(const char *x, int64_t count, vec *greatest) {
+WEFT_INLINE int64_t search_long(const char *x, int64_t count, vec *greatest) {
   vec best = vec_set(-1), found = best;
   int64_t place = 0;
   for (int64_t first = 0; first < count;

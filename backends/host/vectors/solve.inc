@@ -11,6 +11,25 @@ WEFT_INLINE void move_element(const bool stores, char *in_panel, char *in_b) {
   memcpy(stores ? in_b : in_panel, stores ? in_panel : in_b, ELEMENT_BYTES);
 }
 
+WEFT_INLINE void move_pieces(const bool stores, panel_row *row, ptrdiff_t way, int v, char *b,
+                             const int64_t *offsets) {
+  vec x[PIECE_ELEMENTS];
+  OPAQUE(b);
+  UNROLLED
+  for (int i = 0; i < PIECE_ELEMENTS; i++)
+    x[i] = stores ? row[way * i][v] : vec_load_pieces(b, offsets + i, PIECE_ELEMENTS);
+  transpose_pieces(x);
+  UNROLLED
+  for (int i = 0; i < PIECE_ELEMENTS; i++) {
+    if (stores) {
+      _mm256_storeu2_m128i((__m128i *)(b + offsets[i + PIECE_ELEMENTS]),
+                           (__m128i *)(b + offsets[i]), (__m256i)x[i]);
+    } else {
+      row[way * i][v] = x[i];
+    }
+  }
+}
+
 /* Moves vector `v` of a panel's rows from B, or to it. `b` is its first row and column there. */
 WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row *panel, int v,
                               char *b, int64_t rows, int64_t columns) {
@@ -37,26 +56,12 @@ WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row 
     return;
   }
   /* Upwards in memory, in pieces of which the last is moved back to end with the column. */
-  const int64_t way = b_row > 0 ? 1 : -1;
+  const ptrdiff_t way = b_row > 0 ? 1 : -1;
   if (way < 0) b += (rows - 1) * b_row, panel += rows - 1;
-  for (int64_t r = 0; r < rows; r += PIECE_ELEMENTS) {
-    const int64_t first = min_i64(r, rows - PIECE_ELEMENTS);
-    char *const p = b + first * ELEMENT_BYTES;
-    vec x[PIECE_ELEMENTS];
-    UNROLLED
-    for (int i = 0; i < PIECE_ELEMENTS; i++)
-      x[i] = stores ? panel[way * (first + i)][v] : vec_load_pieces(p, offsets + i, PIECE_ELEMENTS);
-    transpose_pieces(x);
-    UNROLLED
-    for (int i = 0; i < PIECE_ELEMENTS; i++) {
-      if (stores) {
-        _mm256_storeu2_m128i((__m128i *)(p + offsets[i + PIECE_ELEMENTS]),
-                             (__m128i *)(p + offsets[i]), (__m256i)x[i]);
-      } else {
-        panel[way * (first + i)][v] = x[i];
-      }
-    }
-  }
+  char *const last = b + (rows - PIECE_ELEMENTS) * ELEMENT_BYTES;
+  for (panel_row *row = panel; b < last; b += 16, row += way * PIECE_ELEMENTS)
+    move_pieces(stores, row, way, v, b, offsets);
+  move_pieces(stores, panel + way * (rows - PIECE_ELEMENTS), way, v, last, offsets);
 }
 
 /* A second vector is moved back to end with the columns. */
@@ -79,18 +84,35 @@ WEFT_INLINE void eliminate(const int vectors, vec *sums, const vec *solved, cons
   }
 }
 
-WEFT_INLINE void divide(const int vectors, const weft_solve *s, vec *sums, const char *a) {
-  const element d = *(const element *)a;
-  const TYPED(weft_divisor) by = TYPED(weft_divisor_of)(s->conjugates_a ? OF_T(conj)(d) : d);
+/* A complex diagonal's elements as divisors, made once for all the panels of the same rows. */
+typedef struct {
+  const char *first; /* the element of A that they start from, or NULL */
+  int64_t rows;
+  TYPED(weft_divisor) of_row[PANEL_ROWS];
+} divisors;
+
+WEFT_INLINE void find_divisors(const weft_solve *s, const char *a, int64_t rows, divisors *d) {
+  if (PARTS == 1 || s->is_unit || (d->first == a && d->rows == rows)) return;
+  d->first = a, d->rows = rows;
+  for (int64_t r = 0; r < rows; r++, a += s->a_row + s->a_column) {
+    d->of_row[r] = TYPED(weft_divisor_of)(s->conjugates_a ? OF_T(conj)(*(const element *)a)
+                                                          : *(const element *)a);
+  }
+}
+
+WEFT_INLINE void divide(const int vectors, vec *sums, const char *a,
+                        const TYPED(weft_divisor) * by) {
+  const vec size = vec_set(PARTS == 1 ? load_real(a) : by->size);
   UNROLLED
   for (int v = 0; v < vectors; v++)
-    sums[v] = (PARTS == 2 ? scaled(sums[v], factor_of(by.turn)) : sums[v]) / vec_set(by.size);
+    sums[v] = (PARTS == 2 ? scaled(sums[v], factor_of(by->turn)) : sums[v]) / size;
 }
 
 /* Takes `count` solved rows out of a few others. `a` is where they meet. If those come next after
-   them, it `finishes` them too. */
-WEFT_INLINE void solve_tile(const int rows, const int vectors, bool finishes, const weft_solve *s,
-                            panel_row *tile, panel_row *solved, int64_t count, const char *a) {
+   them, it `finishes` them too, with those divisors. */
+WEFT_INLINE void solve_tile(const int rows, const int vectors, const TYPED(weft_divisor) * finishes,
+                            const weft_solve *s, panel_row *tile, panel_row *solved, int64_t count,
+                            const char *a) {
   const int64_t a_row = s->a_row, a_column = s->a_column;
   const vec signs = turning_signs(s->conjugates_a);
   vec sums[TILE_ROWS][2];
@@ -104,7 +126,7 @@ WEFT_INLINE void solve_tile(const int rows, const int vectors, bool finishes, co
   if (finishes) {
     UNROLLED
     for (int k = 0; k < rows; k++, a += a_column) {
-      if (!s->is_unit) divide(vectors, s, sums[k], a + k * a_row);
+      if (!s->is_unit) divide(vectors, sums[k], a + k * a_row, finishes + k);
       UNROLLED
       for (int r = k + 1; r < rows; r++) eliminate(vectors, sums[r], sums[k], a + r * a_row, signs);
     }
@@ -116,9 +138,9 @@ WEFT_INLINE void solve_tile(const int rows, const int vectors, bool finishes, co
 
 /* `solved` is an earlier panel, or this one to finish it. */
 WEFT_INLINE void solve_panel(const int vectors, const weft_solve *s, panel_row *panel, int64_t rows,
-                             panel_row *solved, const char *a) {
-  const bool finishes = solved == panel;
+                             panel_row *solved, const char *a, const divisors *d) {
   for (int64_t r = 0; r < rows; r += TILE_ROWS, a += TILE_ROWS * s->a_row) {
+    const TYPED(weft_divisor) *finishes = solved == panel ? d->of_row + r : NULL;
     const int64_t count = finishes ? r : PANEL_ROWS, left = rows - r;
     if (left >= TILE_ROWS) solve_tile(TILE_ROWS, vectors, finishes, s, panel + r, solved, count, a);
     if (left == 3) solve_tile(3, vectors, finishes, s, panel + r, solved, count, a);
@@ -127,21 +149,30 @@ WEFT_INLINE void solve_panel(const int vectors, const weft_solve *s, panel_row *
   }
 }
 
+WEFT_INLINE void scale_panel(const int vectors, panel_row *panel, int64_t rows, factor alpha) {
+#pragma GCC unroll 2
+  for (int64_t r = 0; r < rows; r++) {
+    UNROLLED
+    for (int v = 0; v < vectors; v++) panel[r][v] = scaled(panel[r][v], alpha);
+  }
+}
+
 WEFT_INLINE void solve_columns(const int vectors, const weft_solve *s, const char *a, char *b,
-                               int64_t columns, factor alpha) {
+                               int64_t columns, factor alpha, divisors *d) {
   panel_row panel[PANEL_ROWS], earlier[PANEL_ROWS];
   for (int64_t first = 0; first < s->order; first += PANEL_ROWS) {
     const int64_t rows = min_i64(s->order - first, PANEL_ROWS);
     move_panel(false, vectors, s, panel, b + first * s->b_row, rows, columns);
-    for (int64_t r = 0; r < rows; r++) {
-      UNROLLED
-      for (int v = 0; v < vectors; v++)
-        panel[r][v] = alpha.is_zero ? vec_zero() : scaled(panel[r][v], alpha);
+    if (alpha.is_zero) {
+      memset(panel, 0, (size_t)rows * sizeof *panel);
+    } else {
+      find_divisors(s, a + first * (s->a_row + s->a_column), rows, d);
+      if (!alpha.is_real || alpha.by.re[0] != 1) scale_panel(vectors, panel, rows, alpha);
     }
     for (int64_t k = 0; k <= first && !alpha.is_zero; k += PANEL_ROWS) {
       if (k < first) move_panel(false, vectors, s, earlier, b + k * s->b_row, PANEL_ROWS, columns);
       solve_panel(vectors, s, panel, rows, k < first ? earlier : panel,
-                  a + first * s->a_row + k * s->a_column);
+                  a + first * s->a_row + k * s->a_column, d);
     }
     move_panel(true, vectors, s, panel, b + first * s->b_row, rows, columns);
   }
@@ -150,6 +181,8 @@ WEFT_INLINE void solve_columns(const int vectors, const weft_solve *s, const cha
 static void solve(const void *arguments, const weft_pass *pass,
                   WEFT_UNUSED const weft_team *member) {
   const weft_solve *s = arguments;
+  divisors d;
+  d.first = NULL, d.rows = 0;
   EACH_BLOCK(b, pass) {
     char *at[WEFT_SLOTS];
     weft_locate(&s->loops, b.i, b.j, b.k, at);
@@ -158,10 +191,10 @@ static void solve(const void *arguments, const weft_pass *pass,
       for (int64_t k = 0; k < b.length; k += 2 * (int64_t)LANES) {
         char *const columns = at[WEFT_OUT] + k * s->loops.slots[WEFT_OUT].steps[0];
         if (b.length - k > LANES) {
-          solve_columns(2, s, at[WEFT_X], columns, min_i64(b.length - k, 2 * (int64_t)LANES),
-                        alpha);
+          solve_columns(2, s, at[WEFT_X], columns, min_i64(b.length - k, 2 * (int64_t)LANES), alpha,
+                        &d);
         } else {
-          solve_columns(1, s, at[WEFT_X], columns, b.length - k, alpha);
+          solve_columns(1, s, at[WEFT_X], columns, b.length - k, alpha, &d);
         }
       }
     }

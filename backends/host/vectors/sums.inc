@@ -68,6 +68,43 @@ WEFT_INLINE vec sum_along(const int op, const int width, terms t) {
   return folded(sums, MOST);
 }
 
+/* Two dots that share y, which is then loaded and arranged once for both. The registers hold four
+   vectors of each one's lanes at a time. */
+WEFT_INLINE void two_dots_along(terms t, int64_t apart, vec *results) {
+  enum { MOST = WEFT_WARP_SIZE / LANES, ROW_BYTES = WEFT_WARP_SIZE * ELEMENT_BYTES, AT_ONCE = 4 };
+  const int64_t end = t.count / WEFT_WARP_SIZE * ROW_BYTES, rest = t.count % WEFT_WARP_SIZE;
+  const char *masks = masks_for(rest);
+  vec sums[2][MOST];
+  UNROLLED
+  for (int64_t first = 0; first < MOST; first += AT_ONCE) {
+    UNROLLED
+    for (int64_t v = first; v < first + AT_ONCE; v++) sums[0][v] = sums[1][v] = vec_zero();
+    const char *x = t.x, *other = t.x + apart, *y = t.y;
+    do {
+      OPAQUE(x);
+      OPAQUE(other);
+      UNROLLED
+      for (int64_t v = first; v < first + AT_ONCE; v++) {
+        vec shared = vec_load(y + v * VEC_BYTES);
+        LOADED_ONCE(shared);
+        const multiplier by = multiplier_in(shared, t.signs);
+        sums[0][v] = mul_add(vec_load(x + v * VEC_BYTES), by, sums[0][v]);
+        sums[1][v] = mul_add(vec_load(other + v * VEC_BYTES), by, sums[1][v]);
+      }
+      x += ROW_BYTES, other += ROW_BYTES, y += ROW_BYTES;
+    } while (y != t.y + end);
+    if (rest <= first * LANES) continue;
+    UNROLLED
+    for (int64_t v = first; v < first + AT_ONCE; v++) {
+      const int64_t at = v * VEC_BYTES;
+      const multiplier by = multiplier_in(load_masked(y + at, masks + at), t.signs);
+      sums[0][v] = mul_add(load_masked(x + at, masks + at), by, sums[0][v]);
+      sums[1][v] = mul_add(load_masked(other + at, masks + at), by, sums[1][v]);
+    }
+  }
+  results[0] = folded(sums[0], MOST), results[1] = folded(sums[1], MOST);
+}
+
 /* The first lane of the result is the fold of its lanes. */
 WEFT_INLINE vec fold_one(vec x) {
   x += (vec)_mm256_permute2f128_pd((__m256d)x, (__m256d)x, 1);
@@ -143,63 +180,74 @@ WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int v
 }
 
 /* Vectors that a long sum takes at once: long runs for the prefetcher, and six of them, which the
-   tree needs, in half of a level 1 cache. */
-enum { ACROSS_VECTORS = 64, ACROSS_LANES = ACROSS_VECTORS * LANES };
+   tree needs, within a level 1 cache. */
+enum { ACROSS_VECTORS = 128, ACROSS_LANES = ACROSS_VECTORS * LANES };
 
-/* Adds `columns` elements of one lane to `from`, for `length` vectors. */
-WEFT_INLINE void sweep(const int op, const bool shares_y, const int columns, terms t,
-                       int64_t length, const vec *from, vec *to) {
-  multiplier shared[4];
+/* Adds some elements of one lane to `vectors` of its sums, which start from zero if it `is_first`,
+   and then folds them into the `merges` rows of the stack below. */
+WEFT_INLINE void sweep(const int op, const bool shares_y, const int vectors, terms t,
+                       const vec_edge *edge, bool is_first, int merges, vec *row) {
+  vec sums[8];
   UNROLLED
-  for (int c = 0; c < columns; c++)
-    shared[c] = op == WEFT_DOT && shares_y ? multiplier_at(t.y + c * t.y_step, t.signs)
-                                           : (multiplier){t.signs, t.signs};
-  const vec_edge edge = edge_of(length & (LANES - 1));
-  int64_t v = 0;
-#pragma GCC unroll 2
-  for (; v < length / LANES; v++) {
-    vec sum = from[v];
+  for (int v = 0; v < vectors; v++) sums[v] = vec_zero();
+  if (!is_first) {
     UNROLLED
-    for (int c = 0; c < columns; c++) {
-      const char *x = t.x + c * t.x_step + v * VEC_BYTES;
-      sum = shares_y
-                ? plus_term(op, sum, vec_load(x), shared[c])
-                : plus_across(op, false, sum, x, t.y + c * t.y_step + v * VEC_BYTES, t.signs, NULL);
-    }
-    to[v] = sum;
+    for (int v = 0; v < vectors; v++) sums[v] = row[v];
   }
-  if (edge.bytes == 0) return;
-  to[v] = from[v];
-  for (int c = 0; c < columns; c++) {
-    to[v] = plus_across(op, shares_y, to[v], t.x + c * t.x_step + v * VEC_BYTES,
-                        t.y + c * t.y_step + (shares_y ? 0 : v * VEC_BYTES), t.signs, &edge);
+  do {
+    UNROLLED
+    for (int64_t v = 0; v < vectors; v++) {
+      sums[v] = plus_across(op, shares_y, sums[v], t.x + v * VEC_BYTES,
+                            t.y + (shares_y ? 0 : v * VEC_BYTES), t.signs, edge);
+    }
+    t = advanced(t, 1);
+  } while (t.count > 0);
+  for (; merges > 0; merges--) {
+    row -= ACROSS_VECTORS;
+    UNROLLED
+    for (int v = 0; v < vectors; v++) sums[v] += row[v];
+  }
+  UNROLLED
+  for (int v = 0; v < vectors; v++) row[v] = sums[v];
+}
+
+WEFT_INLINE terms moved_across(const bool shares_y, terms t, int64_t vectors) {
+  t.x += vectors * VEC_BYTES, t.y += shares_y ? 0 : vectors * VEC_BYTES;
+  return t;
+}
+
+WEFT_INLINE void sweep_row(const int op, const bool shares_y, terms t, int64_t length,
+                           bool is_first, int merges, vec *row) {
+  const int64_t whole = length / LANES;
+  int64_t v = 0;
+  for (; v + 8 <= whole; v += 8)
+    sweep(op, shares_y, 8, moved_across(shares_y, t, v), NULL, is_first, merges, row + v);
+  if (whole & 4)
+    sweep(op, shares_y, 4, moved_across(shares_y, t, v), NULL, is_first, merges, row + v), v += 4;
+  if (whole & 2)
+    sweep(op, shares_y, 2, moved_across(shares_y, t, v), NULL, is_first, merges, row + v), v += 2;
+  for (; v * LANES < length; v++) {
+    const vec_edge edge = edge_of(min_i64(length - v * LANES, LANES));
+    sweep(op, shares_y, 1, moved_across(shares_y, t, v), &edge, is_first, merges, row + v);
   }
 }
 
 /* For more than 32. In the order of their reversed bits, each lane is folded with the ones just
    before it, so a stack holds them. The sums are left in its first row. */
 WEFT_INLINE void long_sum_across(const int op, const bool shares_y, terms t, int64_t length,
-                                 vec (*stack)[ACROSS_VECTORS]) {
-  static const vec zeros[ACROSS_VECTORS];
-  for (int turn = 0; turn < WEFT_WARP_SIZE; turn++) {
-    const int lane = (turn & 1) << 4 | (turn & 2) << 2 | (turn & 4) | (turn & 8) >> 2 | turn >> 4;
-    int depth = __builtin_popcount((unsigned)turn);
-    terms own = {t.x + lane * t.x_step,
-                 t.y + lane * t.y_step,
-                 divide_up(t.count - lane, WEFT_WARP_SIZE),
-                 t.x_step * WEFT_WARP_SIZE,
-                 t.y_step * WEFT_WARP_SIZE,
-                 t.signs};
-    for (const vec *from = zeros; own.count > 0; from = stack[depth]) {
-      const int columns = own.count >= 4 ? 4 : own.count >= 2 ? 2 : 1;
-      if (columns == 4) sweep(op, shares_y, 4, own, length, from, stack[depth]);
-      if (columns == 2) sweep(op, shares_y, 2, own, length, from, stack[depth]);
-      if (columns == 1) sweep(op, shares_y, 1, own, length, from, stack[depth]);
-      own.count -= columns, own.x += columns * own.x_step, own.y += columns * own.y_step;
+                                 vec *stack) {
+  enum { STREAMS = 8 }; /* that a prefetcher follows well */
+  static const uint8_t lanes[] = {0, 16, 8, 24, 4, 20, 12, 28, 2, 18, 10, 26, 6, 22, 14, 30,
+                                  1, 17, 9, 25, 5, 21, 13, 29, 3, 19, 11, 27, 7, 23, 15, 31};
+  for (unsigned turn = 0; turn < WEFT_WARP_SIZE; turn++) {
+    const int merges = __builtin_ctz(~turn);
+    terms own = advanced(t, lanes[turn]);
+    const int64_t all = (own.count + WEFT_WARP_SIZE - 1) / WEFT_WARP_SIZE;
+    own.x_step *= WEFT_WARP_SIZE, own.y_step *= WEFT_WARP_SIZE;
+    for (int64_t left = all; left > 0; left -= STREAMS, own = advanced(own, STREAMS)) {
+      own.count = min_i64(left, STREAMS);
+      sweep_row(op, shares_y, own, length, left == all, left <= STREAMS ? merges : 0, stack);
     }
-    for (int bits = turn; bits & 1; bits >>= 1, depth--) {
-#pragma GCC unroll 4
-      for (int64_t v = 0; v < divide_up(length, LANES); v++) stack[depth - 1][v] += stack[depth][v];
-    }
+    stack += (ptrdiff_t)(1 - merges) * ACROSS_VECTORS;
   }
 }

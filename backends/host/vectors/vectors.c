@@ -28,11 +28,19 @@ typedef TYPED(weft) element;
 #include "backends/host/vectors/fold.inc"
 #include "backends/host/vectors/solve.inc"
 #include "backends/host/vectors/update.inc"
+#if PARTS == 2
+#include "backends/host/vectors/complex.inc"
+#endif
 /* clang-format on */
 
 weft_host_entry TYPED(weft_vectors)(weft_own which, const void *arguments) {
   if (which == WEFT_PASTE(TYPED(weft_updates), _number)) return find_update(arguments);
   if (which == WEFT_PASTE(TYPED(weft_fold_alone), _number)) return find_fold(arguments);
   if (which == WEFT_PASTE(TYPED(weft_solve_by_rows), _number)) return find_solve(arguments);
+#if PARTS == 2
+  if (which == WEFT_PASTE(TYPED(weft_arithmetic), _number) ||
+      which == WEFT_PASTE(TYPED(weft_functions), _number))
+    return find_complex(arguments);
+#endif
   return NULL;
 }

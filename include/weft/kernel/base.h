@@ -23,7 +23,11 @@
 #define WEFT_SIDE_FN static __device__ __attribute__((noinline)) WEFT_UNUSED
 #else
 #define WEFT_FN static inline __attribute__((always_inline)) WEFT_UNUSED
+#if __has_attribute(noipa) /* else gcc 12 drops the vzeroupper that the caller's return needs */
+#define WEFT_SIDE_FN static __attribute__((noipa)) WEFT_UNUSED
+#else
 #define WEFT_SIDE_FN static __attribute__((noinline)) WEFT_UNUSED
+#endif
 #endif
 
 /* Complex numbers, laid out as C's, C++'s and CUDA's are. */
