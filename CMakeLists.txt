@@ -111,7 +111,8 @@ if(WEFT_HAS_CUDA)
 endif()
 
 # It reads the environment by the same table, but goes on past a bad value.
-add_library(weft_cblas blas/cblas/gemm.c blas/cblas/names.c blas/cblas/space.c blas/cblas/xerbla.c
+add_library(weft_cblas blas/cblas/arguments.c blas/cblas/gemm.c blas/cblas/level1.c
+  blas/cblas/level2.c blas/cblas/names.c blas/cblas/space.c blas/cblas/xerbla.c
   core/settings.c)
 weft_internal(weft_cblas)
 weft_product(weft_cblas cblas)

@@ -1,5 +1,6 @@
-// The kernel language on a GPU, beside CUB and a plain copy. It exits with 77 if there is no GPU.
-// usage: weft-gpu-bench [MiB in each array] [--benchmark_* flags]
+// The kernel language, elementwise operations and levels 1 and 2 on a GPU, beside CUB and a plain
+// copy. It exits with 77 if there is no GPU. usage: weft-gpu-bench [MiB in each array]
+// [--benchmark_* flags]
 #include <benchmark/benchmark.h>
 
 #include <cstdio>
@@ -22,7 +23,7 @@ constexpr double turn_seconds = 0.05;
 constexpr int64_t usual_mebibytes = 1024, most_mebibytes = 4096, width = 1024;
 
 weft_space *space;
-weft_view x, y, out;
+weft_view x, y, z, out;
 int64_t bytes;
 
 void require(bool good, const char *what) {
@@ -43,6 +44,44 @@ weft_status by_transposing(weft_space *on, const kernel_operands *a) {
       weft_matrix(a->x, WEFT_F64, WEFT_DEVICE, WEFT_ROW_MAJOR, a->count / width, width));
 }
 
+weft_view as(weft_view v, weft_dtype dtype) {
+  return weft_vector(v.data, dtype, WEFT_DEVICE,
+                     v.extents[0] / static_cast<int64_t>(weft_dtype_size(dtype)));
+}
+
+// As complex numbers, x is 1 + i and y is 3 + 3i.
+template <weft_dtype Dtype>
+weft_status by_reciprocal(weft_space *on, const kernel_operands * /*a*/) {
+  return weft_unary(on, WEFT_RECIPROCAL, as(x, Dtype), as(y, Dtype));
+}
+
+template <weft_binary_op Op, weft_dtype Dtype>
+weft_status by_binary(weft_space *on, const kernel_operands * /*a*/) {
+  return weft_binary(on, Op, as(y, Dtype), as(x, Dtype), as(z, Dtype));
+}
+
+weft_status by_blas_axpy(weft_space *on, const kernel_operands * /*a*/) {
+  return weft_axpy(on, weft_real(2), as(x, WEFT_F64), as(y, WEFT_F64));
+}
+
+// Of the whole arrays, if Length is 0.
+template <int64_t Length>
+weft_status by_dots(weft_space *on, const kernel_operands *a) {
+  const int64_t length = Length ? Length : a->count, count = a->count / length;
+  const auto rows = [&](const double *data) {
+    return weft_matrix(data, WEFT_F64, WEFT_DEVICE, WEFT_ROW_MAJOR, count, length);
+  };
+  return weft_dot(on, rows(a->x), rows(a->y), weft_vector(z.data, WEFT_F64, WEFT_DEVICE, count));
+}
+
+template <weft_layout Layout>
+weft_status by_gemv(weft_space *on, const kernel_operands *a) {
+  const int64_t rows = a->count / width;
+  return weft_gemv(on, weft_real(1), weft_matrix(a->x, WEFT_F64, WEFT_DEVICE, Layout, rows, width),
+                   weft_vector(a->y, WEFT_F64, WEFT_DEVICE, width), weft_real(0),
+                   weft_vector(z.data, WEFT_F64, WEFT_DEVICE, rows));
+}
+
 // With x all 1 and y all 3, `answer` is then at `index` of `where`.
 struct turn {
   std::string name;
@@ -54,11 +93,6 @@ struct turn {
   double answer;
 };
 
-weft_view as(weft_view v, weft_dtype dtype) {
-  return weft_vector(v.data, dtype, WEFT_DEVICE,
-                     v.extents[0] / static_cast<int64_t>(weft_dtype_size(dtype)));
-}
-
 template <class T>
 void check(const turn &t, const kernel_operands &operands) {
   T one = 1, three = 3, found = 0;
@@ -67,7 +101,8 @@ void check(const turn &t, const kernel_operands &operands) {
   };
   require(weft_deep_copy(space, as(x, t.dtype), on_host(&one)));
   require(weft_deep_copy(space, as(y, t.dtype), on_host(&three)));
-  require(weft_deep_copy(space, as(out, t.dtype), on_host(&found)));
+  for (const weft_view &v : {z, out})
+    require(weft_deep_copy(space, as(v, t.dtype), on_host(&found)));
   require(t.contestant(space, &operands) == WEFT_OK,
           (t.name + " failed: " + weft_last_error()).c_str());
   require(weft_deep_copy(space, on_host(&found), weft_select(as(*t.where, t.dtype), 0, t.index)));
@@ -126,7 +161,8 @@ int main(int argc, char **argv) {
   }
   require(opened);
   bytes = mebibytes << 20;
-  x = allocate("x", bytes), y = allocate("y", bytes), out = allocate("out", bytes / 32);
+  x = allocate("x", bytes), y = allocate("y", bytes), z = allocate("z", bytes),
+  out = allocate("out", bytes / 32);
   const int64_t count = bytes / 8;
   const auto total = static_cast<double>(count);
 
@@ -142,10 +178,23 @@ int main(int argc, char **argv) {
   race("scan", {"weft", by_weft_running_sum, WEFT_F64, 2, &y, count - 1, total}, nullptr);
   race("team-dots-of-1024", {"weft", by_weft_row_dots, WEFT_F64, 1, &out, 1, 3 * width}, nullptr);
   race("transposing-copy", {"weft", by_transposing, WEFT_F64, 2, &y, count - 1, 1}, nullptr);
+  race("reciprocal:cf32", {"weft", by_reciprocal<WEFT_CF32>, WEFT_F32, 2, &y, 1, -0.5}, nullptr);
+  race("reciprocal:cf64", {"weft", by_reciprocal<WEFT_CF64>, WEFT_F64, 2, &y, 1, -0.5}, nullptr);
+  race("add:f32", {"weft", by_binary<WEFT_ADD, WEFT_F32>, WEFT_F32, 3, &z, 0, 4}, nullptr);
+  race("mul:cf32", {"weft", by_binary<WEFT_MUL, WEFT_CF32>, WEFT_F32, 3, &z, 1, 6}, nullptr);
+  race("div:cf32", {"weft", by_binary<WEFT_DIV, WEFT_CF32>, WEFT_F32, 3, &z, 0, 3}, nullptr);
+  race("div:cf64", {"weft", by_binary<WEFT_DIV, WEFT_CF64>, WEFT_F64, 3, &z, 0, 3}, nullptr);
+  race("weft_axpy", {"weft", by_blas_axpy, WEFT_F64, 3, &y, count - 1, 5}, nullptr);
+  race("weft_dot", {"weft", by_dots<0>, WEFT_F64, 2, &z, 0, 3 * total}, nullptr);
+  race("weft_dot:8", {"weft", by_dots<8>, WEFT_F64, 2, &z, 1, 24}, nullptr);
+  race("weft_dot:32", {"weft", by_dots<32>, WEFT_F64, 2, &z, 1, 96}, nullptr);
+  race("weft_gemv:rows", {"weft", by_gemv<WEFT_ROW_MAJOR>, WEFT_F64, 1, &z, 1, 3 * width}, nullptr);
+  race("weft_gemv:columns", {"weft", by_gemv<WEFT_COLUMN_MAJOR>, WEFT_F64, 1, &z, 1, 3 * width},
+       nullptr);
   race_report report({"weft", "copy", "cub"}, race_report::unit::gigabytes);
   benchmark::RunSpecifiedBenchmarks(&report);
 
-  for (const weft_view &v : {x, y, out}) require(weft_view_free(space, v));
+  for (const weft_view &v : {x, y, z, out}) require(weft_view_free(space, v));
   weft_space_destroy(space);
   return 0;
 }

@@ -106,6 +106,7 @@ weft_add_space_suite(elementwise elementwise/every_space HOST ONE_ORDER)
 foreach(suite updates reductions reduction_edges solves)
   weft_add_space_suite(blas_${suite} blas/${suite} HOST)
 endforeach()
+weft_add_space_suite(blas_in_kernels blas/in_kernels HOST KERNELS blas/in_kernels.h)
 find_library(MPC_LIBRARY mpc)
 find_path(MPC_INCLUDE_DIR mpc.h)
 if(MPC_LIBRARY AND MPC_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
@@ -200,6 +201,8 @@ if(WEFT_ENABLE_PERF_TESTS)
   # The benchmark checks its results and fails on a wrong one. Its times are not looked at.
   weft_add_test(benchmark weft-gemm-bench --race f32:4 cf64:7x13x5:TC:pad=3:beta=0 f64:5:pointers
     f64:3:interleaved:shared=a f16:9:narrow i8:17:TN f32:8:precision=tf32:math=h100)
+  weft_add_test(elementwise_benchmark weft-elementwise-bench --benchmark_filter=cf32:.*div/weft|cf64:abs/weft)
+  weft_add_test(blas_benchmark weft-blas-bench --benchmark_filter=:cf32:13/weft)
   weft_add_test(kernel_benchmark weft-kernel-bench --benchmark_filter=:L./weft|shuffle.*/weft)
 endif()
 
@@ -209,6 +212,14 @@ if(NETLIB_TESTERS AND BUILD_SHARED_LIBS)
     $<TARGET_FILE:weft_cblas>)
 else()
   message(STATUS "No netlib test: it needs shared libraries and Debian's libblas-test")
+endif()
+
+find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+if(SYSTEM_PYTHON AND EXISTS /usr/lib/python3/dist-packages/numpy AND BUILD_SHARED_LIBS)
+  weft_add_test(numpy ${CMAKE_COMMAND} -E env LD_PRELOAD=$<TARGET_FILE:weft_cblas> WEFT_VERBOSE=2
+    ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/numpy_on_weft.py)
+else()
+  message(STATUS "No NumPy test: it needs shared libraries and Debian's python3-numpy")
 endif()
 
 find_program(QEMU_X86_64 qemu-x86_64)

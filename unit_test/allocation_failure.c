@@ -114,6 +114,10 @@ TEST(a_launch_without_workspace_runs_nothing) {
   failing = allocations;
   assert_fails(count_members(space, weft_teams(2, 8, 0), (counter){&calls}), WEFT_ERROR_MEMORY,
                "count_members: out of memory");
+  failing = allocations;
+  const weft_view many = weft_view_wrap(&calls, WEFT_I32, WEFT_HOST, 1, LIST(5000), LIST(0));
+  assert_fails(weft_reduce(space, WEFT_SUM, many, weft_vector(&count, WEFT_I32, WEFT_HOST, 1)),
+               WEFT_ERROR_MEMORY, "weft_reduce: out of memory");
   assert_true(calls == 0 && count == -1);
   weft_space *parts[3];
   failing = allocations + 3;

@@ -2,7 +2,7 @@
 #include <weft/cblas.h>
 #include <weft/weft.h>
 
-double cblas_ddot(int n, const double *x, int incx, const double *y, int incy);
+double cblas_dsdot(int n, const float *x, int incx, const float *y, int incy);
 
 int main(void) {
   const double x[2] = {3, 4};
@@ -15,5 +15,6 @@ int main(void) {
   weft_gemm(space, weft_real(1), row, weft_transpose(row), weft_real(0),
             weft_matrix(&native, WEFT_F64, WEFT_HOST, WEFT_ROW_MAJOR, 1, 1));
   weft_space_destroy(space);
-  return !(standard == 25 && native == 25 && cblas_ddot(2, x, 1, x, 1) == 25);
+  return !(standard == 25 && native == 25 &&
+           cblas_dsdot(2, (float[]){3, 4}, 1, (float[]){3, 4}, 1) == 25);
 }

@@ -123,6 +123,27 @@ TEST(what_the_standard_allows_is_accepted) {
   assert_true(c == 2310);
 }
 
+TEST(levels_1_and_2_read_odd_arguments_as_the_reference_does) {
+  double x[3] = {1, -5, 3}, y[3] = {10, 20, 30};
+  cblas_daxpy(3, 2, x, 1, y, 0);
+  cblas_dcopy(3, x, -1, &y[1], 0);
+  cblas_dscal(3, 0, y, -1);
+  assert_true(y[0] == 8 && y[1] == 1 && y[2] == 30);
+  cblas_dswap(3, y, 0, x, 1);
+  assert_true(y[0] == 3 && x[0] == 8 && x[1] == 1 && x[2] == -5);
+  assert_true(cblas_dasum(3, x, -1) == 0 && cblas_idamax(3, x, 0) == 0 &&
+              cblas_idamax(2, x + 1, 1) == 1);
+  assert_true(cblas_dnrm2(4, y, 0) == 6 && cblas_ddot(-1, NULL, 1, NULL, -1) == 0);
+  cblas_daxpy(3, 0, NULL, 1, y, 1);
+  cblas_dgemv(CblasColMajor, CblasNoTrans, 3, 0, 1, NULL, 3, NULL, 1, 0, y, 1); /* leaves y */
+  cblas_dgemv(CblasColMajor, CblasNoTrans, 3, 2, 0, NULL, 3, NULL, -1, 2, y, 1);
+  cblas_daxpby(3, 1, x, 1, -1, y, -1);
+  assert_true(y[0] == -11 && y[1] == -1 && y[2] == -52);
+  cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 3, 1, 0, NULL, 3, y,
+              3);
+  assert_true(y[0] == 0 && y[2] == 0);
+}
+
 TEST(products_of_different_sizes_on_one_c_are_all_applied) {
   enum { SIDE = 100 };
   const layout columns = {.speed = {1}};
@@ -172,4 +193,5 @@ RUN_TESTS(cmocka_unit_test(a_bad_variable_gets_one_warning_and_the_others_still_
           cmocka_unit_test(batches_are_right_in_every_order_and_transpose),
           cmocka_unit_test(products_of_different_sizes_on_one_c_are_all_applied),
           cmocka_unit_test(what_the_standard_allows_is_accepted),
+          cmocka_unit_test(levels_1_and_2_read_odd_arguments_as_the_reference_does),
           cmocka_unit_test(a_bad_argument_is_reported_and_the_program_goes_on))

@@ -1,38 +1,34 @@
-/* The exported names, for each of the four types. */
-#include "blas/cblas/face.h"
+/* The exported names, for each of the four types. all_names.inc says what is defined here. */
+#include "blas/cblas/arguments.h"
 
-#define NAME(suffix) cblas_sgemm##suffix
-#define FORTRAN_NAME sgemm_
-#define FORTRAN_TEXT "SGEMM "
+#define VECTOR(x, increment) ((weft_cblas_vector){x, increment})
+
+#define LETTER "S"
+#define PREFIX s
 #define DTYPE WEFT_F32
-#define ELEMENT float
-#define SCALAR float
-#define ADDRESS(x) (&(x))
-#include "blas/cblas/gemm_names.inc"
+#define PART float
+#define PART_DTYPE WEFT_F32
+#include "blas/cblas/all_names.inc"
 
-#define NAME(suffix) cblas_dgemm##suffix
-#define FORTRAN_NAME dgemm_
-#define FORTRAN_TEXT "DGEMM "
+#define LETTER "D"
+#define PREFIX d
 #define DTYPE WEFT_F64
-#define ELEMENT double
-#define SCALAR double
-#define ADDRESS(x) (&(x))
-#include "blas/cblas/gemm_names.inc"
+#define PART double
+#define PART_DTYPE WEFT_F64
+#include "blas/cblas/all_names.inc"
 
-#define NAME(suffix) cblas_cgemm##suffix
-#define FORTRAN_NAME cgemm_
-#define FORTRAN_TEXT "CGEMM "
+#define LETTER "C"
+#define PREFIX c
 #define DTYPE WEFT_CF32
-#define ELEMENT void
-#define SCALAR const void *
-#define ADDRESS(x) (x)
-#include "blas/cblas/gemm_names.inc"
+#define PART float
+#define PART_DTYPE WEFT_F32
+#define PART_PREFIX s
+#include "blas/cblas/all_names.inc"
 
-#define NAME(suffix) cblas_zgemm##suffix
-#define FORTRAN_NAME zgemm_
-#define FORTRAN_TEXT "ZGEMM "
+#define LETTER "Z"
+#define PREFIX z
 #define DTYPE WEFT_CF64
-#define ELEMENT void
-#define SCALAR const void *
-#define ADDRESS(x) (x)
-#include "blas/cblas/gemm_names.inc"
+#define PART double
+#define PART_DTYPE WEFT_F64
+#define PART_PREFIX d
+#include "blas/cblas/all_names.inc"

@@ -1,13 +1,15 @@
 /* The standard BLAS names that libweft_cblas exports, with 32-bit integers. A program that has a
-   cblas.h of its own may use that instead; do not include both. The batch calls have the signatures
-   of Intel MKL's. The Fortran names sgemm_, dgemm_, cgemm_ and zgemm_ are exported too.
+   cblas.h of its own may use that instead; do not include both. axpby and the batch calls have the
+   signatures of Intel MKL's. But for the batch calls, the Fortran names such as dgemm_ are exported
+   too.
 
    These calls check what the BLAS standard does and no more, so operands must not overlap. They
-   report a bad argument to cblas_xerbla (the Fortran ones to xerbla_) and return with C unchanged.
-   The library's own handlers print a line on stderr; a program may define its own. */
+   report a bad argument to cblas_xerbla (the Fortran ones to xerbla_) and return with the output
+   unchanged. The library's own handlers print a line on stderr; a program may define its own. */
 #ifndef WEFT_CBLAS_H
 #define WEFT_CBLAS_H
 
+#include <stddef.h>
 #include <weft/api.h>
 
 typedef enum CBLAS_LAYOUT { CblasRowMajor = 101, CblasColMajor = 102 } CBLAS_LAYOUT;
@@ -17,8 +19,128 @@ typedef enum CBLAS_TRANSPOSE {
   CblasTrans = 112,
   CblasConjTrans = 113
 } CBLAS_TRANSPOSE;
+typedef enum CBLAS_UPLO { CblasUpper = 121, CblasLower = 122 } CBLAS_UPLO;
+typedef enum CBLAS_DIAG { CblasNonUnit = 131, CblasUnit = 132 } CBLAS_DIAG;
+typedef enum CBLAS_SIDE { CblasLeft = 141, CblasRight = 142 } CBLAS_SIDE;
+#define CBLAS_INDEX size_t
 
 WEFT_API void cblas_xerbla(int position, const char *routine, const char *format, ...);
+
+/* y = x, and their exchange */
+WEFT_API void cblas_scopy(int n, const float *x, int incx, float *y, int incy);
+WEFT_API void cblas_sswap(int n, float *x, int incx, float *y, int incy);
+WEFT_API void cblas_dcopy(int n, const double *x, int incx, double *y, int incy);
+WEFT_API void cblas_dswap(int n, double *x, int incx, double *y, int incy);
+WEFT_API void cblas_ccopy(int n, const void *x, int incx, void *y, int incy);
+WEFT_API void cblas_cswap(int n, void *x, int incx, void *y, int incy);
+WEFT_API void cblas_zcopy(int n, const void *x, int incx, void *y, int incy);
+WEFT_API void cblas_zswap(int n, void *x, int incx, void *y, int incy);
+
+/* x = alpha x */
+WEFT_API void cblas_sscal(int n, float alpha, float *x, int incx);
+WEFT_API void cblas_dscal(int n, double alpha, double *x, int incx);
+WEFT_API void cblas_cscal(int n, const void *alpha, void *x, int incx);
+WEFT_API void cblas_csscal(int n, float alpha, void *x, int incx);
+WEFT_API void cblas_zscal(int n, const void *alpha, void *x, int incx);
+WEFT_API void cblas_zdscal(int n, double alpha, void *x, int incx);
+
+/* y = alpha x + y, and y = alpha x + beta y */
+WEFT_API void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int incy);
+WEFT_API void cblas_saxpby(int n, float alpha, const float *x, int incx, float beta, float *y,
+                           int incy);
+WEFT_API void cblas_daxpy(int n, double alpha, const double *x, int incx, double *y, int incy);
+WEFT_API void cblas_daxpby(int n, double alpha, const double *x, int incx, double beta, double *y,
+                           int incy);
+WEFT_API void cblas_caxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy);
+WEFT_API void cblas_caxpby(int n, const void *alpha, const void *x, int incx, const void *beta,
+                           void *y, int incy);
+WEFT_API void cblas_zaxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy);
+WEFT_API void cblas_zaxpby(int n, const void *alpha, const void *x, int incx, const void *beta,
+                           void *y, int incy);
+
+/* (x, y) = (c x + s y, c y - s x) */
+WEFT_API void cblas_srot(int n, float *x, int incx, float *y, int incy, float c, float s);
+WEFT_API void cblas_drot(int n, double *x, int incx, double *y, int incy, double c, double s);
+WEFT_API void cblas_csrot(int n, void *x, int incx, void *y, int incy, float c, float s);
+WEFT_API void cblas_zdrot(int n, void *x, int incx, void *y, int incy, double c, double s);
+
+/* The sum of x[i] y[i], or of conj(x[i]) y[i] */
+WEFT_API float cblas_sdot(int n, const float *x, int incx, const float *y, int incy);
+WEFT_API double cblas_ddot(int n, const double *x, int incx, const double *y, int incy);
+WEFT_API void cblas_cdotu_sub(int n, const void *x, int incx, const void *y, int incy,
+                              void *result);
+WEFT_API void cblas_cdotc_sub(int n, const void *x, int incx, const void *y, int incy,
+                              void *result);
+WEFT_API void cblas_zdotu_sub(int n, const void *x, int incx, const void *y, int incy,
+                              void *result);
+WEFT_API void cblas_zdotc_sub(int n, const void *x, int incx, const void *y, int incy,
+                              void *result);
+
+/* The Euclidean norm, the sum of |re| + |im|, and the index from 0 of the largest of those */
+WEFT_API float cblas_snrm2(int n, const float *x, int incx);
+WEFT_API float cblas_sasum(int n, const float *x, int incx);
+WEFT_API CBLAS_INDEX cblas_isamax(int n, const float *x, int incx);
+WEFT_API double cblas_dnrm2(int n, const double *x, int incx);
+WEFT_API double cblas_dasum(int n, const double *x, int incx);
+WEFT_API CBLAS_INDEX cblas_idamax(int n, const double *x, int incx);
+WEFT_API float cblas_scnrm2(int n, const void *x, int incx);
+WEFT_API float cblas_scasum(int n, const void *x, int incx);
+WEFT_API CBLAS_INDEX cblas_icamax(int n, const void *x, int incx);
+WEFT_API double cblas_dznrm2(int n, const void *x, int incx);
+WEFT_API double cblas_dzasum(int n, const void *x, int incx);
+WEFT_API CBLAS_INDEX cblas_izamax(int n, const void *x, int incx);
+
+/* y = alpha op(A) x + beta y */
+WEFT_API void cblas_sgemv(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE trans, int m, int n, float alpha,
+                          const float *a, int lda, const float *x, int incx, float beta, float *y,
+                          int incy);
+WEFT_API void cblas_dgemv(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE trans, int m, int n, double alpha,
+                          const double *a, int lda, const double *x, int incx, double beta,
+                          double *y, int incy);
+WEFT_API void cblas_cgemv(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE trans, int m, int n,
+                          const void *alpha, const void *a, int lda, const void *x, int incx,
+                          const void *beta, void *y, int incy);
+WEFT_API void cblas_zgemv(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE trans, int m, int n,
+                          const void *alpha, const void *a, int lda, const void *x, int incx,
+                          const void *beta, void *y, int incy);
+
+/* A[i][j] += alpha x[i] y[j], or alpha x[i] conj(y[j]) */
+WEFT_API void cblas_sger(CBLAS_LAYOUT layout, int m, int n, float alpha, const float *x, int incx,
+                         const float *y, int incy, float *a, int lda);
+WEFT_API void cblas_dger(CBLAS_LAYOUT layout, int m, int n, double alpha, const double *x, int incx,
+                         const double *y, int incy, double *a, int lda);
+WEFT_API void cblas_cgeru(CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x,
+                          int incx, const void *y, int incy, void *a, int lda);
+WEFT_API void cblas_cgerc(CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x,
+                          int incx, const void *y, int incy, void *a, int lda);
+WEFT_API void cblas_zgeru(CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x,
+                          int incx, const void *y, int incy, void *a, int lda);
+WEFT_API void cblas_zgerc(CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x,
+                          int incx, const void *y, int incy, void *a, int lda);
+
+/* x = op(A)^-1 x */
+WEFT_API void cblas_strsv(CBLAS_LAYOUT layout, CBLAS_UPLO uplo, CBLAS_TRANSPOSE trans,
+                          CBLAS_DIAG diag, int n, const float *a, int lda, float *x, int incx);
+WEFT_API void cblas_dtrsv(CBLAS_LAYOUT layout, CBLAS_UPLO uplo, CBLAS_TRANSPOSE trans,
+                          CBLAS_DIAG diag, int n, const double *a, int lda, double *x, int incx);
+WEFT_API void cblas_ctrsv(CBLAS_LAYOUT layout, CBLAS_UPLO uplo, CBLAS_TRANSPOSE trans,
+                          CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+WEFT_API void cblas_ztrsv(CBLAS_LAYOUT layout, CBLAS_UPLO uplo, CBLAS_TRANSPOSE trans,
+                          CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+
+/* B = alpha op(A)^-1 B, or alpha B op(A)^-1 */
+WEFT_API void cblas_strsm(CBLAS_LAYOUT layout, CBLAS_SIDE side, CBLAS_UPLO uplo,
+                          CBLAS_TRANSPOSE trans, CBLAS_DIAG diag, int m, int n, float alpha,
+                          const float *a, int lda, float *b, int ldb);
+WEFT_API void cblas_dtrsm(CBLAS_LAYOUT layout, CBLAS_SIDE side, CBLAS_UPLO uplo,
+                          CBLAS_TRANSPOSE trans, CBLAS_DIAG diag, int m, int n, double alpha,
+                          const double *a, int lda, double *b, int ldb);
+WEFT_API void cblas_ctrsm(CBLAS_LAYOUT layout, CBLAS_SIDE side, CBLAS_UPLO uplo,
+                          CBLAS_TRANSPOSE trans, CBLAS_DIAG diag, int m, int n, const void *alpha,
+                          const void *a, int lda, void *b, int ldb);
+WEFT_API void cblas_ztrsm(CBLAS_LAYOUT layout, CBLAS_SIDE side, CBLAS_UPLO uplo,
+                          CBLAS_TRANSPOSE trans, CBLAS_DIAG diag, int m, int n, const void *alpha,
+                          const void *a, int lda, void *b, int ldb);
 
 /* C = alpha op(A) op(B) + beta C */
 WEFT_API void cblas_sgemm(CBLAS_LAYOUT layout, CBLAS_TRANSPOSE transa, CBLAS_TRANSPOSE transb,

@@ -4,9 +4,12 @@
 
 #include "elementwise/operations.h"
 
+/* Stretches of ordinary values, which whole vectors take the quick way, lie between the others. */
 static number *awkward_values(weft_view v) {
+  fill_scaled_fractions(v, 4);
   number *x = read_values(v);
   for (int64_t e = 0; e < element_count(v); e++) {
+    if (element_count(v) > 64 && e % 256 < 45) continue;
     x[e] = awkward_number(v.dtype);
     if (random_between(0, 15) == 0)
       x[e].re = special_value((int)random_between(0, SPECIAL_COUNT - 1));
@@ -40,7 +43,7 @@ static void assert_as_numbers(weft_space *space, const operation *o, weft_view x
 static void check_layouts(weft_space *space, const operation *o, weft_dtype dtype) {
   const weft_dtype result = result_type(o->op, dtype);
   const layout dense = {.speed = {0}};
-  const int64_t length = o->op % 4 == 1 ? 523 : 70; /* some are several strips */
+  const int64_t length = o->op % 4 == 1 ? 523 : 110; /* some are several strips */
   const weft_view x = make_operand(SLOT_A, dtype, 1, &length, &dense),
                   y = make_operand(SLOT_B, dtype, 1, &length, &dense);
   assert_as_numbers(space, o, x, y, make_operand(SLOT_C, result, 1, &length, &dense));

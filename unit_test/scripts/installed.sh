@@ -52,9 +52,10 @@ LD_LIBRARY_PATH=$libdir ./from_cxx
 echo "Exported names"
 exports() { nm -D --defined-only "$libdir/$1" | awk '{print $3}'; }
 if exports libweft.so | grep -v '^weft_'; then exit 1; fi
-if exports libweft_cblas.so | grep -Ev '^(cblas_[sdcz]gemm(_batch(_strided)?)?|[sdcz]gemm_|cblas_xerbla|xerbla_)$'; then
-  exit 1
-fi
+# Those that the header declares, and each one's Fortran name.
+declared=$(grep -Eo 'cblas_[a-z0-9_]+\(' "$source/include/weft/cblas.h" | tr -d '(')
+fortran=$(grep -v _batch <<<"$declared" | sed -E 's/^cblas_//; s/(_sub)?$/_/')
+diff <(exports libweft_cblas.so | sort) <(sort <<<"$declared"$'\n'"$fortran")
 
 echo "A policy for the standard names, from the environment"
 "$cc" -ffast-math "$source/unit_test/rounds_by_policy.c" "${flags[@]}" -l:libblas.so.3 -o unchanged

@@ -2,7 +2,7 @@
    <weft/kernel/complex.h>; this only parts and joins the real and imaginary parts, which is cheap
    if their order does not matter. */
 
-enum { GROUP = 16 }; /* elements: enough independent chains to hide a division */
+enum { GROUP = 8 }; /* elements: enough independent chains to hide a division */
 
 typedef struct {
   _Alignas(VEC_BYTES) double re[GROUP], im[GROUP];

@@ -11,7 +11,7 @@ WEFT_FN WEFT_T WEFT_OF_T(dotc)(int64_t n, const WEFT_T *x, int64_t x_stride, con
                                int64_t y_stride) {
   WEFT_T sum = weft_identity(WEFT_T);
   for (int64_t i = 0; i < n; i++)
-    sum = WEFT_OF_T(mul_add)(y[i * y_stride], WEFT_OF_T(conj)(x[i * x_stride]), sum);
+    sum = WEFT_OF_T(mul_add)(WEFT_OF_T(conj)(x[i * x_stride]), y[i * y_stride], sum);
   return sum;
 }
 
@@ -75,7 +75,7 @@ WEFT_FN WEFT_T WEFT_OF_T(team_dotc)(weft_team team, int64_t n, const WEFT_T *x, 
   WEFT_T sum;
   WEFT_TEAM_REDUCE(
       team, i, weft_upto(n), WEFT_T, sum,
-      sum = WEFT_OF_T(mul_add)(y[i * y_stride], WEFT_OF_T(conj)(x[i * x_stride]), sum));
+      sum = WEFT_OF_T(mul_add)(WEFT_OF_T(conj)(x[i * x_stride]), y[i * y_stride], sum));
   return sum;
 }
 
@@ -93,11 +93,13 @@ WEFT_FN void WEFT_OF_T(team_gemm)(weft_team team, int64_t m, int64_t n, int64_t 
                                   int64_t b_row, int64_t b_column, WEFT_T beta, WEFT_T *c,
                                   int64_t c_row, int64_t c_column) {
   weft_team_barrier(team);
+#ifndef WEFT_DEVICE_PASS
   if (team.size == 1) {
     WEFT_OF_T(gemm)
     (m, n, k, alpha, a, a_row, a_column, b, b_row, b_column, beta, c, c_row, c_column);
     return;
   }
+#endif
   for (int64_t e = team.rank; m > 0 && e < m * n; e += team.size) {
     const int64_t i = c_row < c_column ? e % m : e / n, j = c_row < c_column ? e / m : e % n;
     WEFT_OF_T(gemv)
