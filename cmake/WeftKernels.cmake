@@ -72,7 +72,7 @@ endfunction()
 # remaining arguments are more options.
 function(weft_add_nvcc_command target source)
   set(options -std=c++17 -O3 -Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics
-    -fmad=false ${ARGN})
+    -fmad=false -Xfatbin=-compress-all ${ARGN})
   string(REGEX MATCHALL "[0-9]+[a-z]?" architectures "${WEFT_CUDA_ARCHITECTURES}")
   if(NOT WEFT_CUDA_ARCHITECTURES MATCHES "^((sm_)?[0-9][0-9]+[a-z]?[ ,;]*)+$")
     message(FATAL_ERROR "WEFT_CUDA_ARCHITECTURES is \"${WEFT_CUDA_ARCHITECTURES}\"; "

@@ -11,40 +11,58 @@
 /* How a kernel comes to a chunk's elements. */
 typedef enum { WEFT_ALONE, WEFT_BY_WARP, WEFT_NARROW_BY_WARP } weft_way;
 
-/* A CPU walks the elements in order. A GPU's thread keeps one lane in a register at a time. */
+/* One member's tree. It may leave out lanes that have no element, which changes nothing but the
+   sign of a zero sum; but not for a product, where 1 + 0i times an infinity has a NaN. */
+WEFT_FN int weft_lanes_used(const weft_fold *f, const weft_chunk *c) {
+  return f->op == WEFT_PRODUCT ? (int)WEFT_WARP_SIZE : weft_clamp(c->count, 1, (int)WEFT_WARP_SIZE);
+}
+
 #ifdef WEFT_DEVICE_PASS
-#define WEFT_WALK_LANES(reducer, variable, ...)                                               \
-  WEFT_DEVICE_UNROLL(1) for (int l = 0; l < used; l++) {                                      \
-    (variable) = weft_identity(reducer);                                                      \
-    WEFT_DEVICE_UNROLL(1) for (int64_t i = l; i < c->count; i += WEFT_WARP_SIZE) __VA_ARGS__; \
-    lanes[l] = (variable);                                                                    \
+/* In the order of their reversed bits, each lane is folded with the ones just before it, so five
+   registers hold them. */
+#define WEFT_FOLD_ALONE(reducer, variable, ...)                                       \
+  WEFT_VALUE(reducer) waiting[5] = {};                                                \
+  const int turns = weft_power_from(weft_lanes_used(f, c));                           \
+  WEFT_DEVICE_UNROLL(1) for (int turn = 0; turn < turns; turn++) {                    \
+    (variable) = weft_identity(reducer);                                              \
+    WEFT_DEVICE_UNROLL(1)                                                             \
+    for (int64_t i = weft_reversed(turn) * turns / WEFT_WARP_SIZE; i < c->count;      \
+         i += WEFT_WARP_SIZE) __VA_ARGS__;                                            \
+    WEFT_EVERY_TERM for (int d = 0; d < 5; d++) {                                     \
+      const int low = turn & ((2 << d) - 1);                                          \
+      if (low == (2 << d) - 1) (variable) = weft_join(reducer, waiting[d], variable); \
+      if (low == (1 << d) - 1) waiting[d] = (variable);                               \
+    }                                                                                 \
   }
+
+WEFT_FN int weft_power_from(int lanes) {
+  return lanes > 16 ? 32 : lanes > 8 ? 16 : lanes > 4 ? 8 : lanes > 2 ? 4 : lanes;
+}
 #else
-#define WEFT_WALK_LANES(reducer, variable, ...)                                                 \
+#define WEFT_FOLD_ALONE(reducer, variable, ...)                                                 \
+  WEFT_VALUE(reducer) lanes[WEFT_WARP_SIZE];                                                    \
+  int used = weft_lanes_used(f, c);                                                             \
+  for (int l = c->count; l < used; l++) lanes[l] = weft_identity(reducer);                      \
   for (int64_t i = 0; i < c->count; i++) {                                                      \
     (variable) = i < WEFT_WARP_SIZE ? weft_identity(reducer) : lanes[i & (WEFT_WARP_SIZE - 1)]; \
     __VA_ARGS__;                                                                                \
     lanes[i & (WEFT_WARP_SIZE - 1)] = (variable);                                               \
-  }
+  }                                                                                             \
+  for (int d = WEFT_WARP_SIZE / 2; used > 1; used = weft_min(used, d), d /= 2) {                \
+    for (int l = d; l < used; l++) lanes[l - d] = weft_join(reducer, lanes[l - d], lanes[l]);   \
+  }                                                                                             \
+  (variable) = lanes[0];
 #endif
 
-/* Reduces the chunk `c` in the given `way`, as WEFT_WARP_REDUCE does. A member alone leaves out the
-   lanes that have no element, which changes nothing but the sign of a zero sum. */
+/* Reduces the chunk `c` in the given `way`, as WEFT_WARP_REDUCE does. */
 #define WEFT_FOLD(reducer, variable, ...)                                                          \
   do {                                                                                             \
-    if (way != WEFT_ALONE) {                                                                       \
+    if (way == WEFT_ALONE) {                                                                       \
+      WEFT_FOLD_ALONE(reducer, variable, __VA_ARGS__)                                              \
+    } else {                                                                                       \
       WEFT_WARP_REDUCE(team, i, weft_upto(weft_min(c->count, (int)WEFT_CHUNK)), reducer, variable, \
                        __VA_ARGS__);                                                               \
-      break;                                                                                       \
     }                                                                                              \
-    WEFT_VALUE(reducer) lanes[WEFT_WARP_SIZE];                                                     \
-    int used = weft_min(c->count, (int)WEFT_WARP_SIZE);                                            \
-    lanes[0] = weft_identity(reducer);                                                             \
-    WEFT_WALK_LANES(reducer, variable, __VA_ARGS__)                                                \
-    for (int d = WEFT_WARP_SIZE / 2; used > 1; used = weft_min(used, d), d /= 2) {                 \
-      for (int l = d; l < used; l++) lanes[l - d] = weft_join(reducer, lanes[l - d], lanes[l]);    \
-    }                                                                                              \
-    (variable) = lanes[0];                                                                         \
   } while (0)
 
 /* The same where speed is not worth a CPU's vector code. */

@@ -45,6 +45,11 @@ WEFT_FN bool weft_squares_stand(double sum, bool single) {
 
 enum { WEFT_EXPONENT_OF_ZERO = -10000 }; /* the tag of a chunk of zeros */
 
+/* A lane's five bits, backwards. */
+WEFT_FN int weft_reversed(int lane) {
+  return (lane & 1) << 4 | (lane & 2) << 2 | (lane & 4) | (lane & 8) >> 2 | lane >> 4;
+}
+
 WEFT_FN bool weft_gives_place(int op) {
   return op == WEFT_ARGMIN || op == WEFT_ARGMAX || op == WEFT_IAMAX;
 }

@@ -111,7 +111,7 @@ static double ulps_between(number found, long double complex exact, bool single,
     if (isinf(got[p])) got[p] = copysignl(most, got[p]);
     if (fabsl(wanted[p]) > most) wanted[p] = copysignl(most, wanted[p]);
   }
-  const long double size = fmaxl(hypotl(wanted[0], wanted[1]), least);
+  const long double size = fmaxl(cancels ? cabsl(exact) : hypotl(wanted[0], wanted[1]), least);
   return (double)(hypotl(got[0] - wanted[0], got[1] - wanted[1]) /
                   ldexpl(single ? FLT_EPSILON : DBL_EPSILON, ilogbl(size)));
 }

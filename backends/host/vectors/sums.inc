@@ -237,11 +237,9 @@ WEFT_INLINE void sweep_row(const int op, const bool shares_y, terms t, int64_t l
 WEFT_INLINE void long_sum_across(const int op, const bool shares_y, terms t, int64_t length,
                                  vec *stack) {
   enum { STREAMS = 8 }; /* that a prefetcher follows well */
-  static const uint8_t lanes[] = {0, 16, 8, 24, 4, 20, 12, 28, 2, 18, 10, 26, 6, 22, 14, 30,
-                                  1, 17, 9, 25, 5, 21, 13, 29, 3, 19, 11, 27, 7, 23, 15, 31};
   for (unsigned turn = 0; turn < WEFT_WARP_SIZE; turn++) {
     const int merges = __builtin_ctz(~turn);
-    terms own = advanced(t, lanes[turn]);
+    terms own = advanced(t, weft_reversed((int)turn));
     const int64_t all = (own.count + WEFT_WARP_SIZE - 1) / WEFT_WARP_SIZE;
     own.x_step *= WEFT_WARP_SIZE, own.y_step *= WEFT_WARP_SIZE;
     for (int64_t left = all; left > 0; left -= STREAMS, own = advanced(own, STREAMS)) {
