@@ -27,7 +27,9 @@ WEFT_FN int weft_lanes_used(const weft_fold *f, const weft_chunk *c) {
     (variable) = weft_identity(reducer);                                              \
     WEFT_DEVICE_UNROLL(1)                                                             \
     for (int64_t i = weft_reversed(turn) * turns / WEFT_WARP_SIZE; i < c->count;      \
-         i += WEFT_WARP_SIZE) __VA_ARGS__;                                            \
+         i += WEFT_WARP_SIZE) {                                                       \
+      __VA_ARGS__;                                                                    \
+    }                                                                                 \
     WEFT_EVERY_TERM for (int d = 0; d < 5; d++) {                                     \
       const int low = turn & ((2 << d) - 1);                                          \
       if (low == (2 << d) - 1) (variable) = weft_join(reducer, waiting[d], variable); \
