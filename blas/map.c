@@ -17,7 +17,7 @@ static void cut_into_strips(const weft_map_call *call, bool on_device, bool in_p
   weft_slot *slots = m->loops.slots;
   const int64_t *extents = m->loops.extents;
   const int64_t room =
-      on_device ? call->device_lanes : WEFT_HOST_STRIP_BYTES / dtype_size(call->held);
+      on_device ? call->device_lanes : WEFT_HOST_STRIP_BYTES / max_i64(dtype_size(call->held), 1);
   m->length = (int)min_i64(room, extents[0]);
   m->rows = on_device ? 1 : (int)min_i64(room / m->length, extents[1]);
   m->is_uniform = !on_device && call->op >= WEFT_FILL && call->op < WEFT_OF_SIGNED &&

@@ -27,10 +27,11 @@ static weft_status check_result_shape(const char *operation, const weft_view *x,
     if (extent == 1 || extent == weft_last_extent(x, back + 1) ||
         (y && extent == weft_last_extent(y, back + 1)))
       continue;
-    return WEFT_REFUSE(
-        operation,
-        "x is %s and out is %s; out needs one element for each vector, which is the last dimension",
-        weft_view_shape_text(x).text, weft_view_shape_text(out).text);
+    return WEFT_REFUSE(operation,
+                       "x is %s%s%s and out is %s; out needs one element for each vector, which is "
+                       "the last dimension",
+                       weft_view_shape_text(x).text, y ? ", y is " : "",
+                       y ? weft_view_shape_text(y).text : "", weft_view_shape_text(out).text);
   }
   return WEFT_OK;
 }

@@ -4,6 +4,39 @@
 
 enum { BYTES_PER_CYCLE = 16 }; /* of one operand, in a cache */
 
+static weft_status element_of(const char *operation, double value, weft_dtype dtype,
+                              weft_element *element) {
+  *element = (weft_element){weft_part_bits(value, dtype), 0};
+  if (!dtype_is_integer(dtype)) return WEFT_OK;
+  const bool is_signed = weft_is_signed_integer(dtype);
+  const double end = ldexp(1, 8 * (int)dtype_size(dtype) - is_signed);
+  if (!(value >= (is_signed ? -end : 0) && value < end && trunc(value) == value)) {
+    return WEFT_REFUSE(operation, "alpha is %g, which %s cannot hold", value,
+                       weft_dtype_name(dtype));
+  }
+  element->low = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
+  return WEFT_OK;
+}
+
+/* What needs no arithmetic is done on the bits of a 16-bit or integer type. */
+static weft_status move_bits(const char *operation, weft_space *space, weft_map_call call,
+                             const weft_scalar *alpha) {
+  weft_element given;
+  call.held = call.operands[WEFT_OUT].view->dtype;
+  if (alpha) {
+    if (alpha->im != 0)
+      return WEFT_REFUSE(operation, "alpha is complex, but x is %s; give a real scalar",
+                         weft_dtype_name(call.held));
+    WEFT_TRY(element_of(operation, alpha->re, call.held, &given));
+    call.operands[WEFT_P].given = &given;
+  }
+  const int64_t size = dtype_size(call.held);
+  call.kernel = weft_integers_8_number + __builtin_ctzll((uint64_t)size);
+  call.device_lanes = WEFT_INTEGER_LANES(size);
+  call.cycles = (double)size / BYTES_PER_CYCLE;
+  return weft_run_map(operation, space, &call);
+}
+
 /* The views are valid, and the call has its operands but for the scalars' values. */
 static weft_status run(const char *operation, weft_space *space, weft_map_call *call,
                        const weft_scalar *p, const weft_scalar *q) {
@@ -11,7 +44,13 @@ static weft_status run(const char *operation, weft_space *space, weft_map_call *
   for (int o = 0; o < WEFT_OUT; o++) {
     if (call->operands[o].view) WEFT_TRY(weft_check_same_type(operation, &call->operands[o], out));
   }
+  if (call->op <= WEFT_SWAP && !dtype_is_blas(out->view->dtype) && !(p && (p->dtype || p->invalid)))
+    return move_bits(operation, space, *call, p);
   WEFT_TRY(weft_check_floating(operation, out));
+  if (p && call->op == WEFT_ROT && (p->im != 0 || dtype_is_complex((weft_dtype)p->dtype)) &&
+      !p->invalid) {
+    return WEFT_REFUSE(operation, "c is complex, but a rotation's cosine must be real");
+  }
   call->held = weft_held_type(out->view->dtype);
   weft_factor rooms[2];
   if (p) {
@@ -95,7 +134,7 @@ static weft_status into_both(const char *operation, weft_space *space, const wef
                                                                {"s", .lacks = 1},
                                                                {.name = "x", .view = x},
                                                                {.name = "y", .view = y}}};
-  if (is_one_view && !c) return weft_check_floating(operation, call.operands);
+  if (is_one_view && !c) return WEFT_OK;
   return run(operation, space, &call, c, s);
 }
 

@@ -52,7 +52,7 @@ WEFT_FN bool weft_is_signed_integer(weft_dtype dtype) { return (dtype - WEFT_I8)
 
 /* As 64 bits. */
 WEFT_FN uint64_t weft_extended(uint64_t bits, weft_dtype dtype) {
-  const int spare = 64 - (8 << (dtype - WEFT_I8) / 2);
+  const int spare = 64 - (8 << (dtype - WEFT_I8) / 2 % 4);
   return weft_is_signed_integer(dtype) ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits;
 }
 

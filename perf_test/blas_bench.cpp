@@ -95,14 +95,13 @@ void race(const problem &p, const std::string &size, const peer_libraries &peers
   const std::function<void()> by_weft = [call = call_of_weft(space, routine, p.operands)] {
     all_right &= call() == WEFT_OK;
   };
+  const std::string prefix = routine + ":" + weft_dtype_name(p.operands.dtype) + ":" + size + "/";
   for (int round = 0; round < rounds; round++) {
     for (const auto &[who, run] : {std::pair("weft", by_weft),
                                    {"mkl", loop_over(peers.mkl, routine, p.operands)},
                                    {"openblas", loop_over(peers.openblas, routine, p.operands)}}) {
-      const std::string label =
-          routine + ":" + weft_dtype_name(p.operands.dtype) + ":" + size + "/" + who;
       if (run)
-        benchmark::RegisterBenchmark(label.c_str(), take_turn, p, run)
+        benchmark::RegisterBenchmark((prefix + who).c_str(), take_turn, p, run)
             ->UseRealTime()
             ->MinTime(turn_seconds);
     }
@@ -121,7 +120,7 @@ int main(int argc, char **argv) {
   checker = peers.mkl        ? peers.mkl
             : peers.openblas ? peers.openblas
                              : load_library("", "libblas.so.3");
-  for (const blas_routine &routine : blas_routines) {
+  for (const blas_routine &routine : blas_routines()) {
     for (const weft_dtype dtype : {WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64}) {
       for (const int n : {3, 8, 13, 32})
         race(lay_out(routine, dtype, n, cache_bytes), std::to_string(n), peers);

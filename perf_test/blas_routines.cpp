@@ -4,10 +4,11 @@
 
 #include <complex>
 
-const std::vector<blas_routine> blas_routines = {
-    {"copy", 2, 0}, {"swap", 2, 0},   {"scal", 1, 0}, {"axpy", 2, 0}, {"axpby", 2, 0},
-    {"rot", 2, 0},  {"dot", 2, 0},    {"nrm2", 1, 0}, {"asum", 1, 0}, {"iamax", 1, 0},
-    {"gemv", 2, 1}, {"gemv_t", 2, 1}, {"ger", 2, 1},  {"trsv", 1, 1}, {"trsm", 0, 2}};
+std::vector<blas_routine> blas_routines() {
+  return {{"copy", 2, 0}, {"swap", 2, 0},   {"scal", 1, 0}, {"axpy", 2, 0}, {"axpby", 2, 0},
+          {"rot", 2, 0},  {"dot", 2, 0},    {"nrm2", 1, 0}, {"asum", 1, 0}, {"iamax", 1, 0},
+          {"gemv", 2, 1}, {"gemv_t", 2, 1}, {"ger", 2, 1},  {"trsv", 1, 1}, {"trsm", 0, 2}};
+}
 
 namespace {
 

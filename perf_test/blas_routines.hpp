@@ -21,7 +21,7 @@ struct blas_routine {
   int vectors, matrices;  // that one problem touches
 };
 
-extern const std::vector<blas_routine> blas_routines;
+std::vector<blas_routine> blas_routines();
 
 std::function<weft_status()> call_of_weft(weft_space *space, const std::string &routine,
                                           const blas_operands &o);

@@ -81,12 +81,12 @@ void race(const std::string &name, int op, const char *in_mkl, Each each) {
         (op < WEFT_ADD ? weft_unary(space, static_cast<weft_unary_op>(op), x, out)
                        : weft_binary(space, static_cast<weft_binary_op>(op), x, y, out)) == WEFT_OK;
   };
-  const std::function<void()> by_libc = [&d, each] {
+  const std::function<void()> by_libc = [&, each] {
     for (int i = 0; i < count; i++) reinterpret_cast<result *>(d.out)[i] = each(d.x[i], d.y[i]);
     benchmark::ClobberMemory();
   };
   // It has no complex reciprocal but a division of ones.
-  const std::function<void()> by_mkl = [&d, op, function] {
+  const std::function<void()> by_mkl = [&, op, function] {
     using unary = void(int, const void *, void *, long long);
     using binary = void(int, const void *, const void *, void *, long long);
     if (op > WEFT_RECIPROCAL && op < WEFT_ADD)

@@ -137,6 +137,7 @@ TEST(levels_1_and_2_read_odd_arguments_as_the_reference_does) {
   cblas_daxpy(3, 0, NULL, 1, y, 1);
   cblas_dgemv(CblasColMajor, CblasNoTrans, 3, 0, 1, NULL, 3, NULL, 1, 0, y, 1); /* leaves y */
   cblas_dgemv(CblasColMajor, CblasNoTrans, 3, 2, 0, NULL, 3, NULL, -1, 2, y, 1);
+  cblas_daxpby(3, 0, NULL, 1, 1, y, 1);
   cblas_daxpby(3, 1, x, 1, -1, y, -1);
   assert_true(y[0] == -11 && y[1] == -1 && y[2] == -52);
   cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 3, 1, 0, NULL, 3, y,

@@ -2,24 +2,26 @@
 #ifndef WEFT_BLAS_CBLAS_ARGUMENTS_H
 #define WEFT_BLAS_CBLAS_ARGUMENTS_H
 
+#include <string.h>
+
 #include "blas/cblas/face.h"
 #include "core/support.h"
 
 typedef struct {
-  int position; /* among the C call's arguments, from 1; or 0 if all is well */
   const char *name;
+  const char *remedy; /* NULL if it is to be at least `least` */
+  int position;       /* among the C call's arguments, from 1; or 0 if all is well */
   int value, least;
-  const char *remedy; /* NULL if it is to be at least that */
-  int group;          /* counted from 1, or 0 if the argument is no array */
+  int group; /* counted from 1, or 0 if the argument is no array */
 } weft_complaint;
 
 WEFT_INLINE weft_complaint weft_rule(bool holds, int position, const char *name, int value,
                                      const char *remedy) {
-  return (weft_complaint){holds ? 0 : position, name, value, 0, remedy, 0};
+  return (weft_complaint){name, remedy, holds ? 0 : position, value, 0, 0};
 }
 
 WEFT_INLINE weft_complaint weft_at_least(int position, const char *name, int value, int least) {
-  return (weft_complaint){value >= least ? 0 : position, name, value, least, NULL, 0};
+  return (weft_complaint){name, NULL, value >= least ? 0 : position, value, least, 0};
 }
 
 WEFT_INLINE weft_complaint weft_rule_of_layout(int layout) {
@@ -55,8 +57,11 @@ static inline int weft_operation_of(int letter) {
 
 weft_scalar weft_cblas_scalar(weft_dtype dtype, const void *value);
 
+/* By their bits, since to a caller that flushes subnormals those compare as zero. */
 static inline bool weft_is_number(weft_scalar x, double value) {
-  return x.re == value && x.im == 0;
+  uint64_t bits[3];
+  memcpy(bits, (double[]){x.re, x.im, value}, sizeof bits);
+  return (bits[0] == bits[2] || (bits[0] | bits[2]) << 1 == 0) && bits[1] << 1 == 0;
 }
 
 /* Whether op(X) has a stride of 1 down its columns. */

@@ -22,7 +22,7 @@ static weft_complaint find_complaint(const weft_cblas_product *p) {
 
 /* With alpha = 0 the standard lets A and B be anything, NULL included, which is k = 0 to us. */
 static void describe_group(weft_gemm_group *group, const weft_cblas_product *p, weft_scalar alpha) {
-  const int k = alpha.re == 0 && alpha.im == 0 ? 0 : p->k;
+  const int k = weft_is_number(alpha, 0) ? 0 : p->k;
   weft_describe_matrix(&group->a, p->dtype, p->layout, p->transa, p->m, k, p->lda);
   weft_describe_matrix(&group->b, p->dtype, p->layout, p->transb, k, p->n, p->ldb);
   weft_describe_matrix(&group->c, p->dtype, p->layout, CblasNoTrans, p->m, p->n, p->ldc);

@@ -33,12 +33,18 @@ static void open_space(void) {
         "give tensor cores' bits there");
     settings.value[WEFT_KEY_MATH] = defaults.value[WEFT_KEY_MATH];
   }
-  settings.value[WEFT_KEY_CHECK_OVERLAP] = settings.value[WEFT_KEY_ENV] = 0;
+  settings.value[WEFT_KEY_CHECK_OVERLAP] = 0;
 
   /* These can be well spelt and still beyond this machine. A space is refused for the first that
      is, so each default is tried alone before both are. */
   const weft_key demanding[] = {WEFT_KEY_ISA, WEFT_KEY_BIND};
-  if (create(&settings) != WEFT_ERROR_UNSUPPORTED) return;
+  weft_status status = create(&settings);
+  if (status == WEFT_ERROR_CONFIG) { /* the string names every key, so only the tool can be bad */
+    warn(weft_last_error());
+    settings.value[WEFT_KEY_KOKKOS_TOOLS] = 0;
+    status = create(&settings);
+  }
+  if (status != WEFT_ERROR_UNSUPPORTED) return;
   warn(weft_last_error());
   weft_settings modest = settings;
   for (int i = 0; i < WEFT_COUNT_OF(demanding); i++) {

@@ -12,8 +12,8 @@ WEFT_FN TYPED(weft_divisor) TYPED(weft_divisor_of)(T d) {
 #else
   const bool is_steep = OF_PART(fabs)(d.im) > OF_PART(fabs)(d.re);
   const PART large = is_steep ? d.im : d.re, small = is_steep ? d.re : d.im;
-  /* Halving keeps `size` finite, and the product too unless the quotient is nearly infinite. */
-  const PART one = small != 0 && OF_PART(fabs)(large) >= 2 ? (PART)0.5 : 1;
+  /* Halving keeps `size` finite, and the product too unless the quotient is not. */
+  const PART one = small != 0 && OF_PART(fabs)(large) >= (PART)0.5 ? (PART)0.5 : 1;
   const PART ratio = small == 0 ? 0 : small / large * one;
   const TYPED(weft_divisor) divisor = {OF_T(of)(is_steep ? ratio : one, is_steep ? -one : -ratio),
                                        OF_PART(fma)(small, ratio, large * one)};

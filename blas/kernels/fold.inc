@@ -88,7 +88,7 @@ WEFT_FN void TYPED(weft_fold)(WEFT_FOLD_PARAMETERS) {
     value = TYPED(weft_squares)(way, f, team, c, &exponent);
     tag = exponent;
   } else {
-    const PART sign = op == WEFT_IAMAX ? 0 : op == WEFT_MIN || op == WEFT_ARGMIN ? 1 : -1;
+    const PART sign = (PART)(op == WEFT_IAMAX ? 0 : op == WEFT_MIN || op == WEFT_ARGMIN ? 1 : -1);
     PART least;
     WEFT_FOLD(WEFT_MIN_OF(PART), least, least = weft_min(least, TYPED(weft_key)(X, sign)));
     value = OF_PARTS(sign > 0 ? least : -least, 0);

@@ -3,6 +3,9 @@
 WEFT_FN void SIZED(weft_compute)(WEFT_STRIP_PARAMETERS(T)) {
   const T top = op & WEFT_OF_SIGNED ? (T)((T)1 << (8 * sizeof(T) - 1)) : 0;
   op &= ~WEFT_OF_SIGNED;
+  if (op == WEFT_FILL) WEFT_EACH(out[i] = p[0])
+  if (op == WEFT_COPY) WEFT_EACH(out[i] = x[i])
+  if (op == WEFT_SWAP) WEFT_EACH(const T u = x[i], v = y[i]; out[i] = v; second_out[i] = u)
   if (op == WEFT_MINIMUM) WEFT_EACH(out[i] = (T)(weft_min((T)(x[i] ^ top), (T)(y[i] ^ top)) ^ top))
   if (op == WEFT_MAXIMUM) WEFT_EACH(out[i] = (T)(weft_max((T)(x[i] ^ top), (T)(y[i] ^ top)) ^ top))
   if (op == WEFT_CLAMP) {

@@ -1,5 +1,5 @@
 /* Elementwise operations: out[i] = op(x[i], ...). docs/elementwise.md has the table of types and
-   the error bounds, and <weft/kernel.h> has each as a function of numbers.
+   the error bounds, and <weft/kernel.h> has them as functions of numbers.
 
    What holds for every call here:
    - The views have any strides, and the inputs are broadcast to `out` as NumPy does.
@@ -55,7 +55,7 @@ typedef enum weft_binary_op {
   WEFT_DIV = 105,
   WEFT_POW = 106,
   WEFT_POLAR = 107, /* x e^(i y), from f32 to cf32 or from f64 to cf64 */
-  WEFT_ATAN2 = 108, /* the angle of y + i x, for real types */
+  WEFT_ATAN2 = 108, /* C's atan2(x, y), for real types */
   /* For real and integer types. A NaN in gives a NaN out, and -0 is less than +0. */
   WEFT_MINIMUM = 109,
   WEFT_MAXIMUM = 110,

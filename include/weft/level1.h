@@ -8,8 +8,8 @@
    - A scalar may have a value for each vector of the batch: see weft_scalar_each().
    - The bits of a result depend on neither the space, the threads, the layout nor the batch.
    - WEFT_ERROR_ARGUMENT: shapes or types that do not match, or an output that overlaps itself or
-     an input. WEFT_ERROR_UNSUPPORTED: another type. WEFT_ERROR_MEMORY: no workspace for a
-   reduction. The output is then unchanged.
+     an input. WEFT_ERROR_UNSUPPORTED: another type. WEFT_ERROR_MEMORY: no workspace.
+     The output is then unchanged.
    - Calls may be made from many threads at once. On CUDA they are queued. */
 #ifndef WEFT_LEVEL1_H
 #define WEFT_LEVEL1_H
@@ -20,7 +20,8 @@
 #include <weft/status.h>
 #include <weft/view.h>
 
-/* In these, x may be exactly y. */
+/* In these, x may be exactly y. The first three take integers too, and for those alpha is a whole
+   number, not a view. */
 
 /* x = alpha */
 WEFT_API weft_status weft_fill(weft_space *space, weft_scalar alpha, weft_view x);
@@ -72,7 +73,7 @@ typedef enum weft_reduce_op {
      infinity, or the integer type's limit. */
   WEFT_MIN = 303,
   WEFT_MAX = 304,
-  /* Their places, as weft_iamax gives one. */
+  /* Their places, as weft_iamax gives one. Here the two zeros are equal. */
   WEFT_ARGMIN = 305,
   WEFT_ARGMAX = 306
 } weft_reduce_op;

@@ -146,6 +146,7 @@ static void check_diagonals(weft_space *space, weft_dtype dtype) {
   if (!is_complex(dtype)) return;
   assert_quotient(space, dtype, one, (number){0, 49}, (number){49, 0}, (number){0, -1});
   assert_quotient(space, dtype, one, (number){huge, huge}, (number){huge, -huge}, (number){0, -1});
+  assert_quotient(space, dtype, one, (number){1, 1}, (number){huge, huge}, (number){huge, 0});
   assert_quotient(space, dtype, one, (number){tiny, -tiny}, (number){tiny, tiny}, (number){0, 1});
 }
 

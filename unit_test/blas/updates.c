@@ -122,6 +122,35 @@ TEST(scal_by_zero_keeps_nan_and_other_zero_factors_drop_their_term) {
   for_each_target("", check_zero_factors);
 }
 
+static void check_bits(weft_space *space) {
+  static const struct {
+    weft_dtype dtype;
+    double value;
+    uint64_t bits;
+  } cases[] = {{WEFT_F16, 1 + 0x1p-11 + 0x1p-30, 0x3C01},
+               {WEFT_BF16, -2, 0xC000},
+               {WEFT_I8, -128, 0x80},
+               {WEFT_U16, 65535, 0xFFFF},
+               {WEFT_I32, -1, UINT32_MAX},
+               {WEFT_U64, 0x1p63, UINT64_C(1) << 63}};
+  const uint64_t signalling = 0x7C017C017C017C01;
+  for (int c = 0; c < COUNT_OF(cases); c++) {
+    const size_t size = weft_dtype_size(cases[c].dtype);
+    weft_view v[3];
+    for (int o = 0; o < 3; o++) v[o] = vector_of(o, cases[c].dtype, 7, NULL);
+    memcpy(weft_select(v[1], 0, 6).data, &signalling, size);
+    assert_ok(weft_fill(space, weft_real(cases[c].value), v[0]));
+    assert_ok(weft_swap(space, v[0], v[1]));
+    assert_done(space, weft_copy(space, v[0], weft_slice(v[2], 0, 6, -1, -1)));
+    assert_memory_equal(weft_select(v[1], 0, 6).data, &cases[c].bits, size);
+    assert_memory_equal(v[2].data, &signalling, size);
+  }
+}
+
+TEST(narrow_types_and_integers_are_filled_with_one_rounding_and_moved_as_bits) {
+  for_each_blas_space("", check_bits);
+}
+
 static void check_host_scalar(weft_space *space) {
   const int32_t three = 3;
   const weft_view x = vector_of(SLOT_A, WEFT_CF32, 3, (number[]){{1, 0}, {2, 0}, {3, 0}});
@@ -160,7 +189,9 @@ static void check_refusals(weft_space *space) {
   assert_refused(weft_ger(space, one, weft_select(a, 1, 0), y, a), "a overlaps x");
   assert_refused(weft_ger(space, one, x, x, y), "a has rank 1; a matrix needs 2 or more");
   assert_refused(weft_fill(NULL, one, y), "space is NULL");
-  for (int which = 0; which < CALL_COUNT; which++) {
+  assert_refused(weft_fill(space, weft_real(0x1p31), whole), "which i32 cannot hold");
+  assert_refused(weft_fill(space, weft_real(0.5), whole), "which i32 cannot hold");
+  for (int which = SCAL; which < CALL_COUNT; which++) {
     assert_fails(call(space, which, one, whole, one, whole), WEFT_ERROR_UNSUPPORTED, "is i32");
   }
   assert_real_parts(space, y, 1, 2, 3);
@@ -174,5 +205,6 @@ RUN_SPACE_TESTS(
     cmocka_unit_test(each_call_has_the_stated_bits_for_every_type_layout_and_form_of_scalar),
     cmocka_unit_test(ger_adds_an_outer_product_in_any_layout),
     cmocka_unit_test(scal_by_zero_keeps_nan_and_other_zero_factors_drop_their_term),
+    cmocka_unit_test(narrow_types_and_integers_are_filled_with_one_rounding_and_moved_as_bits),
     cmocka_unit_test(one_scalar_may_be_in_host_memory_on_any_space),
     cmocka_unit_test(mismatches_and_overlaps_are_refused_with_the_output_unchanged))

@@ -86,8 +86,8 @@ WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, int64_t first, int
   weft_chunk c;
   weft_find_chunk(f, first, 0, 0, &c);
   terms t = {c.at[WEFT_X], c.at[WEFT_Y], 0, 0, 0, turning_signs(f->conjugates_y)};
-  for (int64_t i = first; i < end;
-       i++, t.x += WEFT_CHUNK * ELEMENT_BYTES, t.y += WEFT_CHUNK * ELEMENT_BYTES) {
+  for (int64_t i = first; i < end; i++, t.x += (int64_t)WEFT_CHUNK * ELEMENT_BYTES,
+               t.y += (int64_t)WEFT_CHUNK * ELEMENT_BYTES) {
     t.count = min_i64(f->length - i * WEFT_CHUNK, WEFT_CHUNK);
     const vec sum = fold_one(sum_along(op, 0, t));
     if (op == WEFT_NRM2 &&

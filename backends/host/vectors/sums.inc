@@ -157,7 +157,7 @@ WEFT_INLINE terms advanced(terms t, int64_t by) {
    spare registers. */
 WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int vectors,
                                   const int width, terms t, vec_edge edge, vec *results) {
-  const int quarter = width / 4;
+  const int64_t quarter = width / 4;
   vec sums[2][WEFT_WARP_SIZE / 4];
   UNROLLED
   for (int l = 0; l < quarter; l++, t = advanced(t, 1)) {

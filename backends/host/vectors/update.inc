@@ -52,7 +52,7 @@ WEFT_INLINE void update_row(const int op, const factor_kind kind, factors f, cha
                             int64_t length) {
   f.p = as_known(f.p, kind), f.q = as_known(f.q, kind);
   int64_t at = 0, left = length;
-  for (; kind != UNKNOWN && left >= 4 * LANES;
+  for (; kind != UNKNOWN && left >= 4 * (int64_t)LANES;
        left -= 4 * (int64_t)LANES, at += 4 * (int64_t)VEC_BYTES)
     update_vectors(op, 4, f, x + at, y + at, edge_of(LANES));
   for (; left >= LANES; left -= LANES, at += VEC_BYTES)

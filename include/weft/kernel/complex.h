@@ -5,7 +5,8 @@
    mul_conj is x times the conjugate of y. When rounding to nearest, the error's modulus is within
    2 ulp of the result's, and no part overflows or underflows unless its true value does. Infinities
    follow Annex G of the C standard: a number with an infinite part is infinite, whatever the other
-   part is. weft_cf32 goes through double, so that it needs no scaling. */
+   part is. weft_cf32 goes through double, so that it needs no scaling. Other names in this file are
+   not for programs. */
 #ifndef WEFT_KERNEL_COMPLEX_H
 #define WEFT_KERNEL_COMPLEX_H
 
@@ -135,7 +136,8 @@ WEFT_FN bool weft_quick_creciprocal(weft_cf64 z, bool single, weft_cf64 *w) {
 }
 
 WEFT_SIDE_FN weft_cf64 weft_careful_creciprocal(weft_cf64 z) {
-  if (weft_has_infinity(z)) return weft_cf64_of(copysign(0.0, z.re), copysign(0.0, -z.im));
+  if (weft_has_infinity(z))
+    return weft_cf64_of(weft_signed_as(0.0, z.re), weft_signed_as(0.0, -z.im));
   if (weft_both_zero(z)) return weft_cf64_of(1 / z.re, -z.im);
   if (!weft_both_finite(z)) return weft_cf64_of(WEFT_NAN, WEFT_NAN);
   const weft_cf64 w = weft_wide_product(weft_cf64_of(1, 0), weft_cf64_conj(z), z);

@@ -4,7 +4,7 @@
      sqrt rsqrt exp log arg(z)  polar(modulus, angle)  pow(z, w)
    When rounding to nearest, the error's modulus is within 4 ulp of the result's; 2 for sqrt; and
    for pow, 4 + 4 |w log z|. Branch cuts, signed zeros, infinities and NaN follow Annex G of the C
-   standard. */
+   standard. Other names in this file are not for programs. */
 #ifndef WEFT_KERNEL_COMPLEX_FUNCTIONS_H
 #define WEFT_KERNEL_COMPLEX_FUNCTIONS_H
 
@@ -42,7 +42,8 @@ WEFT_FN weft_cf32 weft_cf32_polar(float modulus, float angle) {
 
 /* From the parts of the root of |re| + i |im|, of which the real one is the larger. */
 WEFT_FN weft_cf64 weft_root_in_quadrant(weft_cf64 z, double larger, double smaller) {
-  return weft_cf64_of(z.re < 0 ? smaller : larger, copysign(z.re < 0 ? larger : smaller, z.im));
+  return weft_cf64_of(z.re < 0 ? smaller : larger,
+                      weft_signed_as(z.re < 0 ? larger : smaller, z.im));
 }
 
 /* One division serves the smaller part and a step of Newton's method. */
@@ -132,7 +133,10 @@ WEFT_FN weft_cf64 weft_cf64_pow(weft_cf64 z, weft_cf64 w) {
   if (weft_both_zero(z) && w.re > 0) return weft_cf64_of(0, 0);
   if (z.im == 0 && w.im == 0 && z.re >= 0)
     return weft_cf64_of(weft_f64_pow(fabs(z.re), w.re), w.re < 0 ? -z.im : z.im);
-  return weft_cf64_exp(weft_cf64_mul(w, weft_cf64_log(z)));
+  const weft_cf64 exponent = weft_cf64_mul(w, weft_cf64_log(z));
+  /* An angle that has overflowed is of no matter if the modulus is zero. */
+  return exponent.re < -1500 && weft_is_infinite(exponent.im) ? weft_cf64_of(0, 0)
+                                                              : weft_cf64_exp(exponent);
 }
 
 WEFT_FN weft_cf32 weft_cf32_pow(weft_cf32 z, weft_cf32 w) {

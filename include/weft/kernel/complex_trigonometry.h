@@ -3,7 +3,8 @@
    weft_cf64_NAME(z) and weft_cf32_NAME(z), for NAME in
      sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh
    When rounding to nearest, the error's modulus is within 4 ulp of the result's. Branch cuts,
-   signed zeros, infinities and NaN follow Annex G of the C standard. */
+   signed zeros, infinities and NaN follow Annex G of the C standard. Other names in this file are
+   not for programs. */
 #ifndef WEFT_KERNEL_COMPLEX_TRIGONOMETRY_H
 #define WEFT_KERNEL_COMPLEX_TRIGONOMETRY_H
 
@@ -11,7 +12,7 @@
 
 /* cosh(z), or if `odd` sinh(z). */
 WEFT_FN weft_cf64 weft_hyperbolic(weft_cf64 z, bool odd) {
-  const double size = fabs(z.re), sign = copysign(1.0, z.re);
+  const double size = fabs(z.re), sign = weft_signed_as(1.0, z.re);
   if (isnan(size)) return weft_cf64_of(size, z.im == 0 ? z.im : size);
   if (!weft_is_finite(z.im)) {
     if (size == 0) return odd ? weft_cf64_of(z.re, WEFT_NAN) : weft_cf64_of(WEFT_NAN, 0);
@@ -32,10 +33,10 @@ WEFT_FN weft_cf64 weft_hyperbolic(weft_cf64 z, bool odd) {
 
 /* (sinh x cosh x + i sin y cos y) / (sinh^2 x + cos^2 y), in which nothing cancels. */
 WEFT_FN weft_cf64 weft_cf64_tanh(weft_cf64 z) {
-  const double size = fabs(z.re), sign = copysign(1.0, z.re);
+  const double size = fabs(z.re), sign = weft_signed_as(1.0, z.re);
   if (isnan(size)) return weft_cf64_of(size, z.im == 0 ? z.im : size);
   if (!weft_is_finite(z.im)) {
-    return weft_is_infinite(size) ? weft_cf64_of(sign, copysign(0.0, z.im))
+    return weft_is_infinite(size) ? weft_cf64_of(sign, weft_signed_as(0.0, z.im))
                                   : weft_cf64_of(size == 0 ? z.re : WEFT_NAN, WEFT_NAN);
   }
   const weft_turn turn = weft_turn_of(z.im);
@@ -68,8 +69,8 @@ WEFT_FN weft_cf64 weft_ellipse_through(weft_cf64 z) {
     if (x == 1) return weft_cf64_of(sqrt(y), sqrt(y));
     return x < 1 ? weft_cf64_of(root, y / root) : weft_cf64_of(y * (x / root), weft_area(x, -1));
   }
-  const weft_pair square = weft_exact_product(y, y), far = weft_exact_sum(x, 1);
-  const weft_pair near = x < 1 ? weft_exact_sum(1, -x) : weft_exact_sum(x, -1);
+  const weft_pair square = weft_exact_product(y, y), far = weft_two_sum(x, 1);
+  const weft_pair near = x < 1 ? weft_two_sum(1, -x) : weft_two_sum(x, -1);
   const weft_pair excess = weft_pair_scaled(
       weft_pair_sum(weft_hypotenuse_excess(far, square), weft_hypotenuse_excess(near, square)),
       0.5);
@@ -86,7 +87,7 @@ WEFT_FN weft_cf64 weft_ellipse_through(weft_cf64 z) {
 WEFT_FN weft_cf64 weft_arc(weft_cf64 z, bool odd) {
   const weft_cf64 e = weft_ellipse_through(z);
   return weft_cf64_of(weft_f64_atan2(odd ? z.re : e.re, odd ? e.re : z.re),
-                      copysign(e.im, odd ? z.im : -z.im));
+                      weft_signed_as(e.im, odd ? z.im : -z.im));
 }
 
 /* log(1 + 4 x / ((1 - x)^2 + y^2)) / 4 + i atan2(2 y, 1 - x^2 - y^2) / 2 */
@@ -94,18 +95,18 @@ WEFT_FN weft_cf64 weft_cf64_atanh(weft_cf64 z) {
   const double x = fabs(z.re), y = fabs(z.im);
   if (weft_has_infinity(z) || x + y > 0x1p60) {
     return weft_cf64_of(weft_careful_creciprocal(z).re,
-                        isnan(y) ? y : copysign(WEFT_HALF_PI, z.im));
+                        isnan(y) ? y : weft_signed_as(WEFT_HALF_PI, z.im));
   }
   if (isnan(x) || isnan(y)) return weft_cf64_of(x == 0 ? z.re : WEFT_NAN, WEFT_NAN);
   if (x == 1 && y < 0x1p-200) {
     return weft_cf64_of(z.re * (WEFT_LN2 - weft_any_log(y)) / 2,
-                        y == 0 ? z.im : copysign(WEFT_HALF_PI / 2, z.im));
+                        y == 0 ? z.im : weft_signed_as(WEFT_HALF_PI / 2, z.im));
   }
-  const weft_pair square = weft_exact_product(y, y), near = weft_exact_sum(1, -x);
+  const weft_pair square = weft_exact_product(y, y), near = weft_two_sum(1, -x);
   const weft_pair distance = weft_pair_sum(weft_pair_product(near, near), square);
   const double outside = weft_pair_sum(weft_square_plus(x, -1), square).high;
   return weft_cf64_of(
-      copysign(weft_log_one_plus(weft_pair_quotient(weft_alone(4 * x), distance)) / 4, z.re),
+      weft_signed_as(weft_log_one_plus(weft_pair_quotient(weft_alone(4 * x), distance)) / 4, z.re),
       weft_f64_atan2(2 * z.im, -outside) / 2);
 }
 
@@ -131,7 +132,7 @@ WEFT_FN weft_cf64 weft_cf64_asinh(weft_cf64 z) {
 }
 
 WEFT_FN weft_cf64 weft_acosh_from_acos(weft_cf64 z, weft_cf64 w) {
-  return weft_cf64_of(fabs(w.im), copysign(w.re, z.im));
+  return weft_cf64_of(fabs(w.im), weft_signed_as(w.re, z.im));
 }
 WEFT_FN weft_cf64 weft_cf64_acosh(weft_cf64 z) {
   return weft_acosh_from_acos(z, weft_cf64_acos(z));

@@ -22,7 +22,7 @@ WEFT_FN weft_pair weft_pair_scaled(weft_pair p, double factor) {
   return weft_pair_of(p.high * factor, p.low * factor);
 }
 
-WEFT_FN weft_pair weft_exact_sum(double x, double y) {
+WEFT_FN weft_pair weft_two_sum(double x, double y) {
   const double sum = x + y, from_y = sum - x;
   return weft_pair_of(sum, (x - (sum - from_y)) + (y - from_y));
 }
@@ -39,8 +39,8 @@ WEFT_FN weft_pair weft_exact_product(double x, double y) {
 }
 
 WEFT_FN weft_pair weft_pair_sum(weft_pair p, weft_pair q) {
-  const weft_pair sum = weft_exact_sum(p.high, q.high);
-  return weft_exact_sum(sum.high, sum.low + (p.low + q.low));
+  const weft_pair sum = weft_two_sum(p.high, q.high);
+  return weft_two_sum(sum.high, sum.low + (p.low + q.low));
 }
 
 WEFT_FN weft_pair weft_pair_product(weft_pair p, weft_pair q) {
@@ -59,6 +59,9 @@ WEFT_FN weft_pair weft_pair_root(weft_pair p) {
 }
 
 /* The value, with the sign of the high part even if it is zero. */
+/* copysign(), but a NaN counts as positive: machines differ in the sign that they give one. */
+WEFT_FN double weft_signed_as(double x, double y) { return copysign(x, isnan(y) ? 1.0 : y); }
+
 WEFT_FN double weft_pair_rounded(weft_pair p) { return copysign(weft_pair_value(p), p.high); }
 
 WEFT_FN uint64_t weft_bits_of_f64(double x) {

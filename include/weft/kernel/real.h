@@ -4,7 +4,9 @@
      exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh rsqrt     of one argument
      atan2 pow                                                                     of two
    Each is within 2 ulp when rounding to nearest, and treats zeros, infinities and NaN as Annex F of
-   the C standard does. None sets errno, and the exception flags that they raise mean nothing. */
+   the C standard does. errno and the exception flags mean nothing afterwards.
+
+   Other names in this file and those that it includes are not for programs. */
 #ifndef WEFT_KERNEL_REAL_H
 #define WEFT_KERNEL_REAL_H
 

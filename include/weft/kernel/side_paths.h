@@ -82,10 +82,10 @@ WEFT_SIDE_FN weft_angle weft_huge_angle(double x) {
   }
   /* The signed fraction of a quarter, in three parts that doubles hold. */
   const uint64_t high = words[0] << 2 | words[1] >> 62, low = words[1] << 2 | words[2] >> 62;
-  const weft_pair fraction = weft_pair_sum(
-      weft_exact_sum((double)((int64_t)high >> 21) * 0x1p-43,
-                     (double)((high & ((one << 21) - 1)) << 21 | low >> 43) * 0x1p-85),
-      weft_alone((double)(low & ((one << 43) - 1)) * 0x1p-128));
+  const weft_pair fraction =
+      weft_pair_sum(weft_two_sum((double)((int64_t)high >> 21) * 0x1p-43,
+                                 (double)((high & ((one << 21) - 1)) << 21 | low >> 43) * 0x1p-85),
+                    weft_alone((double)(low & ((one << 43) - 1)) * 0x1p-128));
   const weft_angle angle = {
       (words[0] + (one << 61)) >> 62,
       weft_pair_product(fraction, weft_pair_of(WEFT_HALF_PI, WEFT_HALF_PI_LOW))};
@@ -108,7 +108,9 @@ WEFT_FN weft_turn weft_turn_of(double x) {
 WEFT_SIDE_FN weft_turn weft_any_turn(double x) { return weft_turn_of(x); }
 
 /* 1 for an infinity, else 0, with the sign of x: the direction of an infinite complex number. */
-WEFT_FN double weft_direction(double x) { return copysign(weft_is_infinite(x) ? 1.0 : 0.0, x); }
+WEFT_FN double weft_direction(double x) {
+  return weft_signed_as(weft_is_infinite(x) ? 1.0 : 0.0, x);
+}
 
 WEFT_SIDE_FN double weft_any_atan2(double y, double x) {
   if (isnan(x) || isnan(y)) return WEFT_NAN;

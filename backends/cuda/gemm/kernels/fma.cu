@@ -12,7 +12,7 @@ class fma_unit {
   // Only f32 has so many FMAs for each byte that reading an element at a time would hold it back.
   static constexpr bool has_quads = std::is_same_v<Element, f32> && Side == 4;
   static constexpr int registers =
-      Side * Side * sizeof(sum) / 4 * (Element::is_half || has_quads ? 2 : 1);
+      Side * Side * int{sizeof(sum)} / 4 * (Element::is_half || has_quads ? 2 : 1);
 
  public:
   using element = Element;

@@ -8,7 +8,7 @@ namespace {
 template <class Element, weft_format Format>
 class tensor_unit {
   static constexpr int parts = Element::parts;
-  static constexpr int registers = 16 * sizeof(typename Element::sum) / 4 + 8 * (parts - 1);
+  static constexpr int registers = 16 * int{sizeof(typename Element::sum)} / 4 + 8 * (parts - 1);
   using real = typename Element::real;
   using source = fragments<Element, Format>;
   using word = typename source::word;

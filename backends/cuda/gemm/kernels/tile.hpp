@@ -28,7 +28,7 @@ WEFT_FN typename Element::number &scalar(tile &t, int which) {
 
 template <class Number>
 WEFT_FN bool is_zero(Number x) {
-  return x.at[0] == 0 && x.at[sizeof x.at / sizeof x.at[0] - 1] == 0;
+  return x.at[0] == 0 && x.at[std::extent_v<decltype(x.at)> - 1] == 0;
 }
 
 // Each returns the remainder, and leaves the quotient.
