@@ -13,14 +13,17 @@ include(GNUInstallDirs)
 include(WeftOptions)
 include(WeftHostKernels)
 include(WeftKernels)
+include(WeftFortran)
+set_property(GLOBAL PROPERTY WEFT_FORTRAN_DIR ${PROJECT_SOURCE_DIR}/fortran)
 
 # All of libweft but CUDA, the list of spaces and the choice of instruction set, which tests replace.
 add_library(weft_objects OBJECT
-  core/allocate.c core/copy_axes.c core/deep_copy.c core/dtype.c core/heap.c core/launch.c
+  core/allocate.c core/copy_axes.c core/deep_copy.c core/dtype.c core/heap.c core/kokkos_tools.c
+  core/launch.c core/ranks.c core/watch.c
   core/launch_check.c core/launch_tree.c core/machine_quota.c core/overlap.c core/scalar.c
   core/settings.c core/space.c core/space_create.c core/status.c core/view_check.c
   core/view_transform.c core/view_wrap.c
-  blas/elementwise.c blas/fold.c blas/map.c blas/operands.c blas/own_kernels.c blas/reductions.c
+  blas/elementwise.c blas/exact_sum.c blas/fold.c blas/map.c blas/operands.c blas/own_kernels.c blas/reductions.c
   blas/solve.c blas/updates.c
   blas/gemm.c blas/gemm_bound.c blas/gemm_policy.c
   blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
@@ -39,7 +42,7 @@ weft_internal(weft_objects)
 target_compile_options(weft_objects PRIVATE -fno-tree-slp-vectorize)
 target_compile_definitions(weft_objects PRIVATE WEFT_VERSION_TEXT="${PROJECT_VERSION}")
 
-set(weft_dependencies Threads::Threads m)
+set(weft_dependencies Threads::Threads m ${CMAKE_DL_LIBS})
 if(WEFT_HAS_OPENMP)
   target_sources(weft_objects PRIVATE backends/openmp/openmp.c)
   list(APPEND weft_dependencies OpenMP::OpenMP_C)
@@ -75,7 +78,7 @@ endif()
 
 # The host's loops of the library's own kernels. Nothing in them looks at exception flags, and with
 # that known a selection between two results can be vectorised.
-set(weft_own_kernels arithmetic fold functions solve update)
+set(weft_own_kernels arithmetic exact fold functions solve update)
 list(TRANSFORM weft_own_kernels PREPEND ${PROJECT_SOURCE_DIR}/blas/kernels/)
 list(TRANSFORM weft_own_kernels APPEND .h OUTPUT_VARIABLE weft_kernel_headers)
 list(TRANSFORM weft_own_kernels APPEND .c)
@@ -101,12 +104,12 @@ add_library(weft ${weft_all_objects})
 weft_list_spaces(weft ${WEFT_HAS_CUDA})
 weft_product(weft weft)
 if(WEFT_HAS_CUDA)
-  target_sources(weft PRIVATE ${weft_cuda_sources})
+  target_sources(weft PRIVATE ${weft_cuda_sources} backends/cuda/nvtx.c)
+  target_compile_definitions(weft PRIVATE WEFT_HAS_NVTX=1)
   weft_compile_kernels_for_cuda(weft ${weft_kernel_headers})
   foreach(source IN LISTS weft_gemm_kernels)
     weft_add_nvcc_command(weft ${source} -DWEFT_DEVICE_PASS)
   endforeach()
-  target_link_libraries(weft PRIVATE ${CMAKE_DL_LIBS})
   target_link_options(weft PRIVATE LINKER:--exclude-libs,libcudart_static.a)
 endif()
 
@@ -118,6 +121,7 @@ weft_internal(weft_cblas)
 weft_product(weft_cblas cblas)
 target_link_libraries(weft_cblas PUBLIC weft PRIVATE Threads::Threads)
 
+add_subdirectory(tools)
 include(WeftInstall)
 
 if(WEFT_ENABLE_TESTS)

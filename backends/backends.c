@@ -1,5 +1,5 @@
 /* The spaces that this build has. */
-#include "core/space.h"
+#include "core/watch.h"
 
 extern const weft_backend weft_serial_backend;
 extern const weft_backend weft_openmp_backend;
@@ -15,3 +15,10 @@ const weft_backend *const weft_backends[] = {
 #endif
     NULL,
 };
+
+#ifdef WEFT_HAS_NVTX
+extern const weft_range_marker weft_nvtx_marker;
+const weft_range_marker *const weft_nvtx = &weft_nvtx_marker;
+#else
+const weft_range_marker *const weft_nvtx = NULL;
+#endif

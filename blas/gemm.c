@@ -10,7 +10,7 @@ static weft_status create_plan(const char *operation, weft_space *space,
     status = plan->backend->plan(operation, space, &plan->members->shape, &plan->batch,
                                  &plan->state, &plan->shortcut);
   }
-  if (weft_logs_calls(space)) plan->shortcut = NULL;
+  if (space->watchers) plan->shortcut = NULL;
   if (status == WEFT_OK) {
     *result = plan;
   } else {
@@ -35,20 +35,19 @@ static weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
   return plan->backend->run_plan(operation, plan->state, operands);
 }
 
-static WEFT_COLD weft_status run_plan_logged(const char *operation, const weft_gemm_plan *plan,
-                                             const weft_gemm_operands *operands) {
-  const double start = weft_log_clock();
-  WEFT_TRY(run_plan(operation, plan, operands));
-  return weft_gemm_log(operation, plan, start);
+static WEFT_COLD weft_status run_plan_watched(const char *operation, const weft_gemm_plan *plan,
+                                              const weft_gemm_operands *operands) {
+  weft_watch watch = weft_watch_kernel(plan->space, WEFT_PATTERN_FOR, operation);
+  return weft_gemm_end_watch(plan, &watch, run_plan(operation, plan, operands));
 }
 
 /* The log says which path ran, and only a plan can tell. */
-static WEFT_COLD weft_status run_logged(const char *operation, weft_space *space,
-                                        const weft_gemm_views *views,
-                                        const weft_gemm_operands *operands) {
+static WEFT_COLD weft_status run_watched(const char *operation, weft_space *space,
+                                         const weft_gemm_views *views,
+                                         const weft_gemm_operands *operands) {
   weft_gemm_plan *plan = NULL;
   WEFT_TRY(create_plan(operation, space, views, &plan));
-  const weft_status status = run_plan_logged(operation, plan, operands);
+  const weft_status status = run_plan_watched(operation, plan, operands);
   weft_gemm_plan_destroy(plan);
   return status;
 }
@@ -59,8 +58,8 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
   const weft_gemm_views views = {&a, &b, &c};
   const weft_gemm_operands operands = {&alpha, &beta,  a.data,
                                        b.data, c.data, update_of(&alpha, &beta)};
-  if (WEFT_UNLIKELY(weft_logs_calls(space))) {
-    return run_logged(__func__, space, &views, &operands);
+  if (WEFT_UNLIKELY(space->watchers)) {
+    return run_watched(__func__, space, &views, &operands);
   }
 
   weft_gemm_spans spans;
@@ -93,7 +92,7 @@ static WEFT_NOINLINE weft_status run_any_plan(const weft_gemm_plan *plan, const 
   if (plan->grouped)
     return WEFT_REFUSE(operation, "the plan is grouped; use weft_gemm_plan_run_grouped");
   const weft_gemm_operands operands = {alpha, beta, a, b, c, WEFT_GEMM_GENERAL};
-  return (weft_logs_calls(plan->space) ? run_plan_logged : run_plan)(operation, plan, &operands);
+  return (plan->space->watchers ? run_plan_watched : run_plan)(operation, plan, &operands);
 }
 
 weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,

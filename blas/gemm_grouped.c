@@ -150,11 +150,9 @@ static weft_status order_and_run(const char *operation, weft_gemm_plan *plan,
   return status;
 }
 
-static weft_status run_plan(const char *operation, weft_gemm_plan *plan, const weft_scalar *alpha,
-                            const void *const *a, const void *const *b, const weft_scalar *beta,
-                            void *const *c) {
-  const bool logged = weft_logs_calls(plan->space);
-  const double start = logged ? weft_log_clock() : 0;
+static weft_status check_and_run(const char *operation, weft_gemm_plan *plan,
+                                 const weft_scalar *alpha, const void *const *a,
+                                 const void *const *b, const weft_scalar *beta, void *const *c) {
   if (plan->entry_count > 0) {
     WEFT_REQUIRE_POINTER(operation, alpha);
     WEFT_REQUIRE_POINTER(operation, a);
@@ -172,7 +170,16 @@ static weft_status run_plan(const char *operation, weft_gemm_plan *plan, const w
     }
     WEFT_TRY(order_and_run(operation, plan, &list));
   }
-  return logged ? weft_gemm_log(operation, plan, start) : WEFT_OK;
+  return WEFT_OK;
+}
+
+static weft_status run_plan(const char *operation, weft_gemm_plan *plan, const weft_scalar *alpha,
+                            const void *const *a, const void *const *b, const weft_scalar *beta,
+                            void *const *c) {
+  if (WEFT_LIKELY(!plan->space->watchers))
+    return check_and_run(operation, plan, alpha, a, b, beta, c);
+  weft_watch watch = weft_watch_kernel(plan->space, WEFT_PATTERN_FOR, operation);
+  return weft_gemm_end_watch(plan, &watch, check_and_run(operation, plan, alpha, a, b, beta, c));
 }
 
 static weft_status run_once(const char *operation, weft_space *space, int64_t group_count,

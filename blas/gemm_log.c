@@ -41,9 +41,17 @@ static int64_t heaviest_group(const weft_gemm_plan *plan) {
   return heaviest;
 }
 
-weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan, double start) {
-  WEFT_TRY(plan->space->backend->fence(operation, plan->space));
-  const int64_t nanoseconds = (int64_t)(1e9 * (weft_log_clock() - start));
+/* Along the innermost dimension of the batch; 0 if the operand is shared, or found by pointers. */
+static int64_t batch_stride(const weft_view *v, const weft_view *c) {
+  int back = 3;
+  while (back < c->rank && c->extents[c->rank - back] == 1) back++;
+  return v->rank < back || v->extents[v->rank - back] == 1 ? 0 : v->strides[v->rank - back];
+}
+
+weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, weft_status status) {
+  const char *operation = watch->name;
+  WEFT_TRY(weft_end_watch(plan->space, watch, status));
+  if (!(plan->space->watchers & WEFT_BY_LOG)) return WEFT_OK;
   if (plan->group_count == 0) {
     fprintf(stderr, "weft: %s groups=0\n", operation);
     return WEFT_OK;
@@ -56,17 +64,19 @@ weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan, dou
 #define PAIR "%" PRId64 ",%" PRId64
   fprintf(stderr,
           "weft: %s type=%s a_type=%s b_type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
-          " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR
+          " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR " steps=" PAIR
+          ",%" PRId64
           " space=%s path=%s isa=%s threads=%d unit=%s operands=%s accumulator=%s flushes=%d "
           "error=%s,%s,%s ns=%" PRId64 "\n",
           operation, weft_dtype_name(c->dtype), weft_dtype_name(a->dtype),
           weft_dtype_name(b->dtype), c->extents[c->rank - 2], c->extents[c->rank - 1],
           a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
           a->strides[a->rank - 1], b->strides[b->rank - 2], b->strides[b->rank - 1],
-          c->strides[c->rank - 2], c->strides[c->rank - 1], weft_space_name(plan->space), info.path,
-          info.isa, info.threads, info.unit, info.operand_format, weft_dtype_name(info.accumulator),
+          c->strides[c->rank - 2], c->strides[c->rank - 1], batch_stride(a, c), batch_stride(b, c),
+          batch_stride(c, c), weft_space_name(plan->space), info.path, info.isa, info.threads,
+          info.unit, info.operand_format, weft_dtype_name(info.accumulator),
           info.flushes_subnormals, in_figures(info.relative_error).text,
           in_figures(info.operand_underflow).text, in_figures(info.absolute_error).text,
-          nanoseconds);
+          watch->nanoseconds);
   return WEFT_OK;
 }

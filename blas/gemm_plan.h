@@ -3,6 +3,7 @@
 #define WEFT_BLAS_GEMM_PLAN_H
 
 #include "blas/gemm_check.h"
+#include "core/watch.h"
 
 /* A product's views without their data, and what was learnt from checking them. */
 typedef struct {
@@ -41,8 +42,8 @@ weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, in
 weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
                                const weft_gemm_views *views, weft_gemm_batch *batch);
 
-/* Waits for the run that began at `start`, and prints its line. */
-WEFT_COLD weft_status weft_gemm_log(const char *operation, const weft_gemm_plan *plan,
-                                    double start);
+/* Ends the watch on a run, and logs it. */
+WEFT_COLD weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch,
+                                          weft_status status);
 
 #endif

@@ -22,7 +22,7 @@
 #define WEFT_OWN_KERNELS(each)  \
   WEFT_ARITHMETIC_KERNELS(each) \
   WEFT_FUNCTION_KERNELS(each)   \
-  WEFT_UPDATE_KERNELS(each) WEFT_FOLD_KERNELS(each) WEFT_SOLVE_KERNELS(each)
+  WEFT_UPDATE_KERNELS(each) WEFT_FOLD_KERNELS(each) WEFT_SOLVE_KERNELS(each) each(weft_sum_exactly)
 
 #define WEFT_OWN_NUMBER(name) name##_number,
 typedef enum { WEFT_OWN_KERNELS(WEFT_OWN_NUMBER) WEFT_OWN_KERNEL_COUNT } weft_own;

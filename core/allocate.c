@@ -6,13 +6,15 @@
 #include <weft/memory.h>
 
 #include "core/heap.h"
-#include "core/space.h"
-#include "core/view.h"
+#include "core/kokkos_tools.h"
+#include "core/watch.h"
 
 typedef struct {
   void *data, *owner;
   const weft_backend *backend;
   weft_memory memory;
+  int64_t bytes;
+  bool is_reported; /* to a Kokkos Tools library */
   char label[];
 } allocation;
 
@@ -61,7 +63,10 @@ static weft_status allocate(const char *operation, weft_space *space, const char
   const size_t label_size = strlen(label) + 1;
   allocation *record = weft_heap_allocate(operation, "a label", 1, sizeof *record + label_size);
   if (!record) return WEFT_ERROR_MEMORY;
-  *record = (allocation){.backend = space->backend, .memory = shape.memory};
+  *record = (allocation){.backend = space->backend,
+                         .memory = shape.memory,
+                         .bytes = span.high,
+                         .is_reported = space->watchers & WEFT_BY_TOOLS};
   memcpy(record->label, label, label_size);
   const weft_status status = space->backend->allocate(operation, space, label, shape.memory,
                                                       span.high, &record->data, &record->owner);
@@ -77,6 +82,8 @@ static weft_status allocate(const char *operation, weft_space *space, const char
     discard(record);
     return WEFT_FAIL(WEFT_ERROR_MEMORY, operation, "out of memory: cannot record \"%s\"", label);
   }
+  if (record->is_reported)
+    weft_tools_note_memory(false, record->memory, label, record->data, record->bytes);
   shape.data = record->data;
   *view = shape;
   return WEFT_OK;
@@ -112,6 +119,8 @@ weft_status weft_view_free(weft_space *space, weft_view view) {
                        "weft_view_mirror returned, once",
                        view.data);
   }
+  if (record->is_reported)
+    weft_tools_note_memory(true, record->memory, record->label, record->data, record->bytes);
   discard(record);
   return WEFT_OK;
 }

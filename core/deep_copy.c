@@ -2,7 +2,7 @@
 
 #include "core/convert.h"
 #include "core/overlap.h"
-#include "core/space.h"
+#include "core/watch.h"
 
 static weft_status check_side(const char *operation, const char *name, const weft_space *space,
                               const weft_view *v, weft_span *span) {
@@ -56,5 +56,7 @@ weft_status weft_deep_copy(weft_space *space, weft_view dst, weft_view src) {
     }
   }
   if (in_place && !dst.conjugated == !src.conjugated) return WEFT_OK;
-  return space->backend->copy(__func__, space, &dst, &source);
+  if (WEFT_LIKELY(!space->watchers)) return space->backend->copy(__func__, space, &dst, &source);
+  weft_watch watch = weft_watch_copy(space, __func__, &dst, &source);
+  return weft_end_watch(space, &watch, space->backend->copy(__func__, space, &dst, &source));
 }

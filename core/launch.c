@@ -3,6 +3,21 @@
 
 #include <stdio.h>
 
+static WEFT_COLD weft_status run_watched(weft_space *space, const weft_kernel *kernel,
+                                         const void *arguments, weft_pass *pass, int64_t count) {
+  weft_watch watch = weft_watch_kernel(space, kernel->pattern, kernel->name);
+  const weft_status status =
+      count > 0 ? space->backend->run_pass(space, kernel, arguments, pass) : WEFT_OK;
+  return weft_end_launch(space, &watch, status, count,
+                         kernel->pattern == WEFT_PATTERN_TEAM ? pass->as.team.size : 0);
+}
+
+WEFT_INLINE weft_status run(weft_space *space, const weft_kernel *kernel, const void *arguments,
+                            weft_pass *pass, int64_t count) {
+  if (WEFT_UNLIKELY(space->watchers)) return run_watched(space, kernel, arguments, pass, count);
+  return count > 0 ? space->backend->run_pass(space, kernel, arguments, pass) : WEFT_OK;
+}
+
 weft_status weft_launch_loop(weft_space *space, const weft_kernel *kernel, const void *arguments,
                              const weft_range *ranges) {
   WEFT_TRY(weft_check_launch(space, kernel, arguments));
@@ -22,10 +37,7 @@ weft_status weft_launch_loop(weft_space *space, const weft_kernel *kernel, const
   }
   for (int d = 0; d < 3; d++) pass.as.loop.start[d] = pass.ranges[d].begin;
   pass.as.loop.count = count;
-
-  const double start = weft_launch_clock(space);
-  if (!empty) WEFT_TRY(space->backend->run_pass(space, kernel, arguments, &pass));
-  return weft_logs_calls(space) ? weft_log_launch(space, kernel, count, 0, start) : WEFT_OK;
+  return run(space, kernel, arguments, &pass, empty ? 0 : count);
 }
 
 static weft_status check_league(const weft_kernel *kernel, const weft_league *league) {
@@ -62,24 +74,21 @@ weft_status weft_launch_teams(weft_space *space, const weft_kernel *kernel, cons
   pass.as.team.size = given ? given : weft_setting(space, WEFT_KEY_TEAM_SIZE);
   pass.as.team.automatic = !given;
   pass.as.team.scratch_bytes = league->scratch_bytes;
-
-  const double start = weft_launch_clock(space);
-  if (league->size > 0) WEFT_TRY(space->backend->run_pass(space, kernel, arguments, &pass));
-  if (!weft_logs_calls(space)) return WEFT_OK;
-  return weft_log_launch(space, kernel, league->size, pass.as.team.size, start);
+  return run(space, kernel, arguments, &pass, league->size);
 }
 
-weft_status weft_log_launch(weft_space *space, const weft_kernel *kernel, int64_t count,
-                            int team_size, double start) {
+weft_status weft_end_launch(weft_space *space, weft_watch *watch, weft_status status, int64_t count,
+                            int team_size) {
   static const char *const patterns[] = {[WEFT_PATTERN_FOR] = "for",
                                          [WEFT_PATTERN_REDUCE] = "reduce",
                                          [WEFT_PATTERN_SCAN] = "scan",
                                          [WEFT_PATTERN_TEAM] = "team"};
-  WEFT_TRY(space->backend->fence(kernel->name, space));
+  WEFT_TRY(weft_end_watch(space, watch, status));
+  if (!(space->watchers & WEFT_BY_LOG)) return WEFT_OK;
   fprintf(stderr,
           "weft: kernel name=%s pattern=%s count=%" PRId64 " team_size=%d space=%s ns=%" PRId64
           "\n",
-          kernel->name, patterns[kernel->pattern], count, team_size, weft_space_name(space),
-          (int64_t)(1e9 * (weft_log_clock() - start)));
+          watch->name, patterns[watch->pattern], count, team_size, weft_space_name(space),
+          watch->nanoseconds);
   return WEFT_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef WEFT_CORE_LAUNCH_H
 #define WEFT_CORE_LAUNCH_H
 
-#include "core/space.h"
+#include "core/watch.h"
 
 static inline int64_t weft_range_length(weft_range range) { return range.end - range.begin; }
 
@@ -43,11 +43,8 @@ WEFT_INLINE weft_status weft_check_range(const weft_kernel *kernel, weft_range r
 WEFT_COLD weft_status weft_report_team_fault(const char *kernel_name, weft_team_fault fault,
                                              int line);
 
-/* For verbose=2: the time before a launch, and the line after it, which waits for the space. */
-WEFT_INLINE double weft_launch_clock(const weft_space *space) {
-  return WEFT_UNLIKELY(weft_logs_calls(space)) ? weft_log_clock() : 0;
-}
-WEFT_COLD weft_status weft_log_launch(weft_space *space, const weft_kernel *kernel, int64_t count,
-                                      int team_size, double start);
+/* Ends the watch on a launch of `count` indices or teams, and logs it. */
+WEFT_COLD weft_status weft_end_launch(weft_space *space, weft_watch *watch, weft_status status,
+                                      int64_t count, int team_size);
 
 #endif

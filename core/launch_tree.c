@@ -92,6 +92,12 @@ static WEFT_NOINLINE weft_status check_result(const weft_space *space, const wef
   return WEFT_OK;
 }
 
+WEFT_INLINE weft_status run_all(const tree *t, weft_range range, bool one_pass, void *result,
+                                weft_memory memory) {
+  return one_pass ? run(t, range, NULL, result, WEFT_SCAN_TOTALS, NULL)
+                  : run_tree(t, range, result, memory);
+}
+
 weft_status weft_launch_tree(weft_space *space, const weft_kernel *kernel, const void *arguments,
                              weft_range range, void *result, const weft_view *into) {
   WEFT_TRY(weft_check_launch(space, kernel, arguments));
@@ -102,14 +108,13 @@ weft_status weft_launch_tree(weft_space *space, const weft_kernel *kernel, const
   } else if (kernel->pattern == WEFT_PATTERN_REDUCE) {
     WEFT_REQUIRE_POINTER(kernel->name, result);
   }
-  const double start = weft_launch_clock(space);
   const tree t = {space, kernel, arguments};
   const weft_memory memory = into ? into->memory : WEFT_HOST;
   const bool one_pass = kernel->pattern == WEFT_PATTERN_REDUCE &&
                         weft_range_length(range) <= WEFT_CHUNK &&
                         space->backend->computable >> memory & 1;
-  WEFT_TRY(one_pass ? run(&t, range, NULL, result, WEFT_SCAN_TOTALS, NULL)
-                    : run_tree(&t, range, result, memory));
-  if (!weft_logs_calls(space)) return WEFT_OK;
-  return weft_log_launch(space, kernel, weft_range_length(range), 0, start);
+  if (WEFT_LIKELY(!space->watchers)) return run_all(&t, range, one_pass, result, memory);
+  weft_watch watch = weft_watch_kernel(space, kernel->pattern, kernel->name);
+  return weft_end_launch(space, &watch, run_all(&t, range, one_pass, result, memory),
+                         weft_range_length(range), 0);
 }

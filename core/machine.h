@@ -12,14 +12,15 @@ typedef struct {
 
 weft_caches weft_machine_caches(void);
 
-/* The cores in the calling thread's affinity mask; at least 1. */
+/* The cores in the calling thread's affinity mask, less other MPI ranks' shares; at least 1. */
 int weft_machine_cores(void);
 
 /* The CPUs' worth of time that the process's control groups allow, rounded up; 0 for no limit.
    `root` is put before the paths under /proc and /sys, and is "" but in tests. */
 int weft_machine_quota(const char *root);
 
-/* A core for each thread of a team, inside the mask of the thread that made it. */
+/* A core for each thread of a team, inside the mask of the thread that made it, and its rank's
+ * share. */
 typedef struct weft_binding weft_binding;
 
 weft_status weft_binding_create(const char *operation, weft_bind policy, int threads,

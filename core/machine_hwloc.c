@@ -9,6 +9,7 @@
 
 #include "core/heap.h"
 #include "core/machine.h"
+#include "core/ranks.h"
 
 static hwloc_topology_t loaded; /* NULL if it could not be */
 
@@ -65,11 +66,16 @@ static int count_cores(hwloc_const_bitmap_t mask) {
   return count;
 }
 
+static weft_rank_share share_of(hwloc_const_bitmap_t mask) {
+  return weft_share_of((int)max_i64(count_cores(mask), 1),
+                       count_cores(hwloc_topology_get_allowed_cpuset(topology())));
+}
+
 int weft_machine_cores(void) {
   hwloc_bitmap_t mask = own_mask();
-  const int count = mask ? count_cores(mask) : 0;
+  const int count = mask ? share_of(mask).cores : 1;
   hwloc_bitmap_free(mask);
-  return count > 0 ? count : 1;
+  return count;
 }
 
 struct weft_binding {
@@ -100,16 +106,22 @@ __attribute__((constructor)) static void keep_record_usable_after_fork(void) {
 }
 
 static bool choose_places(weft_binding *binding, weft_bind policy) {
-  const int cores = count_cores(binding->mask);
+  const weft_rank_share share = share_of(binding->mask);
+  const int cores = share.cores;
   hwloc_obj_t core = next_core(binding->mask, NULL);
   if (!core) return false;
+  for (int skipped = 0; skipped < share.index * cores; skipped++)
+    core = next_core(binding->mask, core);
   const bool spaced = policy == WEFT_BIND_SPREAD || binding->threads > cores;
   for (int t = 0, index = 0; t < binding->threads; t++) {
     for (; index < (spaced ? t * cores / binding->threads : t); index++) {
       core = next_core(binding->mask, core);
     }
     binding->places[t] = hwloc_bitmap_alloc();
-    if (!binding->places[t] || hwloc_bitmap_and(binding->places[t], core->cpuset, binding->mask)) {
+    /* Ranks that share a socket would all choose its first cores, so theirs are left to roam it. */
+    if (!binding->places[t] ||
+        hwloc_bitmap_and(binding->places[t], share.index < 0 ? binding->mask : core->cpuset,
+                         binding->mask)) {
       return false;
     }
   }

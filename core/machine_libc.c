@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/machine.h"
+#include "core/ranks.h"
 
 weft_caches weft_machine_caches(void) {
 #ifdef _SC_LEVEL1_DCACHE_SIZE
@@ -16,8 +17,10 @@ weft_caches weft_machine_caches(void) {
 
 int weft_machine_cores(void) {
   cpu_set_t mask;
-  if (sched_getaffinity(0, sizeof mask, &mask) == 0) return CPU_COUNT(&mask);
-  return (int)max_i64(sysconf(_SC_NPROCESSORS_ONLN), 1);
+  const int online = (int)max_i64(sysconf(_SC_NPROCESSORS_ONLN), 1);
+  return weft_share_of(sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : online,
+                       online)
+      .cores;
 }
 
 weft_status weft_binding_create(const char *operation, weft_bind policy, int threads,

@@ -44,6 +44,8 @@ static const setting table[WEFT_KEY_COUNT] = {
     [WEFT_KEY_REPRODUCIBLE] = {"reproducible", "WEFT_REPRODUCIBLE",
                                .words = {{"0", OFF}, {"1", ON}}},
     [WEFT_KEY_VERBOSE] = {"verbose", "WEFT_VERBOSE", .words = {{"0", OFF}, {"1", ON}, {"2"}}},
+    [WEFT_KEY_KOKKOS_TOOLS] = {"kokkos_tools", "WEFT_KOKKOS_TOOLS",
+                               .words = {{"0", OFF}, {"1", ON}}, .initial = 1},
     [WEFT_KEY_CHECK_OVERLAP] = {"check_overlap", "WEFT_CHECK_OVERLAP",
                                 .words = {{"0", OFF}, {"1", ON}}, .initial = 1},
     [WEFT_KEY_GEMM_PATH] = {"gemm_path", "WEFT_GEMM_PATH",
@@ -223,3 +225,6 @@ void weft_settings_format(const weft_settings *settings, char text[WEFT_SETTINGS
 }
 
 const char *weft_setting_word(weft_key key, int value) { return table[key].words[value][0]; }
+
+const char *weft_key_name(weft_key key) { return table[key].name; }
+const char *weft_key_variable(weft_key key) { return table[key].variable; }

@@ -1,5 +1,5 @@
 /* The settings table, and reading it from a string and the environment. This file depends on no
-   other, because libweft_cblas has its own copy. */
+   other, because libweft_cblas and weft-info have their own copies. */
 #ifndef WEFT_CORE_SETTINGS_H
 #define WEFT_CORE_SETTINGS_H
 
@@ -62,6 +62,7 @@ typedef enum {
   WEFT_KEY_MATH,
   WEFT_KEY_REPRODUCIBLE,
   WEFT_KEY_VERBOSE,
+  WEFT_KEY_KOKKOS_TOOLS,
   WEFT_KEY_CHECK_OVERLAP,
   WEFT_KEY_GEMM_PATH,
   WEFT_KEY_GEMM_BLOCK,
@@ -96,6 +97,10 @@ bool weft_settings_read_variable(weft_settings *settings, weft_key key,
 
 /* "space=openmp,num_threads=4,..." */
 void weft_settings_format(const weft_settings *settings, char text[WEFT_SETTINGS_TEXT_SIZE]);
+
+/* The key's name, and its variable or NULL. */
+const char *weft_key_name(weft_key key);
+const char *weft_key_variable(weft_key key);
 
 /* The word for a value of a key whose values are words. */
 const char *weft_setting_word(weft_key key, int value);

@@ -2,7 +2,6 @@
 #include "core/space.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 void weft_space_retain(weft_space *space) { atomic_fetch_add(&space->references, 1); }
 
@@ -54,10 +53,8 @@ int weft_space_device(const weft_space *space) {
   return space && space->backend->stream ? weft_setting(space, WEFT_KEY_DEVICE_ID) - 1 : -1;
 }
 
-double weft_log_clock(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+const char *weft_space_device_name(const weft_space *space) {
+  return space && space->backend->device_name ? space->backend->device_name(space) : "";
 }
 
 weft_status weft_check_reach(const char *operation, const char *name, const weft_space *space,

@@ -38,7 +38,8 @@ typedef struct {
   weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);
-  void *(*stream)(const weft_space *space); /* NULL on the host */
+  void *(*stream)(const weft_space *space); /* NULL on the host, like the next */
+  const char *(*device_name)(const weft_space *space);
 
   /* Zeroed memory, aligned to a cache line. It may be released after its space is closed, so
      `owner` carries what that needs. */
@@ -82,6 +83,7 @@ struct weft_space {
   const weft_backend *backend;
   void *state;
   bool has_plain_policy; /* the BLAS types go to FMAs as they are */
+  unsigned watchers;     /* see watch.h */
   weft_abilities abilities;
   weft_settings settings;
   atomic_long references; /* the user's handle, and one for each plan */
@@ -98,13 +100,6 @@ static inline const char *weft_space_kind_name(weft_space_kind kind) {
 static inline int weft_setting(const weft_space *space, weft_key key) {
   return space->settings.value[key];
 }
-
-static inline bool weft_logs_calls(const weft_space *space) {
-  return weft_setting(space, WEFT_KEY_VERBOSE) >= 2;
-}
-
-/* Seconds on a steady clock. */
-double weft_log_clock(void);
 
 /* Whether a view of this span has data, in one of the memories whose bit is set. */
 weft_status weft_check_reach(const char *operation, const char *name, const weft_space *space,

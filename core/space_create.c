@@ -4,7 +4,7 @@
 #include <weft/version.h>
 
 #include "core/heap.h"
-#include "core/space.h"
+#include "core/watch.h"
 
 static const weft_backend *find_backend(weft_space_kind kind) {
   const bool any_host = kind == WEFT_SPACE_HOST || kind == WEFT_SPACE_AUTO;
@@ -48,7 +48,8 @@ static weft_status open_backend(const char *operation, const weft_backend *backe
   if (!space) return WEFT_ERROR_MEMORY;
   *space = (weft_space){.backend = backend, .settings = *settings, .references = 1};
   space->settings.value[WEFT_KEY_SPACE] = (int)backend->kind;
-  const weft_status status = backend->open(operation, space, origin);
+  weft_status status = weft_find_watchers(operation, space);
+  if (status == WEFT_OK) status = backend->open(operation, space, origin);
   if (status != WEFT_OK) {
     free(space);
     return status;

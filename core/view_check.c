@@ -31,6 +31,10 @@ static const char *const reasons[WEFT_FAULT_COUNT] = {
         "dimension " NUMBER ", of extent " NUMBER ", cannot be broadcast to " NUMBER,
     [WEFT_FAULT_IMAGINARY] = "weft_imag_part needs a complex view that is not conjugated",
     [WEFT_FAULT_NOT_ALLOCATED] = "its allocation failed",
+    [WEFT_FAULT_FORTRAN_TYPE] =
+        "weft_array takes integers, and real and complex numbers of kind 4 or 8",
+    [WEFT_FAULT_FORTRAN_STRIDE] =
+        "weft_array was given a section whose step is no whole number of elements; copy it",
 };
 
 bool weft_view_measure(const weft_view *v, weft_span *span) {

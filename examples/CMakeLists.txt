@@ -15,3 +15,17 @@ endforeach()
 
 add_executable(conjugate_gradient conjugate_gradient.c)
 weft_add_kernels(conjugate_gradient conjugate_gradient.h)
+
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  add_executable(element_solves element_solves.f90)
+  weft_add_fortran(element_solves)
+endif()
+
+find_package(MPI COMPONENTS C)
+if(MPI_C_FOUND)
+  add_executable(global_sum global_sum.c)
+  target_link_libraries(global_sum PRIVATE Weft::weft MPI::MPI_C)
+endif()

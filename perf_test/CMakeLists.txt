@@ -17,6 +17,12 @@ add_library(weft_race_report OBJECT race_report.cpp peer_libraries.cpp)
 target_link_libraries(weft_race_report PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
 target_link_options(weft_race_report INTERFACE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)
 
+add_executable(weft-ceiling-bench ceiling_bench.cpp ceiling.c)
+target_link_libraries(weft-ceiling-bench PRIVATE Weft::weft benchmark::benchmark)
+
+add_executable(weft-policy-bench ../examples/precision_policies.c)
+target_link_libraries(weft-policy-bench PRIVATE Weft::weft m)
+
 add_executable(weft-call-bench call_bench.cpp)
 target_link_libraries(weft-call-bench PRIVATE Weft::cblas benchmark::benchmark)
 

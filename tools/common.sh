@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# What tools/demo, tools/test and perf_test/race share. Sourcing it moves to the repository's root.
+# What the scripts in tools/ and perf_test/ share. Sourcing it moves to the repository's root.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # shellcheck disable=SC2034 # for the scripts that source this
-library_packages=(gcc libc6-dev make cmake libhwloc-dev)
+library_packages=(gcc libc6-dev make ninja-build cmake libhwloc-dev)
 
 # Installs those of these Debian packages that are missing, and says so first.
 install_packages() {
@@ -34,8 +34,24 @@ build_preset() {
   local log=build/$1.log
   echo "Building in build/$1 (log: $log)"
   mkdir -p build
+  # It keeps every core busy, where make waits at the end of each target.
+  if command -v ninja >/dev/null; then local -x CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
   if ! { cmake --preset "$1" && cmake --build --preset "$1" --parallel "$(nproc)"; } >"$log" 2>&1; then
     tail -n 60 "$log" >&2
     return 1
   fi
+}
+
+# Builds the benchmarks, with these packages too, and sets `peers` to the option that finds them.
+prepare_benchmarks() {
+  local packages=("${library_packages[@]}" g++ libbenchmark-dev "$@")
+  [ "$(uname -m)" != x86_64 ] || packages+=(libxsmm-dev)
+  install_packages "${packages[@]}"
+  build_preset bench
+
+  peers=()
+  # shellcheck disable=SC2034 # for the caller
+  [ ! -d build/peers/lib ] || peers=("--peers=$PWD/build/peers/lib")
+  # oneDNN needs the newer C++ library that it came with.
+  [ ! -e build/peers/lib/libdnnl.so.3 ] || export LD_PRELOAD=$PWD/build/peers/lib/libstdc++.so.6
 }

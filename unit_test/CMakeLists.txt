@@ -1,4 +1,5 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
 add_library(weft_test_support STATIC support/formats.c support/operand.c support/oracle.c support/order.c
   support/pinning.c support/spaces.c support/testing.c elementwise/operations.c blas/steps.c)
@@ -11,6 +12,15 @@ else()
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
   target_link_libraries(weft_test_support PUBLIC PkgConfig::cmocka)
+endif()
+
+# In the unrolled templates these checks take five times as long to compile as the rest. Every load
+# and store is still checked.
+if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_property(SOURCE ../backends/host/kernels/kernels.c ../backends/host/vectors/vectors.c
+    ${weft_own_kernels} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize-address-use-after-scope -fno-sanitize=pointer-overflow,null,object-size,alignment
+    --param=asan-instrumentation-with-call-threshold=0)
 endif()
 
 # The same objects as libweft, for suites that need its hidden names or its calls to the allocator.
@@ -107,6 +117,7 @@ foreach(suite updates reductions reduction_edges solves)
   weft_add_space_suite(blas_${suite} blas/${suite} HOST)
 endforeach()
 weft_add_space_suite(blas_in_kernels blas/in_kernels HOST KERNELS blas/in_kernels.h)
+weft_add_space_suite(exact_sum exact_sum HOST)
 find_library(MPC_LIBRARY mpc)
 find_path(MPC_INCLUDE_DIR mpc.h)
 if(MPC_LIBRARY AND MPC_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
@@ -114,8 +125,8 @@ if(MPC_LIBRARY AND MPC_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
 else()
   message(STATUS "No test of the elementwise functions' accuracy: it needs MPC")
 endif()
-foreach(suite gemm_arguments gemm_plans memory settings views)
-  weft_add_suite(${suite} ${suite} Weft::weft)
+foreach(suite fuzz gemm_arguments gemm_plans guest memory settings views)
+  weft_add_suite(${suite} ${suite} Weft::weft Threads::Threads)
 endforeach()
 
 # The lists that tools/gpu-bundle reads. A GPU's host may have instruction sets that this one lacks.
@@ -124,7 +135,7 @@ get_property(host_suites GLOBAL PROPERTY WEFT_HOST_SUITES)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/gpu-suites "${gpu_suites}")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/host-suites "${host_suites}")
 
-foreach(suite allocation_failure overlap quota tensor_cores)
+foreach(suite allocation_failure overlap quota ranks tensor_cores)
   weft_add_suite(${suite} ${suite} weft_unsealed)
 endforeach()
 weft_add_suite(cblas cblas Weft::cblas)
@@ -163,9 +174,16 @@ include(CheckCSourceRuns)
 check_c_source_runs([[int main(void) {
   return !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || __builtin_cpu_supports("avx512f");
 }]] WEFT_NEEDS_AVX512_MODEL)
-if(WEFT_NEEDS_AVX512_MODEL)
+if(WEFT_NEEDS_AVX512_MODEL AND CMAKE_C_FLAGS MATCHES "-fsanitize")
+  foreach(type f32 f64 cf32 cf64) # They cannot run here, and take long to instrument.
+    target_compile_options(weft_kernels_avx512_${type} PRIVATE -fno-sanitize=all)
+  endforeach()
+elseif(WEFT_NEEDS_AVX512_MODEL)
   set(modelled -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/avx512_model)
   weft_add_host_kernels(avx512_model SIMD avx512 NARROWER avx2 OPTIONS ${modelled})
+  foreach(type f32 f64 cf32 cf64) # Every operation is a call, so more would only slow the build.
+    target_compile_options(weft_kernels_avx512_model_${type} PRIVATE -O1)
+  endforeach()
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled})
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_bf16 16 ${modelled} -DBF16_PAIRS)
   add_library(weft_modelled STATIC avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
@@ -191,11 +209,43 @@ if(BUILD_SHARED_LIBS)
   find_program(CLANG clang)
 endif()
 if(CLANG) # The kernel language gives each compiler its own hints.
-  weft_add_test(kernels_by_clang ${CMAKE_CURRENT_SOURCE_DIR}/scripts/other_compiler.sh ${CLANG}
+  weft_add_test(kernels_by_clang ${scripts}/other_compiler.sh ${CLANG}
     ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:weft> $<TARGET_FILE:weft_test_support> ${WEFT_KERNEL_OPTIONS})
 endif()
+if(CLANG)
+  weft_add_test(other_build ${scripts}/other_build.sh ${PROJECT_SOURCE_DIR} ${CLANG})
+  set_property(TEST other_build PROPERTY COST 100) # the longest, so it starts first
+endif()
+
+# Callers share only what is in weft_objects. ThreadSanitizer cannot place itself among wide random
+# addresses.
+get_target_property(shared_state weft_objects SOURCES)
+list(TRANSFORM shared_state PREPEND ${PROJECT_SOURCE_DIR}/)
+add_executable(guest_under_tsan guest.c ${shared_state} $<TARGET_OBJECTS:weft_isa> ${weft_generic_objects}
+  ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
+weft_list_spaces(guest_under_tsan OFF)
+target_compile_definitions(guest_under_tsan PRIVATE WEFT_VERSION_TEXT="")
+target_compile_options(guest_under_tsan PRIVATE -fsanitize=thread -O0)
+target_link_libraries(guest_under_tsan PRIVATE weft_test_support -fsanitize=thread)
+weft_add_test(guest_under_tsan setarch -R $<TARGET_FILE:guest_under_tsan>)
+
+add_library(printing_tool MODULE profiling/tool.c)
+if(WEFT_HAS_CUDA)
+  target_compile_definitions(printing_tool PRIVATE WEFT_HAS_NVTX=1)
+  target_link_libraries(printing_tool PRIVATE CUDA::toolkit)
+endif()
+add_executable(watched profiling/watched.c)
+target_link_libraries(watched PRIVATE Weft::weft m)
+weft_add_test(profiling ${scripts}/profiling.sh $<TARGET_FILE:watched> $<TARGET_FILE:printing_tool>
+  $<BOOL:${WEFT_HAS_CUDA}>)
+weft_add_test(tools ${scripts}/tools.sh $<TARGET_FILE_DIR:weft-info> $<TARGET_FILE:watched>)
+if(BUILD_SHARED_LIBS)
+  find_program(GFORTRAN gfortran)
+  weft_add_test(manual ${scripts}/manual.sh ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER}
+    $<TARGET_FILE_DIR:weft> $<$<BOOL:${GFORTRAN}>:${GFORTRAN}>)
+endif()
 weft_add_test(demo weft-demo)
-weft_add_test(installed ${CMAKE_CURRENT_SOURCE_DIR}/scripts/installed.sh ${PROJECT_SOURCE_DIR}
+weft_add_test(installed ${scripts}/installed.sh ${PROJECT_SOURCE_DIR}
   ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})
 if(WEFT_ENABLE_PERF_TESTS)
   # The benchmark checks its results and fails on a wrong one. Its times are not looked at.
@@ -208,7 +258,7 @@ endif()
 
 find_path(NETLIB_TESTERS xblat3d PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas)
 if(NETLIB_TESTERS AND BUILD_SHARED_LIBS)
-  weft_add_test(netlib ${CMAKE_CURRENT_SOURCE_DIR}/scripts/netlib.sh ${NETLIB_TESTERS}
+  weft_add_test(netlib ${scripts}/netlib.sh ${NETLIB_TESTERS}
     $<TARGET_FILE:weft_cblas>)
 else()
   message(STATUS "No netlib test: it needs shared libraries and Debian's libblas-test")
@@ -217,9 +267,13 @@ endif()
 find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
 if(SYSTEM_PYTHON AND EXISTS /usr/lib/python3/dist-packages/numpy AND BUILD_SHARED_LIBS)
   weft_add_test(numpy ${CMAKE_COMMAND} -E env LD_PRELOAD=$<TARGET_FILE:weft_cblas> WEFT_VERBOSE=2
-    ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/numpy_on_weft.py)
+    ${SYSTEM_PYTHON} ${scripts}/numpy_on_weft.py)
 else()
   message(STATUS "No NumPy test: it needs shared libraries and Debian's python3-numpy")
+endif()
+
+if(SYSTEM_PYTHON AND EXISTS /usr/lib/python3/dist-packages/matplotlib AND WEFT_ENABLE_PERF_TESTS)
+  weft_add_test(report ${scripts}/report.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:weft-info> ${SYSTEM_PYTHON})
 endif()
 
 find_program(QEMU_X86_64 qemu-x86_64)

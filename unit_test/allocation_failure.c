@@ -119,6 +119,12 @@ TEST(a_launch_without_workspace_runs_nothing) {
   assert_fails(weft_reduce(space, WEFT_SUM, many, weft_vector(&count, WEFT_I32, WEFT_HOST, 1)),
                WEFT_ERROR_MEMORY, "weft_reduce: out of memory");
   assert_true(calls == 0 && count == -1);
+  weft_exact_sum sum = {{0}};
+  const double term = 1;
+  failing = allocations;
+  assert_fails(weft_exact_sum_add(space, weft_vector(&term, WEFT_F64, WEFT_HOST, 1), &sum),
+               WEFT_ERROR_MEMORY, "weft_exact_sum_add: out of memory");
+  assert_true(weft_exact_sum_value(&sum) == 0);
   weft_space *parts[3];
   failing = allocations + 3;
   assert_fails(weft_space_split(space, 3, NULL, parts), WEFT_ERROR_MEMORY, "out of memory");

@@ -1,29 +1,16 @@
 /* Choosing a device, and opening, waiting for and closing a stream on it. */
 #include "backends/cuda/queue.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "backends/cuda/gemm/job.h"
 #include "core/heap.h"
 #include "core/launch.h"
+#include "core/ranks.h"
 
 /* Workspace that the pool keeps over a wait. Below this, calls never go back to the system. */
 static const uint64_t kept_workspace_bytes = UINT64_C(64) << 20;
-
-/* This process's rank on its node, as Open MPI, MVAPICH, MPICH and Intel MPI, Cray PALS, Flux and
-   Slurm give it. Slurm is last, because a launcher inside a job leaves its value stale. */
-static long local_rank(void) {
-  static const char *const variables[] = {
-      "OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-      "PALS_LOCAL_RANKID",          "FLUX_TASK_LOCAL_ID",        "SLURM_LOCALID"};
-  for (int v = 0; v < WEFT_COUNT_OF(variables); v++) {
-    const char *text = getenv(variables[v]);
-    char *end = NULL;
-    const long rank = text ? strtol(text, &end, 10) : -1;
-    if (rank >= 0 && end != text) return rank;
-  }
-  return 0;
-}
 
 /* Sets the queue's device and context, and leaves that context current. `wanted` may be -1. */
 static weft_status choose_device(const char *operation, weft_cuda_queue *queue, int wanted,
@@ -42,7 +29,7 @@ static weft_status choose_device(const char *operation, weft_cuda_queue *queue, 
         "device_id (WEFT_DEVICE_ID) is %d, but this process sees %d GPU%s; use 0 to %d", wanted,
         device_count, device_count == 1 ? "" : "s", device_count - 1);
   }
-  queue->device = wanted >= 0 ? wanted : (int)(local_rank() % max_i64(device_count, 1));
+  queue->device = wanted >= 0 ? wanted : (int)(weft_local_rank() % max_i64(device_count, 1));
   WEFT_TRY(weft_cuda_status(operation, "starting the device", cudaSetDevice(queue->device)));
   queue->context = weft_cuda_current_context();
   return WEFT_OK;
@@ -71,6 +58,12 @@ static weft_status equip(const char *operation, weft_cuda_queue *queue, bool nee
       operation, "asking the device's shared memory",
       cudaDeviceGetAttribute(&queue->most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                              queue->device)));
+  struct cudaDeviceProp facts;
+  WEFT_TRY(weft_cuda_status(operation, "asking the device's name",
+                            cudaGetDeviceProperties(&facts, queue->device)));
+  snprintf(queue->name, sizeof queue->name,
+           "%.64s, compute capability %d.%d, %d multiprocessors, %zu MiB", facts.name, facts.major,
+           facts.minor, queue->multiprocessors, facts.totalGlobalMem >> 20);
   if (needs_stream) {
     WEFT_TRY(weft_cuda_status(operation, "creating a stream",
                               cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking)));
@@ -170,6 +163,10 @@ weft_status weft_cuda_open(const char *operation, weft_space *space, const weft_
 void weft_cuda_close(weft_space *space) {
   weft_cuda_queue *queue = space->state;
   if (--queue->references == 0) dismantle(queue);
+}
+
+const char *weft_cuda_device_name(const weft_space *space) {
+  return ((const weft_cuda_queue *)space->state)->name;
 }
 
 void *weft_cuda_stream(const weft_space *space) {

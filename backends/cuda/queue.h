@@ -23,6 +23,7 @@ typedef struct {
   weft_abilities abilities;
   pthread_mutex_t cublas_lock;
   weft_cublas *cublas; /* NULL until it is looked for */
+  char name[160];
 } weft_cuda_queue;
 
 /* Sets the message "<doing> failed: <CUDA's reason>", and returns the nearest status. */
@@ -65,6 +66,7 @@ weft_status weft_cuda_try_kernel(const char *operation, weft_cuda_queue *queue);
 /* The rest of weft_backend. */
 weft_status weft_cuda_open(const char *operation, weft_space *space, const weft_origin *origin);
 void weft_cuda_close(weft_space *space);
+const char *weft_cuda_device_name(const weft_space *space);
 void *weft_cuda_stream(const weft_space *space);
 weft_status weft_cuda_fence(const char *operation, weft_space *space);
 weft_status weft_cuda_allocate(const char *operation, weft_space *space, const char *label,

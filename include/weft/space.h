@@ -20,8 +20,8 @@ typedef struct weft_space weft_space;
    Key k is also the variable WEFT_K. The string wins over the environment, and that over the
    default. NULL or "" takes everything from the environment, and "env=0" ignores it.
 
-   WEFT_ERROR_CONFIG: an unknown key or value. WEFT_ERROR_UNSUPPORTED: a space, instruction set or
-   binding that this build or machine lacks. On failure *space is NULL. */
+   WEFT_ERROR_CONFIG: an unknown key or value, or a bad KOKKOS_TOOLS_LIBS. WEFT_ERROR_UNSUPPORTED: a
+   space, instruction set or binding that this build or machine lacks. On failure *space is NULL. */
 WEFT_API weft_status weft_space_create(const char *settings, weft_space **space);
 
 /* A CUDA space on the caller's cudaStream_t, and on that stream's device. The stream must outlive
@@ -65,6 +65,9 @@ WEFT_API weft_memory weft_space_memory(const weft_space *space);
 /* A CUDA space's cudaStream_t and device number; NULL and -1 for any other. */
 WEFT_API void *weft_space_stream(const weft_space *space);
 WEFT_API int weft_space_device(const weft_space *space);
+
+/* Its GPU's name, for people to read; "" for any other space. It lives as long as the space. */
+WEFT_API const char *weft_space_device_name(const weft_space *space);
 
 /* The name of each space in this build, for index 0, 1, ...; NULL after the last. "cuda" is
    listed whether or not the machine has a GPU. */

@@ -5,11 +5,13 @@
 #define WEFT_WEFT_H
 
 #include <weft/elementwise.h>
+#include <weft/exact_sum.h>
 #include <weft/gemm.h>
 #include <weft/launch.h>
 #include <weft/level1.h>
 #include <weft/level2.h>
 #include <weft/memory.h>
+#include <weft/profiling.h>
 #include <weft/scalar.h>
 #include <weft/space.h>
 #include <weft/status.h>

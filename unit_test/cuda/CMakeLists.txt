@@ -27,7 +27,9 @@ endif()
 if(TARGET weft_simulated)
   target_sources(simulated_cuda_queues PRIVATE host_only.c)
   weft_add_simulated_suite(cuda_failures failures kernels.h)
-  weft_add_simulated_suite(cuda_gemm_counts gemm_counts)
+  if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # The counts are the same, and slow to take.
+    weft_add_simulated_suite(cuda_gemm_counts gemm_counts)
+  endif()
   weft_add_simulated_suite(cuda_gemm_machines gemm_machines)
 
   # The GPU benchmarks check their results, so this shows that they are ready to run.

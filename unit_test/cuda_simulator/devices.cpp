@@ -151,6 +151,13 @@ cudaError_t cudaSetDevice(int device) {
   });
 }
 
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
+  return call([&] {
+    *properties = {"Simulator", size_t{1} << 30, capability / 10, capability % 10};
+    return device < device_count ? cudaSuccess : cudaErrorInvalidDevice;
+  });
+}
+
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
   return call([&] {
     *value = static_cast<int>(most_shared_bytes);

@@ -1,13 +1,24 @@
 #!/usr/bin/env bash
-# Installs a build, moves it, and uses it as an outside project would.
+# Packages a build, unpacks it elsewhere, and uses it as an outside project would.
 # usage: installed.sh <source folder> <build folder> <C compiler>
 set -euo pipefail
 source=$1 build=$2 cc=$3
 cd "$(mktemp -d)"
 trap 'rm -rf "$PWD"' EXIT
 
-cmake --install "$build" --prefix first >/dev/null
-mv first prefix
+cpack --config "$build/CPackConfig.cmake" -G TGZ -B packages >/dev/null
+mkdir prefix
+tar -xf packages/*.tar.gz -C prefix --strip-components=1
+prefix/bin/weft-info >/dev/null
+if command -v dpkg-shlibdeps >/dev/null; then
+  echo "The Debian package"
+  cpack --config "$build/CPackConfig.cmake" -G DEB -B packages >/dev/null
+  dpkg-deb --field packages/*.deb Depends | grep libc6
+  dpkg-deb --extract packages/*.deb root
+  mv root/usr moved
+  moved/bin/weft-info >/dev/null
+  diff <(cd prefix && find . | sort) <(cd moved && find . | sort)
+fi
 PKG_CONFIG_PATH=$PWD/$(dirname "$(find prefix -name weft.pc)")
 export PKG_CONFIG_PATH
 libdir=$(pkg-config --variable=libdir weft)
@@ -22,6 +33,18 @@ WEFT_SPACE=serial WEFT_ISA=generic examples/spectral_gradient 9 5
 examples/first_batch
 examples/precision_policies 16
 "$source/unit_test/scripts/same_residual.sh" examples/conjugate_gradient 100 serial host
+
+[ ! -e examples/element_solves ] || examples/element_solves
+
+if [ -e examples/global_sum ]; then
+  echo "Under MPI"
+  ranks() { mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --bind-to none -n "$@"; }
+  sum=$(ranks 1 examples/global_sum)
+  [[ $sum == *0x1.* && $(ranks 2 examples/global_sum 1 999) == "$sum" ]]
+  [[ $(ranks 3 examples/global_sum 5 0 2) == "$sum" && $(ranks 4 examples/global_sum) == "$sum" ]]
+  threads() { ranks "$1" prefix/bin/weft-info host | awk '$1 == "num_threads" { print $2 }' | uniq; }
+  [ $(($(threads 2) * 2)) -le $(($(threads 1) + 1)) ]
+fi
 
 echo "Kernels in libraries, under a path with a space, and again after an edit"
 cp -r "$source/unit_test/outside_project" "my project"
@@ -51,7 +74,8 @@ LD_LIBRARY_PATH=$libdir ./from_cxx
 [ -e "$libdir/libweft.so" ] || exit 0
 echo "Exported names"
 exports() { nm -D --defined-only "$libdir/$1" | awk '{print $3}'; }
-if exports libweft.so | grep -v '^weft_'; then exit 1; fi
+diff <(exports libweft.so | LC_ALL=C sort) "$source/unit_test/exported_names.txt"
+[ "$(objdump -p "$libdir"/libweft{,_cblas}.so | grep -Ec 'SONAME +libweft(_cblas)?\.so\.[0-9]+$')" = 2 ]
 # Those that the header declares, and each one's Fortran name.
 declared=$(grep -Eo 'cblas_[a-z0-9_]+\(' "$source/include/weft/cblas.h" | tr -d '(')
 fortran=$(grep -v _batch <<<"$declared" | sed -E 's/^cblas_//; s/(_sub)?$/_/')

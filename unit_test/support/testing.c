@@ -112,8 +112,11 @@ void for_each_type_set(const char *extra, unsigned sets, void (*check)(weft_spac
   for_each_blas_space(extra, check_chosen_sets);
 }
 
+static uint64_t state = 20261225;
+
+void seed_random(uint64_t seed) { state = seed; }
+
 int64_t random_between(int64_t low, int64_t high) {
-  static uint64_t state = 20261225;
   state = state * 6364136223846793005U + 1442695040888963407U;
   return low + (int64_t)((state >> 24) % (uint64_t)(high - low + 1));
 }

@@ -94,6 +94,7 @@ void for_each_kernel_set(const char *extra, void (*check)(weft_space *space, wef
 
 /* A fixed sequence, from `low` to `high` inclusive. */
 int64_t random_between(int64_t low, int64_t high);
+void seed_random(uint64_t seed);
 
 /* What `work` writes to stderr. The text stands until the next call. */
 const char *captured_stderr(void (*work)(void));

@@ -1,0 +1,5 @@
+#include "blas/kernels/exact.h"
+
+#include "blas/own_kernels.h"
+
+WEFT_EXPORT_KERNEL(weft_sum_exactly)

@@ -1,0 +1,113 @@
+! Weft from Fortran. docs/fortran.md is the guide, and the C headers are the reference for each call.
+module weft
+  use, intrinsic :: iso_c_binding
+  use weft_binding
+  implicit none
+  private :: c_space_create, c_region_begin, c_view_mirror, c_iamax, c_last_error, c_strlen
+  private :: count_from_one, real_of_f32, real_of_f64, complex_of_cf32, complex_of_cf64
+
+  ! x(n, batch...) as a batch of vectors, or any array for an elementwise call. Nothing is copied,
+  ! so the array needs the TARGET attribute, and may be a section.
+  interface
+    type(weft_view) function weft_array(array) bind(c, name='weft_fortran_array')
+      import :: weft_view
+      type(*), target, intent(in) :: array(..)
+    end function
+  end interface
+
+  interface weft_real
+    module procedure real_of_f32, real_of_f64
+  end interface
+
+  interface weft_complex
+    module procedure complex_of_cf32, complex_of_cf64
+  end interface
+
+contains
+
+  integer(c_int) function weft_space_create(settings, space)
+    character(*), intent(in) :: settings
+    type(weft_space), intent(out) :: space
+    weft_space_create = c_space_create(settings//c_null_char, space)
+  end function
+
+  integer(c_int) function weft_region_begin(space, label)
+    type(weft_space), intent(in) :: space
+    character(*), intent(in) :: label
+    weft_region_begin = c_region_begin(space, trim(label)//c_null_char)
+  end function
+
+  integer(c_int) function weft_view_mirror(space, label, like, memory, view)
+    type(weft_space), intent(in) :: space
+    character(*), intent(in) :: label
+    type(weft_view), intent(in) :: like
+    integer(c_int), intent(in) :: memory
+    type(weft_view), intent(out) :: view
+    weft_view_mirror = c_view_mirror(space, trim(label)//c_null_char, like, memory, view)
+  end function
+
+  function weft_last_error() result(message)
+    character(:), allocatable :: message
+    character(kind=c_char), pointer :: letters(:)
+    call c_f_pointer(c_last_error(), letters, [c_strlen(c_last_error())])
+    message = transfer(letters, repeat(' ', size(letters)))
+  end function
+
+  ! The view of A(m, k, batch...) as a batch of m x k matrices: weft_matrices(weft_array(A)).
+  type(weft_view) function weft_matrices(array)
+    type(weft_view), intent(in) :: array
+    weft_matrices = weft_transpose(array)
+  end function
+
+  ! These three put places that count from 1, or 0 for an empty vector, in host memory.
+  integer(c_int) function weft_iamax(space, x, places)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: x
+    integer(c_int64_t), target, contiguous, intent(inout) :: places(..)
+    weft_iamax = count_from_one(c_iamax(space, x, weft_array(places)), places)
+  end function
+
+  integer(c_int) function weft_argmin(space, x, places)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: x
+    integer(c_int64_t), target, contiguous, intent(inout) :: places(..)
+    weft_argmin = count_from_one(weft_reduce(space, WEFT_MAX + 1, x, weft_array(places)), places)
+  end function
+
+  integer(c_int) function weft_argmax(space, x, places)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: x
+    integer(c_int64_t), target, contiguous, intent(inout) :: places(..)
+    weft_argmax = count_from_one(weft_reduce(space, WEFT_MAX + 2, x, weft_array(places)), places)
+  end function
+
+  integer(c_int) function count_from_one(status, places)
+    integer(c_int), intent(in) :: status
+    integer(c_int64_t), target, contiguous, intent(inout) :: places(..)
+    integer(c_int64_t), pointer :: each(:)
+    count_from_one = status
+    if (status /= WEFT_OK .or. size(places, kind=c_int64_t) == 0) return
+    call c_f_pointer(c_loc(places), each, [size(places, kind=c_int64_t)])
+    each = each + 1
+  end function
+
+  type(weft_scalar) function real_of_f32(x)
+    real(c_float), intent(in) :: x
+    real_of_f32%re = x
+  end function
+
+  type(weft_scalar) function real_of_f64(x)
+    real(c_double), intent(in) :: x
+    real_of_f64%re = x
+  end function
+
+  type(weft_scalar) function complex_of_cf32(z)
+    complex(c_float_complex), intent(in) :: z
+    complex_of_cf32 = weft_scalar(re=real(z), im=aimag(z))
+  end function
+
+  type(weft_scalar) function complex_of_cf64(z)
+    complex(c_double_complex), intent(in) :: z
+    complex_of_cf64 = weft_scalar(re=real(z), im=aimag(z))
+  end function
+end module

@@ -1,0 +1,41 @@
+/* A Fortran array as a view. It is compiled with the user's program, since each Fortran compiler
+   has its own descriptor. A function in Fortran would not do: gfortran hands those a copy of an
+   array of components, such as particles%mass, and the view would outlive it. */
+#ifdef WEFT_FORTRAN_BINDING
+#include WEFT_FORTRAN_BINDING
+#else
+#include <ISO_Fortran_binding.h>
+#endif
+#include <stdbool.h>
+#include <weft/view.h>
+
+/* The library has a message for each. */
+enum { FAULT_OF_TYPE = 20, FAULT_OF_STRIDE = 21 };
+
+static weft_dtype dtype_of(CFI_type_t type) {
+  if (type == CFI_type_float) return WEFT_F32;
+  if (type == CFI_type_double) return WEFT_F64;
+  if (type == CFI_type_float_Complex) return WEFT_CF32;
+  if (type == CFI_type_double_Complex) return WEFT_CF64;
+  if (type == CFI_type_int8_t) return WEFT_I8;
+  if (type == CFI_type_int16_t) return WEFT_I16;
+  if (type == CFI_type_int32_t) return WEFT_I32;
+  return type == CFI_type_int64_t ? WEFT_I64 : 0;
+}
+
+weft_view weft_fortran_array(const CFI_cdesc_t *array) {
+  const weft_dtype dtype = dtype_of(array->type);
+  if (!dtype) return (weft_view){.invalid = FAULT_OF_TYPE};
+  const int64_t size = (int64_t)array->elem_len;
+  int64_t extents[CFI_MAX_RANK], strides[CFI_MAX_RANK];
+  for (int d = 0; d < array->rank; d++) {
+    const CFI_dim_t *dimension = &array->dim[array->rank - 1 - d];
+    if (dimension->extent > 1 && dimension->sm % size != 0)
+      return (weft_view){.invalid = FAULT_OF_STRIDE};
+    /* gfortran gives an empty section a negative extent. A last one of -1 is assumed-size. */
+    const bool is_unknown = d == 0 && dimension->extent == -1;
+    extents[d] = dimension->extent < 0 && !is_unknown ? 0 : dimension->extent;
+    strides[d] = dimension->sm / size;
+  }
+  return weft_view_wrap(array->base_addr, dtype, WEFT_HOST, array->rank, extents, strides);
+}

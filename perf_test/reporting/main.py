@@ -1,0 +1,135 @@
+"""Runs every benchmark on the chosen spaces, and writes a page of plots and tables."""
+
+import argparse
+import os
+import re
+import sys
+from pathlib import Path
+
+import plots
+from page import Page
+from runs import RunError, Runner
+
+SPACES = ("host", "serial", "openmp", "cuda")
+GEMM = "weft-gemm-bench"
+
+
+def spaces_in(text: str) -> list[str]:
+    spaces = list(dict.fromkeys(text.lower().replace(",", " ").split()))
+    if not spaces or not set(spaces) <= set(SPACES):
+        raise argparse.ArgumentTypeError(f'"{text}" is not a list from {", ".join(SPACES)}')
+    return spaces
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="perf_test/report", description=__doc__)
+    parser.add_argument("--spaces", type=spaces_in, default=["host"], help="such as host,cuda")
+    parser.add_argument("--label", default="Weft's performance", help="the page's title")
+    parser.add_argument("--out", type=Path, default=Path("weft-report"), help="a folder for it")
+    parser.add_argument("--quick", action="store_true", help="only a few cases of each kind")
+    parser.add_argument("--peers", default="", help="the folder of MKL, OpenBLAS and the others")
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    return parser.parse_args()
+
+
+def report_gemm(page: Page, runner: Runner, space: str, options: argparse.Namespace) -> None:
+    race = [GEMM, "--race", f"--peers={options.peers}"]
+    suites = {
+        "cache": ("384 KiB on one thread", ["f32:4", "f32:16", "f64:4", "f64:16"]),
+        "streamed": ("192 MiB on all threads", ["f64:4:streamed", "f64:32:streamed"]),
+        "narrow": ("16- and 8-bit operands, in cache", ["f16:8", "f16:32"]),
+        "transposed": ("TN, NT and TT, in cache", ["f64:8:TN"]),
+        "padded": ("Leading dimensions 3 longer, in cache", ["f64:8:pad=3"]),
+        "large": ("One large product, on one thread", ["f32:128"]),
+    }
+    results = {}
+    for index, (suite, (text, few)) in enumerate(suites.items()):
+        cases = few if options.quick else [suite]
+        results[suite] = runner.benchmark(f"{space}-{suite}", *race, *cases)
+        plot = plots.speed_against_size(results[suite]) if index < 3 else ""
+        page.section(f"GEMM on {space}: {suite}", f"C += A B. {text}.", plot)
+        page.table(results[suite], "GFLOP/s")
+
+    found = re.search(r"num_threads +(\d+)", runner.output("weft-info"))
+    threads = int(found[1]) if found else 1
+    ceilings = runner.benchmark(f"{space}-ceilings", "weft-ceiling-bench")
+    peak = threads * ceilings["multiply-adds"]["weft"]
+    page.section(
+        f"Roofline on {space}",
+        "The streamed cases, under the measured ceilings: axpy's bandwidth, and one core's "
+        f"multiply-adds times {threads}.",
+        plots.roofline(
+            results["streamed"], ceilings["memory"]["weft"], {"f64": peak, "f32": 2 * peak}
+        ),
+    )
+    if threads > 1:
+        counts = sorted({min(1 << power, threads) for power in range(threads.bit_length() + 1)})
+        shapes = ["f64:128:batch=8"] if options.quick else ["f64:8:streamed", "f64:64:streamed"]
+        shapes += [] if options.quick else ["f64:1024"]
+        cases = [f"{shape}:threads={count}" for shape in shapes for count in counts]
+        scaling = runner.benchmark(f"{space}-threads", GEMM, "--race", "--only=none", *cases)
+        page.section(f"Threads on {space}", "Weft alone.", plots.thread_scaling(scaling))
+
+
+def report_one_core(page: Page, runner: Runner, options: argparse.Namespace) -> None:
+    """These programs choose their own spaces."""
+    side = 16 if options.quick else 64
+    page.section(
+        "Error against speed",
+        f"Batches of f32 {side} x {side} on the host, under each precision policy.",
+        plots.error_against_speed(runner.policies(side)),
+    )
+    for name, heading, peers, few in (
+        ("blas", "Levels 1 and 2, and trsm, for each problem", [options.peers], "^dot:f64:8/"),
+        ("elementwise", "Elementwise operations, for each element", [options.peers], "cf32:div/"),
+        ("kernel", "Kernels, beside code written by hand", [], "axpy:L1/"),
+        ("call", "One small product", [], "plan"),
+    ):
+        only = [f"--benchmark_filter={few}"] if options.quick else []
+        page.section(heading, "docs/performance.md describes the cases.")
+        page.table(runner.benchmark(name, f"weft-{name}-bench", *peers, *only), "ns")
+
+
+def report_cuda(page: Page, runner: Runner, quick: bool) -> None:
+    small = ["f32:8:gpu", "f32:32:gpu"] if quick else ["gpu"]
+    large = ["f32:1024:gpu"] if quick else ["gpu-large"]
+    results = runner.benchmark("cuda-gemm", GEMM, "--race", *small, *large)
+    page.section("GEMM on cuda", "C += A B on 768 MiB.", plots.speed_against_size(results))
+    page.table(results, "GFLOP/s")
+    kernels = runner.benchmark("cuda-kernels", "weft-gpu-bench")
+    bandwidth = max(figures["copy"] for figures in kernels.values())
+    peaks = {
+        dtype: max(x for _, speeds in cases for who, x in speeds.items() if who != "copy")
+        for dtype, cases in plots.by_type(results).items()
+    }
+    text = "The ceilings are a device copy's bandwidth, and the quickest product of each type."
+    page.section("Roofline on cuda", text, plots.roofline(results, bandwidth, peaks))
+    page.section("Kernels on cuda", "Bytes read and written.")
+    page.table(kernels, "GB/s")
+
+
+def main() -> None:
+    options = parse_arguments()
+    runner = Runner(options.programs, options.out)
+    page = Page(options.label)
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+        for space in options.spaces:  # so that a space that is absent is found at once
+            page.verbatim(f"The machine and settings: {space}", runner.output("weft-info", space))
+        for space in options.spaces:
+            os.environ["WEFT_SPACE"] = space
+            if space == "cuda":
+                report_cuda(page, runner, options.quick)
+            else:
+                report_gemm(page, runner, space, options)
+        if options.spaces != ["cuda"]:
+            os.environ["WEFT_SPACE"] = "host"
+            report_one_core(page, runner, options)
+        (options.out / "index.html").write_text(page.html(), encoding="utf-8", errors="replace")
+    except (RunError, OSError) as error:
+        sys.exit(f"perf_test/report: {error}")
+    print(f"Wrote {options.out / 'index.html'}")
+
+
+if __name__ == "__main__":
+    main()

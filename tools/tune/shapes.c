@@ -1,0 +1,171 @@
+#include "shapes.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { USUAL_BATCH_BYTES = 384 << 10, MOST_SHAPES = 4096 };
+static const int64_t largest_number = INT64_C(1) << 40, largest_side = 1 << 20;
+
+static void add(workloads *all, const shape *s, double seconds) {
+  static workload room[MOST_SHAPES];
+  all->items = room;
+  size_t i = 0, lightest = 0;
+  for (; i < all->count && memcmp(&room[i].of, s, sizeof *s) != 0; i++) {
+    if (room[i].seconds < room[lightest].seconds) lightest = i;
+  }
+  if (i == all->count) {
+    i = all->count < MOST_SHAPES ? all->count++ : lightest;
+    room[i] = (workload){.of = *s};
+  }
+  room[i].calls++, room[i].seconds += seconds;
+}
+
+/* 0 if it is none. */
+static int64_t type_named(const char *text, size_t length) {
+  for (weft_dtype dtype = WEFT_F16; dtype <= WEFT_U64; dtype++) {
+    if (strlen(weft_dtype_name(dtype)) == length &&
+        strncasecmp(text, weft_dtype_name(dtype), length) == 0)
+      return dtype;
+  }
+  return 0;
+}
+
+/* Reads up to `most` numbers with one of `between` after each but the last, and moves past them. */
+static int read_numbers(const char **text, const char *between, int most, int64_t *numbers) {
+  int count = 0;
+  for (char *end = NULL; count < most; *text = end + (count < most)) {
+    numbers[count] = strtoll(*text, &end, 10);
+    if (end == *text || numbers[count] > largest_number || numbers[count] < -largest_number)
+      return 0;
+    if (++count < most && (!*end || !strchr(between, *end))) most = count;
+  }
+  return count;
+}
+
+static bool has_sizes(const shape *s) {
+  return s->m > 0 && s->n > 0 && s->k > 0 && s->m <= largest_side && s->n <= largest_side &&
+         s->k <= largest_side;
+}
+
+static bool refuse(const char *word, const char *reason) {
+  fprintf(stderr, "weft-tune: \"%s\": %s; see --help\n", word, reason);
+  return false;
+}
+
+bool add_argument(workloads *all, const char *word) {
+  const char *at = word + strspn(word, " ");
+  const int64_t type = type_named(at, strcspn(at, ":"));
+  if (!type || type > WEFT_U8)
+    return refuse(word, "the type is not f16, bf16, f32, f64, cf32, cf64, i8 or u8");
+  at += strcspn(at, ":");
+  int64_t sizes[3] = {0};
+  const int given = *at++ ? read_numbers(&at, "xX", 3, sizes) : 0;
+  shape s = {{type, type, type >= WEFT_I8 ? WEFT_I32 : type},
+             sizes[0],
+             sizes[given / 2],
+             sizes[given == 3 ? 2 : 0],
+             0,
+             {{0}}};
+  if (given % 2 == 0 || !has_sizes(&s))
+    return refuse(word, "the size is not n or MxNxK, from 1 to 1048576");
+  bool transposed[3] = {false};
+  while (*at == ':') {
+    if (strspn(++at, "ntNT") == 2) {
+      for (int o = 0; o < 2; o++, at++) transposed[o] = *at == 't' || *at == 'T';
+    } else if (strncasecmp(at, "batch=", 6) != 0 ||
+               (at += 6, !read_numbers(&at, "", 1, &s.count)) || s.count < 1) {
+      return refuse(word, "an option is not NN, NT, TN, TT or batch=N");
+    }
+  }
+  if (at[strspn(at, " \r")]) return refuse(word, "something follows that is no option");
+  const int64_t rows[] = {s.m, s.k, s.m}, columns[] = {s.k, s.n, s.n};
+  int64_t bytes = 0;
+  for (int o = 0; o < 3; o++) {
+    memcpy(s.strides[o],
+           (int64_t[]){rows[o] * columns[o], transposed[o] ? columns[o] : 1,
+                       transposed[o] ? 1 : rows[o]},
+           sizeof *s.strides);
+    bytes += rows[o] * columns[o] * (int64_t)weft_dtype_size((weft_dtype)s.types[o]);
+  }
+  if (s.count == 0) s.count = bytes < USUAL_BATCH_BYTES ? USUAL_BATCH_BYTES / bytes : 1;
+  add(all, &s, 1);
+  return true;
+}
+
+static bool read_field(const char *line, const char *key, int count, int64_t *numbers) {
+  const char *at = strstr(line, key);
+  return at && (at += strlen(key), read_numbers(&at, ",", count, numbers) == count);
+}
+
+static bool read_line(const char *line, shape *s, int64_t *nanoseconds) {
+  static const char *const types[] = {" a_type=", " b_type=", " type="}, *const operands[] = {
+                                                                             " a=", " b=", " c="};
+  int64_t steps[3];
+  *s = (shape){.m = 0};
+  bool good = read_field(line, " m=", 1, &s->m) && read_field(line, " n=", 1, &s->n) &&
+              read_field(line, " k=", 1, &s->k) && read_field(line, " batch=", 1, &s->count) &&
+              read_field(line, " steps=", 3, steps) && read_field(line, " ns=", 1, nanoseconds);
+  for (int o = 0; good && o < 3; o++) {
+    const char *type = strstr(line, types[o]);
+    s->types[o] =
+        type ? type_named(type + strlen(types[o]), strcspn(type + strlen(types[o]), " ")) : 0;
+    s->strides[o][0] = steps[o];
+    good = s->types[o] && read_field(line, operands[o], 2, &s->strides[o][1]);
+  }
+  if (!good || !has_sizes(s) || s->count < 1 || *nanoseconds < 0) return false;
+  /* Matrices that were found by pointers are laid one after another. */
+  const int64_t rows[] = {s->m, s->k, s->m}, columns[] = {s->k, s->n, s->n};
+  for (int o = 0; steps[2] == 0 && o < 3; o++) {
+    s->strides[o][0] =
+        (rows[o] - 1) * llabs(s->strides[o][1]) + (columns[o] - 1) * llabs(s->strides[o][2]) + 1;
+  }
+  return true;
+}
+
+/* A line may have anything before Weft's part, such as a rank's tag or another thread's output. */
+static size_t read_log(workloads *all, FILE *file) {
+  static const char mark[] = "weft: weft_gemm";
+  char *line = NULL;
+  size_t size = 0, found = 0;
+  for (ssize_t length; (length = getline(&line, &size, file)) >= 0;) {
+    const char *start = memmem(line, (size_t)length, mark, strlen(mark));
+    shape s;
+    int64_t nanoseconds = 0;
+    if (start && read_line(start, &s, &nanoseconds))
+      add(all, &s, 1e-9 * (double)(nanoseconds + 1)), found++;
+  }
+  free(line);
+  return found;
+}
+
+bool add_log(workloads *all, const char *path) {
+  FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
+  const size_t found = file ? read_log(all, file) : 0;
+  const bool failed = !file || ferror(file);
+  if (failed) fprintf(stderr, "weft-tune: cannot read %s: %s\n", path, strerror(errno));
+  if (!failed && !found) {
+    fprintf(stderr,
+            "weft-tune: %s has no product in it; the log is plain text on stderr, so run: "
+            "WEFT_VERBOSE=2 your-program 2>log\n",
+            path);
+  }
+  if (file && file != stdin) fclose(file);
+  return found && !failed;
+}
+
+static int by_falling_time(const void *x, const void *y) {
+  const double p = ((const workload *)x)->seconds, q = ((const workload *)y)->seconds;
+  return (p < q) - (p > q);
+}
+
+double keep_heaviest(workloads *all, size_t most) {
+  qsort(all->items, all->count, sizeof *all->items, by_falling_time);
+  double kept = 0, total = 0;
+  for (size_t i = 0; i < all->count; i++)
+    total += all->items[i].seconds, kept += i < most ? all->items[i].seconds : 0;
+  if (all->count > most) all->count = most;
+  return kept / total;
+}

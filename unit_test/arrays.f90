@@ -1,0 +1,85 @@
+! The Fortran module: sections of every kind, places from 1, and errors.
+program arrays
+  use, intrinsic :: iso_c_binding
+  use weft
+  implicit none
+  type :: particle
+    sequence
+    complex(c_float_complex) :: amplitude
+    real(c_float) :: mass
+  end type
+  real(c_double), target :: a(5, 8, 3, 2), b(4, 6), c(2, 3, 3, 2), alphas(3, 2), total
+  logical, target :: flags(2)
+  real(c_double) :: expected(2, 3, 3, 2)
+  complex(c_float_complex), target :: z(3) = [(1, 2), (3, -4), (0, 1)], dot
+  type(particle), target :: particles(4)
+  integer(c_int64_t) :: places(3, 2), place
+  type(weft_space) :: space
+  type(weft_view), target :: each, mirror
+  integer :: i, j
+
+  call expect(weft_space_create('serial,isa=abacus  ', space) == WEFT_ERROR_CONFIG, 'abacus')
+  call expect(weft_space_create('host  ', space) == WEFT_OK)
+  a = reshape([(mod(7 * i, 11) - 5, i = 1, size(a))], shape(a))
+  b = reshape([(mod(5 * i, 7) - 3, i = 1, size(b))], shape(b))
+  alphas = reshape([(i, i = 1, 6)], shape(alphas))
+  c = 0
+
+  call expect(weft_gemm(space, weft_real(1.0), weft_matrices(weft_array(a(4:2:-2, 1:8:2, :, :))), &
+                        weft_matrices(weft_array(b(:, 6:1:-2))), weft_real(0d0), &
+                        weft_matrices(weft_array(c))) == WEFT_OK)
+  do concurrent (i = 1:3, j = 1:2)
+    expected(:, :, i, j) = matmul(a(4:2:-2, 1:8:2, i, j), b(:, 6:1:-2))
+  end do
+  call expect(all(c == expected))
+
+  each = weft_array(alphas)
+  call expect(weft_scal(space, weft_scalar_each(each), weft_array(c(2, :, :, :))) == WEFT_OK)
+  call expect(all(c(2, :, :, :) == expected(2, :, :, :) * spread(alphas, 1, 3)))
+  call expect(all(c(1, :, :, :) == expected(1, :, :, :)))
+
+  call expect(weft_iamax(space, weft_array(a(2, :, :, :)), places) == WEFT_OK)
+  call expect(all(places == maxloc(abs(a(2, :, :, :)), 1)))
+  call expect(weft_argmin(space, weft_array(a(:, 3, :, :)), places) == WEFT_OK)
+  call expect(all(places == minloc(a(:, 3, :, :), 1)))
+  call expect(weft_argmax(space, weft_array(b(:, 2)), place) == WEFT_OK)
+  call expect(place == maxloc(b(:, 2), 1))
+  call expect(weft_iamax(space, weft_array(b(1:0, 1)), place) == WEFT_OK)
+  call expect(place == 0)
+
+  call expect(weft_view_mirror(space, 'a copy ', weft_array(b(2, :)), WEFT_HOST, mirror) == WEFT_OK)
+  call expect(weft_deep_copy(space, mirror, weft_array(b(2, :))) == WEFT_OK)
+  call expect(weft_reduce(space, WEFT_SUM, mirror, weft_array(total)) == WEFT_OK)
+  call expect(weft_view_free(space, mirror) == WEFT_OK)
+  call expect(total == sum(b(2, :)))
+
+  call expect(weft_scal(space, weft_complex((0.0, 1.0)), weft_array(z)) == WEFT_OK)
+  call expect(weft_dotc(space, weft_array(z(1:2)), weft_array(z(2:3)), weft_array(dot)) == WEFT_OK)
+  call expect(z(1) == (-2, 1) .and. dot == dot_product(z(1:2), z(2:3)))
+
+  call expect(weft_copy(space, weft_array(z), weft_array(b)) == WEFT_ERROR_ARGUMENT, 'one length')
+  call expect(weft_fill(space, weft_real(0d0), weft_array(flags)) == WEFT_ERROR_ARGUMENT, 'kind 4 or 8')
+  i = 1
+  call expect(weft_fill(space, weft_real(0d0), weft_array(b(i + 2:i, :))) == WEFT_OK)
+  particles%mass = 0
+  call expect(weft_fill(space, weft_real(2d0), weft_array(particles%mass)) == WEFT_OK)
+  call expect(all(particles%mass == 2))
+  call expect(weft_fill(space, weft_real(0d0), weft_array(particles%amplitude)) /= WEFT_OK, 'whole')
+  call weft_space_destroy(space)
+
+contains
+
+  subroutine expect(holds, message)
+    logical, intent(in) :: holds
+    character(*), intent(in), optional :: message
+    integer, save :: count = 0
+    logical :: is_right
+    count = count + 1
+    is_right = holds
+    if (present(message)) is_right = holds .and. index(weft_last_error(), message) > 0
+    if (is_right) return
+    print '(a, i0, 2a)', 'check ', count, ' failed; the last error was: ', weft_last_error()
+    error stop
+  end subroutine
+
+end program

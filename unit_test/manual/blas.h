@@ -1,0 +1,3 @@
+extern weft_space *space;
+extern weft_memory memory;
+extern double *data, *room;

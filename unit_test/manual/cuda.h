@@ -1,0 +1,2 @@
+extern weft_space *space;
+extern void *stream;

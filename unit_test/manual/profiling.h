@@ -1,0 +1,2 @@
+extern weft_space *space;
+extern weft_view x;

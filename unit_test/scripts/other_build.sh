@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Weft as unlike the main build as it can be: through FetchContent, by another compiler, static, and
+# without CUDA, OpenMP or hwloc. Then that build installed, through find_package and pkg-config.
+# usage: other_build.sh <source folder> <C compiler>
+set -euo pipefail
+source=$1 cc=$2
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
+
+# A repository of its own, so that changes which are not yet committed are tried too.
+mkdir weft
+cp -r "$source"/{CMakeLists.txt,LICENSE,backends,blas,cmake,core,examples,fortran,include,tools} weft
+git -C weft init -q -b main
+git -C weft add .
+git -C weft -c user.name=test -c user.email=test@localhost commit -qm test
+
+cmake -S "$source/unit_test/fetching_project" -B build -DCMAKE_C_COMPILER="$cc" -DWEFT_URL="file://$PWD/weft" \
+  -DBUILD_SHARED_LIBS=OFF -DWEFT_ENABLE_{CUDA,OPENMP,HWLOC}=OFF -DWEFT_WARNINGS_AS_ERRORS=ON >/dev/null
+cmake --build build >/dev/null
+build/first_batch
+build/conjugate_gradient 20
+
+cmake --install build --prefix first >/dev/null
+mv first prefix
+prefix/bin/weft-info | grep -x 'Spaces: serial'
+cmake -S "$source/unit_test/outside_project" -B outside -DCMAKE_PREFIX_PATH="$PWD/prefix" \
+  -DCMAKE_BUILD_TYPE=Release >/dev/null
+cmake --build outside >/dev/null
+outside/outside
+# shellcheck disable=SC2046 # several words
+"$cc" "$source/examples/first_batch.c" -o by_hand \
+  $(PKG_CONFIG_PATH=$(dirname "$(find "$PWD/prefix" -name weft.pc)") pkg-config --cflags --libs weft)
+./by_hand

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# weft-info and weft-tune, as a user meets them. No time is looked at.
+# usage: tools.sh <folder of the programs> <a program that multiplies f64 2 x 2 matrices>
+set -euo pipefail
+PATH=$1:$PATH program=$2
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
+
+# says <exit status> <pattern> <command>...
+says() {
+  local status=0
+  "${@:3}" >said 2>&1 || status=$?
+  if [ $status != "$1" ] || ! grep -Eq -- "$2" said; then
+    echo "$* gave $status and:" && cat said && exit 1
+  fi
+}
+
+says 0 '^Spaces: serial' weft-info
+says 0 'precision +f16 +WEFT_PRECISION' env WEFT_PRECISION=' Half ' weft-info
+says 0 'precision +tf32 +the string' env WEFT_PRECISION=f16 weft-info serial,precision=tf32
+says 0 'math +auto +default' env WEFT_MATH= weft-info
+says 0 'read WEFT_NUMTHREAD; did you mean WEFT_NUM_THREADS' env WEFT_NUMTHREAD=2 weft-info
+says 0 'read weft_isa; did you mean WEFT_ISA' env weft_isa=avx2 weft-info
+says 1 'WEFT_BIND is "tight"; the choices are' env WEFT_BIND=tight weft-info
+says 2 usage weft-info --what
+
+# A log among other output, with a rank's tag, Windows line ends, stray bytes and a line cut short.
+WEFT_VERBOSE=2 "$program" 2>log
+{
+  printf 'step 1\0\377 weft: weft_gemm type=f64 m=3\n'
+  sed 's/^/[1,0]<stderr>: /; s/$/\r/' log log
+} >"my \$(log)"
+WEFT_GEMM_PATH=packed weft-tune --log "my \$(log)" F32:3x5X4:tn:batch=9 >tuned.sh
+says 0 '^# f64 2x2x2, batch 1, calls 2$' cat tuned.sh
+says 0 '^# f32 3x5x4, batch 9' cat tuned.sh
+says 0 '^unset WEFT_GEMM_PATH$' cat tuned.sh
+says 0 '^# The defaults are best|^export' cat tuned.sh
+says 1 '^0$' grep -Evc '^(# [-A-Za-z0-9 ,.:%]+|unset WEFT_[A-Z_]+|export WEFT_[A-Z_]+=[a-z0-9]+)$' tuned.sh
+
+for shape in f65:8 f64 f64:0 f64:3x4 f64:8x8x8x8 f64:8:batch=0 f64:8:fast f64:99999999999999999999; do
+  says 2 "\"$shape\": .*; see --help" weft-tune $shape
+done
+says 2 'has no product in it' weft-tune --log tuned.sh
+says 2 'cannot read absent: No such file' weft-tune --log absent
+says 2 'needs a file' weft-tune --log
+says 1 'over 4 GiB' weft-tune f64:100000
