@@ -28,7 +28,7 @@ target_link_libraries(weft-call-bench PRIVATE Weft::cblas benchmark::benchmark)
 
 # The tests link these objects to the CUDA simulator too.
 add_library(weft_gemm_bench OBJECT gemm_bench.cpp gemm_case.cpp gemm_operands.cpp peer_blas.cpp
-  peer_libxsmm.cpp peer_onednn.cpp)
+  peer_libxsmm.cpp peer_mkl_compact.cpp peer_onednn.cpp)
 target_include_directories(weft_gemm_bench PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(weft_gemm_bench PUBLIC benchmark::benchmark OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 if(WEFT_HAS_CUDA AND TARGET CUDA::cublas)
@@ -39,7 +39,7 @@ endif()
 add_executable(weft-gemm-bench)
 target_link_libraries(weft-gemm-bench PRIVATE weft_gemm_bench Weft::weft weft_race_report)
 
-foreach(suite elementwise blas)
+foreach(suite elementwise blas grouped)
   add_executable(weft-${suite}-bench ${suite}_bench.cpp)
   target_link_libraries(weft-${suite}-bench PRIVATE Weft::weft weft_race_report)
 endforeach()

@@ -13,12 +13,14 @@ struct contestant {
   std::string name;
   // Whatever can be done ahead, such as generating code, is done here and not timed.
   std::function<product(const gemm_case &, const gemm_operands &)> prepare;
+  bool is_for_interleaved = false;  // of a peer, which takes that layout or the others
 };
 
 // MKL, OpenBLAS, BLIS and oneDNN, from `folder` or, if that is empty, the loader's usual places.
 std::vector<contestant> load_blas_peers(const std::string &folder);
 
 contestant onednn_peer(void *library);
+contestant mkl_compact_peer(void *library);
 
 // cuBLAS, from the loader's usual places. A build without its header does not have this.
 std::vector<contestant> load_gpu_peers();

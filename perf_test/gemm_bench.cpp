@@ -14,8 +14,11 @@ namespace {
 // Short turns in many rounds share the machine's changing speed fairly among the contestants.
 constexpr int race_rounds = 9;
 constexpr double turn_seconds = 0.02;
-constexpr int gpu_rounds = 5, gpu_calls_per_wait = 2;  // its speed is steadier, and its calls long
+constexpr int long_rounds = 5, gpu_calls_per_wait = 2;
 const char *const yardstick = "copy";
+
+// Whether one call is so long that its time is steady.
+bool is_long(const gemm_case &shape) { return shape.on_gpu || shape.flops() > 2e9; }
 
 using space_handle = std::unique_ptr<weft_space, decltype(&weft_space_destroy)>;
 
@@ -99,7 +102,7 @@ void take_turn(benchmark::State &state, const gemm_case *shape, const contestant
     return;
   }
   const int calls = shape->on_gpu ? gpu_calls_per_wait : 1;
-  multiply();  // checking has disturbed the caches
+  if (shape->on_gpu || !is_long(*shape)) multiply();  // checking has disturbed the caches
   require(weft_fence(current->space.get()));
   for (auto _ : state) {  // NOLINT(*DeadStores)
     for (int call = 0; call < calls; call++) multiply();
@@ -178,10 +181,11 @@ bool lacks_gpu() {
 void run(const options &chosen) {
   const std::vector<contestant> contestants = gather_contestants(chosen);
   for (const gemm_case &shape : chosen.cases) {
-    const int rounds = !chosen.race ? 1 : shape.on_gpu ? gpu_rounds : race_rounds;
+    const int rounds = !chosen.race ? 1 : is_long(shape) ? long_rounds : race_rounds;
     for (int round = 0; round < rounds; round++) {
       for (const contestant &who : contestants) {
-        if (shape.interleaved && &who != &contestants.front() && who.name != yardstick) continue;
+        const bool is_peer = &who != &contestants.front() && who.name != yardstick;
+        if (is_peer && who.is_for_interleaved != shape.interleaved) continue;
         auto *turn = benchmark::RegisterBenchmark((shape.name + "/" + who.name).c_str(), take_turn,
                                                   &shape, &who);
         turn->UseRealTime();

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
 const char *const case_syntax =
-    "A suite is one of: cache, streamed, transposed, padded, large, narrow, gpu, gpu-large.\n"
+    "A suite is one of: cache, streamed, transposed, padded, applications, interleaved, large,\n"
+    "narrow, gpu, gpu-large; or random=SEED, 200 cases with sides up to 100.\n"
     "A case is TYPE:SIZE[:OPTION...], such as f64:8 or cf32:7x13x5:TN:pad=3:streamed.\n"
     "  TYPE           f32, f64, cf32 or cf64; f16 or bf16, into f32; i8, times u8 into i32\n"
     "  SIZE           n, or MxNxK\n"
@@ -15,12 +17,12 @@ const char *const case_syntax =
     "  beta=B         1, 0 or -1, which keep C finite; 1 if not given\n"
     "  streamed       192 MiB on all threads, not 384 KiB on one\n"
     "  gpu            768 MiB on the CUDA space, beside cuBLAS and a copy\n"
-    "  batch=N, threads=N\n"
+    "  batch=N, threads=N, threads=all\n"
     "  shared=a, shared=b   one operand for the whole batch\n"
     "  narrow         f16 or bf16 gives a result of the same type\n"
     "  precision=P, math=M, reproducible=R   Weft's policy\n"
     "  pointers       Weft gets arrays of pointers\n"
-    "  interleaved    batch stride 1, which no peer takes\n";
+    "  interleaved    batch stride 1, beside MKL's compact GEMM\n";
 
 stored_matrix gemm_case::a() const {
   return transa == 'N' ? stored_matrix{m, k, m + pad} : stored_matrix{k, m, k + pad};
@@ -43,6 +45,8 @@ int64_t gemm_case::bytes_moved() const {
 namespace {
 
 constexpr int64_t cached_bytes = 384 << 10, streamed_bytes = 192 << 20, gpu_bytes = 768 << 20;
+
+constexpr int64_t most_lanes = 16;  // of the compact format, which takes only whole vectors
 
 std::vector<std::string> split(const std::string &text, char separator) {
   std::vector<std::string> parts;
@@ -69,7 +73,7 @@ weft_dtype parse_type(const std::string &text) {
   throw std::invalid_argument("\"" + text + "\" is neither a suite nor a type");
 }
 
-void parse_option(const std::string &option, gemm_case &shape) {
+void parse_option(const std::string &option, int all_threads, gemm_case &shape) {
   const std::string key = option.substr(0, option.find('='));
   const std::string value = option.substr(std::min(key.size() + 1, option.size()));
   if (option.size() == 2 && option.find_first_not_of("ntc") == std::string::npos) {
@@ -82,7 +86,7 @@ void parse_option(const std::string &option, gemm_case &shape) {
   } else if (key == "batch") {
     shape.count = whole_number(value, 1);
   } else if (key == "threads") {
-    shape.threads = whole_number(value, 1);
+    shape.threads = value == "all" ? all_threads : whole_number(value, 1);
   } else if (option == "shared=a" || option == "shared=b") {
     (value == "a" ? shape.shared_a : shape.shared_b) = true;
   } else if (option == "pointers" || option == "interleaved") {
@@ -113,7 +117,7 @@ gemm_case parse_case(const std::string &word, int all_threads) {
 
   const bool streamed = std::count(parts.begin(), parts.end(), "streamed") > 0;
   if (streamed) shape.threads = all_threads;
-  for (size_t i = 2; i < parts.size(); i++) parse_option(parts[i], shape);
+  for (size_t i = 2; i < parts.size(); i++) parse_option(parts[i], all_threads, shape);
   if (shape.count == 0) {
     const int64_t bytes = (shape.a().stride() + shape.b().stride()) * size_of(shape.dtype) +
                           shape.c().stride() * size_of(shape.c_dtype);
@@ -122,11 +126,29 @@ gemm_case parse_case(const std::string &word, int all_threads) {
                                                   : cached_bytes) /
                                         bytes,
                                     1);
+    if (shape.interleaved) shape.count += -shape.count & (most_lanes - 1);
   }
   return shape;
 }
 
+std::vector<std::string> random_words(int seed) {
+  std::mt19937 random(seed);
+  const auto below = [&](unsigned limit) { return random() % limit; };
+  const char *const types[] = {"f32:", "f64:", "cf32:", "cf64:"};
+  std::vector<std::string> words(200);
+  for (std::string &word : words) {
+    word = types[below(4)];
+    const unsigned operations = word[0] == 'c' ? 3 : 2;
+    for (const char *after : {"x", "x", ":"}) word.append(std::to_string(1 + below(100))) += after;
+    for (int operand = 0; operand < 2; operand++) word += "ntc"[below(operations)];
+    if (below(2)) word.append(":pad=") += std::to_string(1 + below(8));
+    if (below(2)) word += ":beta=0";
+  }
+  return words;
+}
+
 std::vector<std::string> suite_words(const std::string &suite) {
+  if (suite.rfind("random=", 0) == 0) return random_words(whole_number(suite.substr(7), 0));
   std::vector<std::string> sizes = {"2", "3", "4", "5", "8", "12", "16", "23", "32", "64", "128"};
   std::vector<std::string> options = {""}, types = {"f32:", "f64:", "cf32:", "cf64:"};
   if (suite == "streamed") {
@@ -136,7 +158,15 @@ std::vector<std::string> suite_words(const std::string &suite) {
   } else if (suite == "padded") {
     options = {":pad=3"};
   } else if (suite == "large") {
-    sizes = {"1024"};
+    sizes = {"256", "512", "1024", "2048"};
+    options = {"", ":threads=all"};
+  } else if (suite == "applications") {
+    types = {"f32:", "f64:"};
+    sizes = {"56x9x56", "35x9x35", "20x9x20", "23", "5x13x13", "64x8x8", "8x64x8", "3", "6"};
+    options = {"", ":shared=a", ":shared=b"};
+  } else if (suite == "interleaved") {
+    sizes = {"2", "3", "4", "5", "8", "12", "16"};
+    options = {":interleaved"};
   } else if (suite == "narrow") {
     types = {"bf16:", "f16:", "i8:"};
     sizes = {"4", "8", "16", "32", "64", "128"};

@@ -185,6 +185,7 @@ std::vector<contestant> load_blas_peers(const std::string &folder) {
     peers.push_back(
         {"mkl-batch", [=](auto &shape, auto &data) { return mkl_batch(mkl, shape, data); }});
     peers.push_back({"mkl", [=](auto &shape, auto &data) { return mkl_narrow(mkl, shape, data); }});
+    peers.push_back(mkl_compact_peer(mkl));
   }
   if (void *onednn = load_library(folder, "libdnnl.so.3", 0)) peers.push_back(onednn_peer(onednn));
   if (openblas) peers.push_back(looped("openblas", openblas, "openblas_set_num_threads"));

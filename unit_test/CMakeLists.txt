@@ -253,6 +253,7 @@ if(WEFT_ENABLE_PERF_TESTS)
     f64:3:interleaved:shared=a f16:9:narrow i8:17:TN f32:8:precision=tf32:math=h100)
   weft_add_test(elementwise_benchmark weft-elementwise-bench --benchmark_filter=cf32:.*div/weft|cf64:abs/weft)
   weft_add_test(blas_benchmark weft-blas-bench --benchmark_filter=:cf32:13/weft)
+  weft_add_test(grouped_benchmark weft-grouped-bench --benchmark_filter=^f64:8:each=1/)
   weft_add_test(kernel_benchmark weft-kernel-bench --benchmark_filter=:L./weft|shuffle.*/weft)
 endif()
 
