@@ -10,7 +10,7 @@ enum {
   CYCLES_PER_ELEMENT = 8
 };
 
-weft_status weft_exact_sum_merge(const weft_exact_sum *other, weft_exact_sum *sum) {
+weft_status weft_exact_sum_merge_into(const weft_exact_sum *other, weft_exact_sum *sum) {
   WEFT_REQUIRE_POINTER(__func__, other);
   WEFT_REQUIRE_POINTER(__func__, sum);
   weft_exact_sum term = *other;
@@ -60,7 +60,7 @@ weft_status weft_exact_sum_add(weft_space *space, weft_view x, weft_exact_sum *s
   job.total = (int64_t *)loan.memory;
   const weft_status status = add_on(__func__, space, &job, &part);
   space->backend->give_back(space, loan);
-  return status == WEFT_OK ? weft_exact_sum_merge(&part, sum) : status;
+  return status == WEFT_OK ? weft_exact_sum_merge_into(&part, sum) : status;
 }
 
 static uint64_t bit_at(const int64_t *digits, int place) {

@@ -41,11 +41,29 @@ static int64_t heaviest_group(const weft_gemm_plan *plan) {
   return heaviest;
 }
 
+static int64_t stride_from_end(const weft_view *v, int back) {
+  return v->rank < back || v->extents[v->rank - back] == 1 ? 0 : v->strides[v->rank - back];
+}
+
 /* Along the innermost dimension of the batch; 0 if the operand is shared, or found by pointers. */
 static int64_t batch_stride(const weft_view *v, const weft_view *c) {
   int back = 3;
   while (back < c->rank && c->extents[c->rank - back] == 1) back++;
-  return v->rank < back || v->extents[v->rank - back] == 1 ? 0 : v->strides[v->rank - back];
+  return stride_from_end(v, back);
+}
+
+/* How many matrices in a row are the logged steps apart; of a grouped batch, those of the group. */
+static int64_t run_length(const weft_gemm_plan *plan, int64_t group) {
+  if (plan->grouped) return plan->members[group].count;
+  const weft_view *c = &plan->forms->c, *const operands[] = {&plan->forms->a, &plan->forms->b, c};
+  int64_t run = 1;
+  for (int back = 3; back <= c->rank; back++) {
+    for (int o = 0; o < 3 && c->extents[c->rank - back] > 1; o++) {
+      if (stride_from_end(operands[o], back) != run * batch_stride(operands[o], c)) return run;
+    }
+    run *= c->extents[c->rank - back];
+  }
+  return run;
 }
 
 weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, weft_status status) {
@@ -61,7 +79,7 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, w
   const weft_view *c = &plan->forms[group].c;
   weft_gemm_info info;
   WEFT_TRY(weft_gemm_plan_info(plan, group, &info));
-#define PAIR "%" PRId64 ",%" PRId64
+#define PAIR "%" PRId64 ",%" PRId64 " run=%" PRId64
   fprintf(stderr,
           "weft: %s type=%s a_type=%s b_type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
           " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR " steps=" PAIR
@@ -73,7 +91,7 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, w
           a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
           a->strides[a->rank - 1], b->strides[b->rank - 2], b->strides[b->rank - 1],
           c->strides[c->rank - 2], c->strides[c->rank - 1], batch_stride(a, c), batch_stride(b, c),
-          batch_stride(c, c), weft_space_name(plan->space), info.path, info.isa, info.threads,
+          batch_stride(c, c), run_length(plan, group), weft_space_name(plan->space), info.path, info.isa, info.threads,
           info.unit, info.operand_format, weft_dtype_name(info.accumulator),
           info.flushes_subnormals, in_figures(info.relative_error).text,
           in_figures(info.operand_underflow).text, in_figures(info.absolute_error).text,

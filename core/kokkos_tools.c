@@ -38,6 +38,7 @@ typedef struct {
 static callbacks tool;
 static tool_settings settings = {.requires_global_fencing = true};
 static bool is_present;
+static int64_t open_regions;
 static char failure[WEFT_MESSAGE_SIZE];
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
@@ -113,6 +114,7 @@ bool weft_tools_want_fences(void) { return settings.requires_global_fencing; }
 
 void weft_profiling_finish(void) {
   pthread_mutex_lock(&turn);
+  while (open_regions > 0) weft_tools_pop_region(); /* or some tools abort */
   if (tool.finalize) tool.finalize();
   tool = (callbacks){0};
   pthread_mutex_unlock(&turn);
@@ -167,12 +169,14 @@ void weft_tools_end_copy(void) {
 
 void weft_tools_push_region(const char *label) {
   pthread_mutex_lock(&turn);
+  open_regions++;
   if (tool.push_region) tool.push_region(label);
   pthread_mutex_unlock(&turn);
 }
 
 void weft_tools_pop_region(void) {
   pthread_mutex_lock(&turn);
+  open_regions--;
   if (tool.pop_region) tool.pop_region();
   pthread_mutex_unlock(&turn);
 }

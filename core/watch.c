@@ -53,12 +53,16 @@ weft_status weft_end_watch(weft_space *space, weft_watch *watch, weft_status sta
   return status;
 }
 
+/* A region may end on another space than it began on, so each keeps who was told of it. */
+enum { MOST_REPORTED_REGIONS = 128 };
 static _Thread_local int64_t open_regions;
+static _Thread_local uint8_t told[MOST_REPORTED_REGIONS];
 
 weft_status weft_region_begin(weft_space *space, const char *label) {
   WEFT_REQUIRE_POINTER(__func__, space);
   WEFT_REQUIRE_POINTER(__func__, label);
-  open_regions++;
+  if (++open_regions > MOST_REPORTED_REGIONS) return WEFT_OK;
+  told[open_regions - 1] = (uint8_t)space->watchers;
   if (space->watchers & WEFT_BY_TOOLS) weft_tools_push_region(label);
   if (space->watchers & WEFT_BY_NVTX) weft_nvtx->push(label);
   return WEFT_OK;
@@ -68,8 +72,8 @@ weft_status weft_region_end(weft_space *space) {
   WEFT_REQUIRE_POINTER(__func__, space);
   if (open_regions == 0)
     return WEFT_REFUSE(__func__, "this thread has no region open; call weft_region_begin first");
-  open_regions--;
-  if (space->watchers & WEFT_BY_NVTX) weft_nvtx->pop();
-  if (space->watchers & WEFT_BY_TOOLS) weft_tools_pop_region();
+  if (--open_regions >= MOST_REPORTED_REGIONS) return WEFT_OK;
+  if (told[open_regions] & WEFT_BY_NVTX) weft_nvtx->pop();
+  if (told[open_regions] & WEFT_BY_TOOLS) weft_tools_pop_region();
   return WEFT_OK;
 }

@@ -6,7 +6,7 @@ project(WeftExamples LANGUAGES C)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-find_package(Weft 0.1 REQUIRED)
+find_package(Weft 1.0 REQUIRED)
 
 foreach(example first_batch precision_policies spectral_gradient)
   add_executable(${example} ${example}.c)

@@ -1,8 +1,11 @@
 ! Weft from Fortran. docs/fortran.md is the guide, and the C headers are the reference for each call.
 module weft
-  use, intrinsic :: iso_c_binding
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_double_complex, c_f_pointer, &
+    c_float, c_float_complex, c_int, c_int64_t, c_loc, c_null_char
   use weft_binding
   implicit none
+  private :: c_char, c_double, c_double_complex, c_f_pointer, c_float, c_float_complex, c_int, &
+    c_int64_t, c_loc, c_null_char
   private :: c_space_create, c_region_begin, c_view_mirror, c_iamax, c_last_error, c_strlen
   private :: count_from_one, real_of_f32, real_of_f64, complex_of_cf32, complex_of_cf64
 

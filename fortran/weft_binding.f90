@@ -1,7 +1,10 @@
 ! Weft's C interface, as Fortran sees it. Programs use the weft module, which passes this on.
 module weft_binding
-  use, intrinsic :: iso_c_binding
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_int, c_int16_t, c_int32_t, &
+    c_int64_t, c_int8_t, c_null_ptr, c_ptr, c_size_t
   implicit none
+  private :: c_char, c_double, c_int, c_int16_t, c_int32_t, c_int64_t, c_int8_t, c_null_ptr, &
+    c_ptr, c_size_t
 
   ! Fortran has no letter case, so WEFT_REAL and WEFT_CONJ end in _OF to differ from the functions.
   integer(c_int), parameter :: WEFT_OK = 0, WEFT_ERROR_ARGUMENT = 1, WEFT_ERROR_CONFIG = 2, &
@@ -45,7 +48,26 @@ module weft_binding
     type(c_ptr) :: data = c_null_ptr
   end type
 
+  type, bind(c) :: weft_exact_sum
+    integer(c_int64_t) :: words(72) = 0
+  end type
+
   interface
+    integer(c_int) function weft_exact_sum_add(space, x, sum) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: x
+      type(weft_exact_sum), intent(inout) :: sum
+    end function
+    integer(c_int) function weft_exact_sum_merge_into(other, sum) bind(c)
+      import
+      type(weft_exact_sum), intent(in) :: other
+      type(weft_exact_sum), intent(inout) :: sum
+    end function
+    real(c_double) function weft_exact_sum_value(sum) bind(c)
+      import
+      type(weft_exact_sum), intent(in) :: sum
+    end function
     integer(c_int) function weft_fence(space) bind(c)
       import
       type(weft_space), value :: space

@@ -16,6 +16,8 @@ program arrays
   integer(c_int64_t) :: places(3, 2), place
   type(weft_space) :: space
   type(weft_view), target :: each, mirror
+  real(c_double), target :: terms(3) = [1d300, 1d0, -1d300]
+  type(weft_exact_sum) :: exact
   integer :: i, j
 
   call expect(weft_space_create('serial,isa=abacus  ', space) == WEFT_ERROR_CONFIG, 'abacus')
@@ -65,6 +67,8 @@ program arrays
   call expect(weft_fill(space, weft_real(2d0), weft_array(particles%mass)) == WEFT_OK)
   call expect(all(particles%mass == 2))
   call expect(weft_fill(space, weft_real(0d0), weft_array(particles%amplitude)) /= WEFT_OK, 'whole')
+  call expect(weft_exact_sum_add(space, weft_array(terms), exact) == WEFT_OK)
+  call expect(weft_exact_sum_value(exact) == 1)
   call weft_space_destroy(space)
 
 contains

@@ -62,7 +62,7 @@ static void check_splits(weft_space *space) {
     assert_ok(weft_exact_sum_add(space, weft_transpose(weft_slice(x, 0, cut, 41, 1)), &parts[1]));
     for (int w = 0; w < WEFT_EXACT_SUM_WORDS; w++)
       by_words.words[w] = parts[0].words[w] + parts[1].words[w];
-    assert_ok(weft_exact_sum_merge(&parts[1], &parts[0]));
+    assert_ok(weft_exact_sum_merge_into(&parts[1], &parts[0]));
     const double expected = ldexp((double)units, -90);
     assert_true(weft_exact_sum_value(&whole) == expected &&
                 weft_exact_sum_value(&by_words) == expected);
@@ -82,7 +82,7 @@ static void check_refusals(weft_space *space) {
   assert_refused(weft_exact_sum_add(space, weft_broadcast(one, 1, LIST(INT64_C(1) << 39)), &sum),
                  "at most 2^38");
   assert_refused(weft_exact_sum_add(space, one, NULL), "sum is NULL");
-  assert_refused(weft_exact_sum_merge(NULL, &sum), "other is NULL");
+  assert_refused(weft_exact_sum_merge_into(NULL, &sum), "other is NULL");
   assert_true(weft_exact_sum_value(&sum) == 5 * DBL_TRUE_MIN);
 }
 

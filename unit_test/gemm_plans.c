@@ -143,7 +143,7 @@ TEST(output_comes_only_when_it_is_asked_for) {
   verbosity = "2";
   assert_non_null(strstr(captured_stderr(multiply_once),
                          "\nweft: weft_gemm type=f64 a_type=f64 b_type=f64 m=2 n=3 k=4 batch=6 "
-                         "groups=1 a=4,1 b=3,1 c=3,1 steps=8,12,6 "
+                         "groups=1 a=4,1 b=3,1 c=3,1 steps=8,12,6 run=6 "
                          "space=serial path=direct isa=generic threads=1 unit=fma operands=f64 "
                          "accumulator=f64 flushes=0 error=667e-18,0,"));
 }

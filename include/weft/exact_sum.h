@@ -28,7 +28,7 @@ typedef struct weft_exact_sum {
 WEFT_API weft_status weft_exact_sum_add(weft_space *space, weft_view x, weft_exact_sum *sum);
 
 /* *sum += *other */
-WEFT_API weft_status weft_exact_sum_merge(const weft_exact_sum *other, weft_exact_sum *sum);
+WEFT_API weft_status weft_exact_sum_merge_into(const weft_exact_sum *other, weft_exact_sum *sum);
 
 /* Rounded once, to nearest with ties to even, whatever the floating-point modes. A zero is +0. It
    is NaN if a term was, or if there were both infinities, or for NULL. */

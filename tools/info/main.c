@@ -57,10 +57,12 @@ static void show_settings(const weft_space *space, const char *string) {
   for (int key = 0; key < WEFT_KEY_COUNT; key++) {
     const char *variable = weft_key_variable((weft_key)key), *value = strchr(item, '=') + 1;
     const int length = (int)strcspn(value, ",");
-    printf("  %-14s %-10.*s %s\n", weft_key_name((weft_key)key), length, value,
-           given[key]                                     ? "the string"
-           : read.value[WEFT_KEY_ENV] && is_set(variable) ? variable
-                                                          : "default");
+    const char *origin = "default";
+    if (key == WEFT_KEY_NUM_THREADS && strcmp(weft_space_name(space), "openmp") == 0)
+      origin = is_set("OMP_NUM_THREADS") ? "OMP_NUM_THREADS" : "default: this process's cores";
+    if (read.value[WEFT_KEY_ENV] && is_set(variable)) origin = variable;
+    if (given[key]) origin = "the string";
+    printf("  %-14s %-10.*s %s\n", weft_key_name((weft_key)key), length, value, origin);
     item = value + length;
   }
 }

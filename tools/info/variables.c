@@ -27,7 +27,7 @@ static int edit_distance(const char *typed, int length, const char *name) {
 /* NULL if none is near. */
 static const char *nearest_variable(const char *typed, int length) {
   const char *nearest = NULL;
-  int least = MOST_SLIPS + 1;
+  int least = (int)min_i64((length - (int)strlen("WEFT_") + 1) / 3, MOST_SLIPS) + 1;
   for (int key = 0; key < WEFT_KEY_COUNT; key++) {
     const char *name = weft_key_variable((weft_key)key);
     const int distance = name ? edit_distance(typed, length, name) : least;

@@ -137,7 +137,7 @@ static int tune(const workloads *all) {
   bench b = {0};
   const char *reason = NULL;
   double gain = 1;
-  weft_status status = weft_space_create("verbose=0", &space);
+  weft_status status = weft_space_create("verbose=0,kokkos_tools=0", &space);
   knob *knobs = weft_space_memory(space) == WEFT_DEVICE ? gpu_knobs : host_knobs;
   offer_fewer_threads(&host_knobs[sizeof host_knobs / sizeof *host_knobs - 2],
                       weft_space_num_threads(space));

@@ -9,9 +9,20 @@
 enum { USUAL_BATCH_BYTES = 384 << 10, MOST_SHAPES = 4096 };
 static const int64_t largest_number = INT64_C(1) << 40, largest_side = 1 << 20;
 
-static void add(workloads *all, const shape *s, double seconds) {
+/* A batch this far past the caches is as quick, for each matrix, as a longer one. */
+static double shorten_batch(shape *s) {
+  const int64_t count = s->count, most_bytes = 1 << 30;
+  for (int o = 0; o < 3; o++) {
+    const int64_t step = llabs(s->strides[o][0]) * (int64_t)weft_dtype_size((weft_dtype)s->types[o]);
+    if (step > most_bytes / s->count) s->count = step < most_bytes ? most_bytes / step : 1;
+  }
+  return (double)count / (double)s->count;
+}
+
+static void add(workloads *all, shape *s, double calls, double seconds) {
   static workload room[MOST_SHAPES];
   all->items = room;
+  calls *= shorten_batch(s);
   size_t i = 0, lightest = 0;
   for (; i < all->count && memcmp(&room[i].of, s, sizeof *s) != 0; i++) {
     if (room[i].seconds < room[lightest].seconds) lightest = i;
@@ -20,7 +31,7 @@ static void add(workloads *all, const shape *s, double seconds) {
     i = all->count < MOST_SHAPES ? all->count++ : lightest;
     room[i] = (workload){.of = *s};
   }
-  room[i].calls++, room[i].seconds += seconds;
+  room[i].calls += calls, room[i].seconds += seconds;
 }
 
 /* 0 if it is none. */
@@ -91,7 +102,7 @@ bool add_argument(workloads *all, const char *word) {
     bytes += rows[o] * columns[o] * (int64_t)weft_dtype_size((weft_dtype)s.types[o]);
   }
   if (s.count == 0) s.count = bytes < USUAL_BATCH_BYTES ? USUAL_BATCH_BYTES / bytes : 1;
-  add(all, &s, 1);
+  add(all, &s, 1, 1);
   return true;
 }
 
@@ -100,13 +111,13 @@ static bool read_field(const char *line, const char *key, int count, int64_t *nu
   return at && (at += strlen(key), read_numbers(&at, ",", count, numbers) == count);
 }
 
-static bool read_line(const char *line, shape *s, int64_t *nanoseconds) {
+static bool read_line(const char *line, shape *s, double *runs, int64_t *nanoseconds) {
   static const char *const types[] = {" a_type=", " b_type=", " type="}, *const operands[] = {
                                                                              " a=", " b=", " c="};
-  int64_t steps[3];
+  int64_t steps[3], batch = 0;
   *s = (shape){.m = 0};
   bool good = read_field(line, " m=", 1, &s->m) && read_field(line, " n=", 1, &s->n) &&
-              read_field(line, " k=", 1, &s->k) && read_field(line, " batch=", 1, &s->count) &&
+              read_field(line, " k=", 1, &s->k) && read_field(line, " batch=", 1, &batch) && read_field(line, " run=", 1, &s->count) &&
               read_field(line, " steps=", 3, steps) && read_field(line, " ns=", 1, nanoseconds);
   for (int o = 0; good && o < 3; o++) {
     const char *type = strstr(line, types[o]);
@@ -116,6 +127,7 @@ static bool read_line(const char *line, shape *s, int64_t *nanoseconds) {
     good = s->types[o] && read_field(line, operands[o], 2, &s->strides[o][1]);
   }
   if (!good || !has_sizes(s) || s->count < 1 || *nanoseconds < 0) return false;
+  *runs = steps[2] == 0 ? 1 : (double)batch / (double)s->count;
   /* Matrices that were found by pointers are laid one after another. */
   const int64_t rows[] = {s->m, s->k, s->m}, columns[] = {s->k, s->n, s->n};
   for (int o = 0; steps[2] == 0 && o < 3; o++) {
@@ -132,10 +144,12 @@ static size_t read_log(workloads *all, FILE *file) {
   size_t size = 0, found = 0;
   for (ssize_t length; (length = getline(&line, &size, file)) >= 0;) {
     const char *start = memmem(line, (size_t)length, mark, strlen(mark));
+    for (const char *later; start && (later = strstr(start + 1, mark));) start = later; /* cut short */
     shape s;
+    double runs = 1;
     int64_t nanoseconds = 0;
-    if (start && read_line(start, &s, &nanoseconds))
-      add(all, &s, 1e-9 * (double)(nanoseconds + 1)), found++;
+    if (start && read_line(start, &s, &runs, &nanoseconds))
+      add(all, &s, runs, 1e-9 * (double)(nanoseconds + 1)), found++;
   }
   free(line);
   return found;

@@ -32,7 +32,7 @@ weft_status open_bench(weft_space *space, const workloads *all, bench *b, const 
     }
     if (most[o] > ldexp(MOST_GIB, 30)) {
       *reason =
-          "an operand is over 4 GiB; give the shape on the command line, with a smaller batch";
+          "a matrix is over 4 GiB; give a smaller shape on the command line";
       return WEFT_ERROR_ARGUMENT;
     }
   }

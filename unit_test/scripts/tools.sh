@@ -21,6 +21,7 @@ says 0 'precision +tf32 +the string' env WEFT_PRECISION=f16 weft-info serial,pre
 says 0 'math +auto +default' env WEFT_MATH= weft-info
 says 0 'read WEFT_NUMTHREAD; did you mean WEFT_NUM_THREADS' env WEFT_NUMTHREAD=2 weft-info
 says 0 'read weft_isa; did you mean WEFT_ISA' env weft_isa=avx2 weft-info
+says 0 'read WEFT_DIR$' env WEFT_DIR=/opt weft-info
 says 1 'WEFT_BIND is "tight"; the choices are' env WEFT_BIND=tight weft-info
 says 2 usage weft-info --what
 
@@ -28,9 +29,10 @@ says 2 usage weft-info --what
 WEFT_VERBOSE=2 "$program" 2>log
 {
   printf 'step 1\0\377 weft: weft_gemm type=f64 m=3\n'
-  sed 's/^/[1,0]<stderr>: /; s/$/\r/' log log
+  printf 'weft: weft_gemm type=f64 a_type=f64 b_type=f64 m=8 n=8 k=8'
+  grep weft_gemm log log | sed 's/^/[1,0]<stderr>: /; s/$/\r/'
 } >"my \$(log)"
-WEFT_GEMM_PATH=packed weft-tune --log "my \$(log)" F32:3x5X4:tn:batch=9 >tuned.sh
+KOKKOS_TOOLS_LIBS=absent.so WEFT_GEMM_PATH=packed weft-tune --log "my \$(log)" F32:3x5X4:tn:batch=9 >tuned.sh
 says 0 '^# f64 2x2x2, batch 1, calls 2$' cat tuned.sh
 says 0 '^# f32 3x5x4, batch 9' cat tuned.sh
 says 0 '^unset WEFT_GEMM_PATH$' cat tuned.sh
