@@ -4,7 +4,7 @@
 static weft_status create_plan(const char *operation, weft_space *space,
                                const weft_gemm_views *views, weft_gemm_plan **result) {
   weft_gemm_plan *plan = NULL;
-  WEFT_TRY(weft_gemm_plan_allocate(operation, space, 1, &plan));
+  WEFT_TRY(weft_gemm_plan_allocate(operation, space, 1, true, &plan));
   weft_status status = weft_gemm_plan_add(operation, plan, 0, views, &plan->batch);
   if (status == WEFT_OK && !plan->members->empty) {
     status = plan->backend->plan(operation, space, &plan->members->shape, &plan->batch,
@@ -29,7 +29,7 @@ static weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
                             const weft_gemm_operands *operands) {
   const weft_gemm_form *form = plan->forms;
   WEFT_TRY(weft_gemm_check_operands(operation, plan->space,
-                                    &(weft_gemm_views){&form->a, &form->b, &form->c}, &form->spans,
+                                    &(weft_gemm_views){form->a, form->b, form->c}, &form->spans,
                                     operands));
   if (weft_span_is_empty(form->spans.c)) return WEFT_OK;
   return plan->backend->run_plan(operation, plan->state, operands);

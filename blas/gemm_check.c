@@ -28,6 +28,7 @@ static bool batch_broadcasts(const weft_view *v, const weft_view *c) {
 weft_status weft_gemm_check_any_views(const char *operation, const weft_space *space,
                                       const weft_gemm_views *views, weft_gemm_spans *spans) {
   const weft_view *a = views->a, *b = views->b, *c = views->c;
+  if (c->rank == 3 && weft_gemm_is_ordinary(space, views, 3, spans)) return WEFT_OK;
   WEFT_TRY(check_operand(operation, "a", space, a, &spans->a));
   WEFT_TRY(check_operand(operation, "b", space, b, &spans->b));
   WEFT_TRY(check_operand(operation, "c", space, c, &spans->c));

@@ -27,46 +27,55 @@ WEFT_INLINE bool weft_gemm_matrices_match(const int64_t *a, const int64_t *b, co
   return a[0] == c[0] && b[1] == c[1] && a[1] == b[0];
 }
 
-/* Has a high bit set unless the matrix is not empty, and is too small for its sizes to overflow. */
-WEFT_INLINE uint64_t weft_gemm_size_bits(const weft_view *v) {
-  return ((uint64_t)v->extents[0] - 1) | ((uint64_t)v->extents[1] - 1) | (uint64_t)v->strides[0] |
-         (uint64_t)v->strides[1];
+/* Has a high bit set unless the view is not empty, and is too small for its sizes to overflow. */
+WEFT_INLINE uint64_t weft_gemm_size_bits(const weft_view *v, const int rank) {
+  uint64_t bits = 0;
+  for (int d = 0; d < rank; d++) bits |= ((uint64_t)v->extents[d] - 1) | (uint64_t)v->strides[d];
+  return bits;
 }
 
-WEFT_INLINE weft_span weft_gemm_forward_span(const weft_view *v, int64_t size) {
-  const int64_t last = (v->extents[0] - 1) * v->strides[0] + (v->extents[1] - 1) * v->strides[1];
-  return (weft_span){0, (last + 1) * size};
+WEFT_INLINE int64_t weft_gemm_last_offset(const weft_view *v, const int from, const int rank) {
+  int64_t last = 0;
+  for (int d = from; d < rank; d++) last += (v->extents[d] - 1) * v->strides[d];
+  return last;
 }
 
-/* Three single matrices that are plainly in order. A false answer only means "look closer". */
-WEFT_INLINE bool weft_gemm_is_ordinary(const weft_space *space, const weft_view *a,
-                                       const weft_view *b, const weft_view *c) {
-  enum { SAFE_BITS = 24 };
+/* Three single matrices, or three batches of one length, that are plainly in order. A false answer
+   only means "look closer". */
+WEFT_INLINE bool weft_gemm_is_ordinary(const weft_space *space, const weft_gemm_views *views,
+                                       const int rank, weft_gemm_spans *spans) {
+  const weft_view *a = views->a, *b = views->b, *c = views->c;
   const size_t kind = offsetof(weft_view, dtype), kind_bytes = offsetof(weft_view, extents) - kind;
-  return space->has_plain_policy && c->rank == 2 && !c->invalid && dtype_is_blas(c->dtype) &&
-         c->memory == space->backend->memory &&
-         memcmp((const char *)a + kind, (const char *)c + kind, kind_bytes) == 0 &&
-         memcmp((const char *)b + kind, (const char *)c + kind, kind_bytes) == 0 &&
-         (weft_gemm_size_bits(a) | weft_gemm_size_bits(b) | weft_gemm_size_bits(c)) >> SAFE_BITS ==
-             0 &&
-         weft_gemm_matrices_match(a->extents, b->extents, c->extents) &&
-         ((c->strides[0] == 1 && c->strides[1] >= c->extents[0]) ||
-          (c->strides[1] == 1 && c->strides[0] >= c->extents[1]));
+  const int safe_bits = rank == 2 ? 24 : 20, row = rank - 2, column = rank - 1;
+  const uint64_t size_bits =
+      weft_gemm_size_bits(a, rank) | weft_gemm_size_bits(b, rank) | weft_gemm_size_bits(c, rank);
+  const bool is_ordinary =
+      space->has_plain_policy && !c->invalid && dtype_is_blas(c->dtype) &&
+      c->memory == space->backend->memory &&
+      memcmp((const char *)a + kind, (const char *)c + kind, kind_bytes) == 0 &&
+      memcmp((const char *)b + kind, (const char *)c + kind, kind_bytes) == 0 &&
+      size_bits >> safe_bits == 0 &&
+      weft_gemm_matrices_match(a->extents + row, b->extents + row, c->extents + row) &&
+      ((c->strides[row] == 1 && c->strides[column] >= c->extents[row]) ||
+       (c->strides[column] == 1 && c->strides[row] >= c->extents[column])) &&
+      (rank == 2 || (a->extents[0] == c->extents[0] && b->extents[0] == c->extents[0] &&
+                     c->strides[0] > weft_gemm_last_offset(c, row, rank)));
+  if (WEFT_UNLIKELY(!is_ordinary)) return false;
+  const int64_t size = dtype_size(c->dtype);
+  spans->recipe = weft_gemm_plain_recipe(space, c->dtype);
+  spans->a = (weft_span){0, (weft_gemm_last_offset(a, 0, rank) + 1) * size};
+  spans->b = (weft_span){0, (weft_gemm_last_offset(b, 0, rank) + 1) * size};
+  spans->c = (weft_span){0, (weft_gemm_last_offset(c, 0, rank) + 1) * size};
+  return true;
 }
 
 /* Everything that does not depend on the views' data. */
 WEFT_INLINE weft_status weft_gemm_check_views(const char *operation, const weft_space *space,
                                               const weft_gemm_views *views,
                                               weft_gemm_spans *spans) {
-  if (WEFT_UNLIKELY(!weft_gemm_is_ordinary(space, views->a, views->b, views->c))) {
-    return weft_gemm_check_any_views(operation, space, views, spans);
-  }
-  const int64_t size = dtype_size(views->c->dtype);
-  spans->recipe = weft_gemm_plain_recipe(space, views->c->dtype);
-  spans->a = weft_gemm_forward_span(views->a, size);
-  spans->b = weft_gemm_forward_span(views->b, size);
-  spans->c = weft_gemm_forward_span(views->c, size);
-  return WEFT_OK;
+  if (WEFT_LIKELY(views->c->rank == 2 && weft_gemm_is_ordinary(space, views, 2, spans)))
+    return WEFT_OK;
+  return weft_gemm_check_any_views(operation, space, views, spans);
 }
 
 /* Whether the pointers are plainly in order; again, false is not a refusal. */

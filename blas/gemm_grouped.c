@@ -33,9 +33,7 @@ static weft_status add_group(const char *operation, weft_gemm_plan *plan, int64_
   member->count = group->count;
   member->empty |= group->count == 0;
   plan->entry_count += group->count;
-  plan->forms[g].rhythms.a = weft_view_rhythm(&group->a);
-  plan->forms[g].rhythms.b = weft_view_rhythm(&group->b);
-  plan->forms[g].rhythms.c = weft_view_rhythm(&group->c);
+  plan->forms[g].c_rhythm = weft_view_rhythm(&group->c);
   return WEFT_OK;
 }
 
@@ -47,7 +45,7 @@ static weft_status build_plan(const char *operation, weft_space *space, int64_t 
     return WEFT_REFUSE(operation, "group_count is %" PRId64 ", which is negative", group_count);
   }
   if (group_count > 0) WEFT_REQUIRE_POINTER(operation, groups);
-  WEFT_TRY(weft_gemm_plan_allocate(operation, space, group_count, plan));
+  WEFT_TRY(weft_gemm_plan_allocate(operation, space, group_count, !once, plan));
   (*plan)->grouped = true;
   for (int64_t g = 0; g < group_count; g++) {
     const weft_status status = add_group(operation, *plan, g, &groups[g]);
@@ -104,12 +102,12 @@ static weft_status check_group(const char *operation, const weft_gemm_plan *plan
   const weft_gemm_member *member = &plan->members[g];
   const weft_gemm_form *form = &plan->forms[g];
   const weft_space *space = plan->space;
-  WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], form->c.dtype));
-  WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], form->c.dtype));
+  WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], form->c->dtype));
+  WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], form->c->dtype));
   if (member->empty) return WEFT_OK;
-  WEFT_TRY(check_pointers(operation, space, &arrays[0], member, &form->a, form->spans.a));
-  WEFT_TRY(check_pointers(operation, space, &arrays[1], member, &form->b, form->spans.b));
-  return check_pointers(operation, space, &arrays[2], member, &form->c, form->spans.c);
+  WEFT_TRY(check_pointers(operation, space, &arrays[0], member, form->a, form->spans.a));
+  WEFT_TRY(check_pointers(operation, space, &arrays[1], member, form->b, form->spans.b));
+  return check_pointers(operation, space, &arrays[2], member, form->c, form->spans.c);
 }
 
 /* Other libraries take these arrays on the device, where reading them would be a crash. */

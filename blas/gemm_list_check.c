@@ -19,7 +19,7 @@ typedef struct {
   const weft_view *view;
   const void *data;
   weft_span span;
-  weft_rhythm rhythm;
+  weft_rhythm rhythm; /* zeros until it is needed */
 } suspect;
 
 static const weft_gemm_form *form_of(outputs *all, int64_t entry) {
@@ -69,14 +69,14 @@ static weft_status check_from(outputs *all, const suspect *x, int64_t position) 
   while (position < all->list->length && low_at(all, position) < x_high) {
     const uintptr_t low = low_at(all, position);
     const weft_rhythm theirs =
-        all->around ? all->around[position].rhythm : form_of(all, position)->rhythms.c;
+        all->around ? all->around[position].rhythm : form_of(all, position)->c_rhythm;
     const int64_t pitch = gcd_i64(x->rhythm.pitch, theirs.pitch);
     const int64_t phase = pitch ? ((int64_t)(low - x_low) % pitch + pitch) % pitch : 0;
     int64_t clear = pitch - theirs.run - phase; /* how much later a C could safely begin */
     if (phase < x->rhythm.run || clear < 0) {
       const int64_t entry = weft_gemm_entry_at(all->list, position);
       const weft_overlap found =
-          weft_find_overlap(&form_of(all, entry)->c, all->list->c[entry], x->view, x->data);
+          weft_find_overlap(form_of(all, entry)->c, all->list->c[entry], x->view, x->data);
       if (found != WEFT_DISJOINT) return refuse(all, found, entry, x);
       clear = 0; /* the rest of this chain is the same C */
     }
@@ -102,12 +102,12 @@ static weft_status check_outputs(outputs *all) {
     x.data = list->c[x.number];
     const weft_gemm_form *form = form_of(all, x.number);
     const uintptr_t low = (uintptr_t)x.data + (uintptr_t)form->spans.c.low;
-    x.view = &form->c;
+    x.view = form->c;
     x.span = form->spans.c;
-    x.rhythm = form->rhythms.c;
+    x.rhythm = form->c_rhythm;
     for (position++; position < list->length && low_at(all, position) == low; position++) {
       const int64_t entry = weft_gemm_entry_at(list, position);
-      if (!same_matrix(x.view, &form_of(all, entry)->c)) {
+      if (!same_matrix(x.view, form_of(all, entry)->c)) {
         return refuse(all, WEFT_OVERLAPPING, entry, &x);
       }
     }
@@ -117,12 +117,14 @@ static weft_status check_outputs(outputs *all) {
 }
 
 /* Checks data[x.number] and the `count - 1` after it. */
-static weft_status check_inputs(outputs *all, suspect x, const void *const *data, int64_t count) {
+WEFT_INLINE weft_status check_inputs(outputs *all, suspect x, const void *const *data,
+                                     int64_t count) {
   if (weft_span_is_empty(x.span)) return WEFT_OK;
   for (int64_t i = 0; i < count; i++, x.number++) {
     const uintptr_t low = (uintptr_t)data[i] + (uintptr_t)x.span.low;
     if (low >= all->high || (uintptr_t)data[i] + (uintptr_t)x.span.high <= all->low) continue;
     x.data = data[i];
+    if (x.rhythm.run == 0) x.rhythm = weft_view_rhythm(x.view);
     WEFT_TRY(check_from(all, &x, first_above(all, reach_at, 0, low)));
   }
   return WEFT_OK;
@@ -148,8 +150,8 @@ weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *pl
     if (plan->members[g].empty) continue;
     const weft_gemm_form *form = &plan->forms[g];
     const int64_t first = plan->members[g].first, count = plan->members[g].count;
-    const suspect a = {"a", first, &form->a, NULL, form->spans.a, form->rhythms.a};
-    const suspect b = {"b", first, &form->b, NULL, form->spans.b, form->rhythms.b};
+    const suspect a = {"a", first, form->a, NULL, form->spans.a, {0, 0}};
+    const suspect b = {"b", first, form->b, NULL, form->spans.b, {0, 0}};
     WEFT_TRY(check_inputs(&all, a, list->a + first, count));
     WEFT_TRY(check_inputs(&all, b, list->b + first, count));
     WEFT_TRY(check_scalar(&all, "alpha", g, &list->alpha[g]));

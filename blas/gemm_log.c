@@ -21,7 +21,7 @@ static figures in_figures(double bound) {
 static int64_t matrix_count(const weft_gemm_plan *plan) {
   if (plan->grouped) return plan->entry_count;
   int64_t count = 1;
-  for (int d = 0; d < plan->forms->c.rank - 2; d++) count *= plan->forms->c.extents[d];
+  for (int d = 0; d < plan->forms->c->rank - 2; d++) count *= plan->forms->c->extents[d];
   return count;
 }
 
@@ -31,8 +31,8 @@ static int64_t heaviest_group(const weft_gemm_plan *plan) {
   double most = 0;
   for (int64_t g = 0; plan->grouped && g < plan->group_count; g++) {
     const weft_gemm_form *form = &plan->forms[g];
-    const double work = (double)plan->members[g].count * (double)form->a.extents[0] *
-                        (double)form->a.extents[1] * (double)form->b.extents[1];
+    const double work = (double)plan->members[g].count * (double)form->a->extents[0] *
+                        (double)form->a->extents[1] * (double)form->b->extents[1];
     if (work > most) {
       most = work;
       heaviest = g;
@@ -55,7 +55,7 @@ static int64_t batch_stride(const weft_view *v, const weft_view *c) {
 /* How many matrices in a row are the logged steps apart; of a grouped batch, those of the group. */
 static int64_t run_length(const weft_gemm_plan *plan, int64_t group) {
   if (plan->grouped) return plan->members[group].count;
-  const weft_view *c = &plan->forms->c, *const operands[] = {&plan->forms->a, &plan->forms->b, c};
+  const weft_view *c = plan->forms->c, *const operands[] = {plan->forms->a, plan->forms->b, c};
   int64_t run = 1;
   for (int back = 3; back <= c->rank; back++) {
     for (int o = 0; o < 3 && c->extents[c->rank - back] > 1; o++) {
@@ -75,15 +75,15 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, w
     return WEFT_OK;
   }
   const int64_t group = heaviest_group(plan);
-  const weft_view *a = &plan->forms[group].a, *b = &plan->forms[group].b;
-  const weft_view *c = &plan->forms[group].c;
+  const weft_view *a = plan->forms[group].a, *b = plan->forms[group].b;
+  const weft_view *c = plan->forms[group].c;
   weft_gemm_info info;
   WEFT_TRY(weft_gemm_plan_info(plan, group, &info));
-#define PAIR "%" PRId64 ",%" PRId64 " run=%" PRId64
+#define PAIR "%" PRId64 ",%" PRId64
   fprintf(stderr,
           "weft: %s type=%s a_type=%s b_type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
           " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR " steps=" PAIR
-          ",%" PRId64
+          ",%" PRId64 " run=%" PRId64
           " space=%s path=%s isa=%s threads=%d unit=%s operands=%s accumulator=%s flushes=%d "
           "error=%s,%s,%s ns=%" PRId64 "\n",
           operation, weft_dtype_name(c->dtype), weft_dtype_name(a->dtype),
@@ -91,8 +91,8 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, w
           a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
           a->strides[a->rank - 1], b->strides[b->rank - 2], b->strides[b->rank - 1],
           c->strides[c->rank - 2], c->strides[c->rank - 1], batch_stride(a, c), batch_stride(b, c),
-          batch_stride(c, c), run_length(plan, group), weft_space_name(plan->space), info.path, info.isa, info.threads,
-          info.unit, info.operand_format, weft_dtype_name(info.accumulator),
+          batch_stride(c, c), run_length(plan, group), weft_space_name(plan->space), info.path,
+          info.isa, info.threads, info.unit, info.operand_format, weft_dtype_name(info.accumulator),
           info.flushes_subnormals, in_figures(info.relative_error).text,
           in_figures(info.operand_underflow).text, in_figures(info.absolute_error).text,
           watch->nanoseconds);

@@ -88,6 +88,20 @@ static WEFT_NOINLINE void arrange_batch(const weft_gemm_views *views, int64_t si
   for (int i = 0; i < batch->rank; i++) batch->count *= batch->axes[i].extent;
 }
 
+/* Matrices one after another, each with its own A and B, are as arrange_batch() would leave them.
+ */
+WEFT_INLINE bool take_plain_batch(const weft_gemm_views *views, int64_t size, int64_t input_size,
+                                  const weft_gemm_shape *shape, weft_gemm_batch *batch) {
+  const weft_view *c = views->c;
+  if (c->rank != 3 || c->extents[0] < 2 || shape->m.extent < 2 || shape->n.extent < 2) return false;
+  const weft_gemm_offsets step = {batch_step(views->a, 3, 0, input_size),
+                                  batch_step(views->b, 3, 0, input_size), c->strides[0] * size};
+  if (!step.a || !step.b || step.c <= 0 || !shape->m.step.a || !shape->n.step.b) return false;
+  batch->count = c->extents[0];
+  batch->axes[batch->rank++] = (weft_gemm_axis){batch->count, step};
+  return true;
+}
+
 WEFT_INLINE weft_gemm_offsets exchanged(weft_gemm_offsets x) {
   return (weft_gemm_offsets){x.b, x.a, x.c};
 }
@@ -135,7 +149,8 @@ void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_recipe recipe,
 
   batch->rank = 0;
   batch->count = m > 0 && n > 0;
-  if (WEFT_UNLIKELY(c->rank > 2) && batch->count > 0)
+  if (WEFT_UNLIKELY(c->rank > 2) && batch->count > 0 &&
+      !take_plain_batch(views, size, input_size, shape, batch))
     arrange_batch(views, size, input_size, shape, batch);
   if (shape->n.extent > 1 && (shape->m.extent == 1 || shape->n.step.c < shape->m.step.c)) {
     transpose_product(shape, batch);

@@ -5,12 +5,13 @@
 #include "core/heap.h"
 
 weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, int64_t group_count,
-                                    weft_gemm_plan **plan) {
+                                    bool keeps_views, weft_gemm_plan **plan) {
   weft_gemm_member *members =
       weft_heap_allocate(operation, "a plan's groups", group_count, sizeof *members);
   if (!members) return WEFT_ERROR_MEMORY;
-  weft_gemm_plan *made = weft_heap_allocate(
-      operation, "a plan", 1, sizeof *made + (size_t)group_count * sizeof(weft_gemm_form));
+  const size_t group_bytes = sizeof(weft_gemm_form) + (keeps_views ? 3 * sizeof(weft_view) : 0);
+  weft_gemm_plan *made =
+      weft_heap_allocate(operation, "a plan", 1, sizeof *made + (size_t)group_count * group_bytes);
   if (!made) {
     free(members);
     return WEFT_ERROR_MEMORY;
@@ -18,7 +19,8 @@ weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, in
   *made = (weft_gemm_plan){.space = space,
                            .backend = space->backend->gemm,
                            .group_count = group_count,
-                           .members = members};
+                           .members = members,
+                           .views = keeps_views ? (weft_view *)(made->forms + group_count) : NULL};
   weft_space_retain(space);
   *plan = made;
   return WEFT_OK;
@@ -28,9 +30,12 @@ weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int6
                                const weft_gemm_views *views, weft_gemm_batch *batch) {
   weft_gemm_form *form = &plan->forms[group];
   WEFT_TRY(weft_gemm_check_views(operation, plan->space, views, &form->spans));
-  form->a = *views->a;
-  form->b = *views->b;
-  form->c = *views->c;
+  form->a = views->a, form->b = views->b, form->c = views->c;
+  if (plan->views) {
+    weft_view *kept = plan->views + 3 * group;
+    kept[0] = *form->a, kept[1] = *form->b, kept[2] = *form->c;
+    form->a = &kept[0], form->b = &kept[1], form->c = &kept[2];
+  }
   weft_gemm_member *member = &plan->members[group];
   weft_gemm_normalise(views, form->spans.recipe, &member->shape, batch);
   member->empty = batch->count == 0;

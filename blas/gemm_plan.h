@@ -5,13 +5,11 @@
 #include "blas/gemm_check.h"
 #include "core/watch.h"
 
-/* A product's views without their data, and what was learnt from checking them. */
+/* A product's views, whose data is not looked at, and what was learnt from checking them. */
 typedef struct {
   weft_gemm_spans spans;
-  weft_view a, b, c;
-  struct {
-    weft_rhythm a, b, c;
-  } rhythms; /* grouped plans only */
+  const weft_view *a, *b, *c;
+  weft_rhythm c_rhythm; /* grouped plans only */
 } weft_gemm_form;
 
 /* Room to sort the entries of a grouped batch by address. */
@@ -31,12 +29,13 @@ struct weft_gemm_plan {
   weft_gemm_batch batch;     /* strided plans only */
   int64_t entry_count;       /* grouped plans only, like the index */
   weft_gemm_index index;
+  weft_view *views;       /* three a group; NULL in a plan that ends before its caller's views do */
   weft_gemm_form forms[]; /* one a group */
 };
 
 /* A plan with room for its groups, which weft_gemm_plan_destroy() accepts at any stage. */
 weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, int64_t group_count,
-                                    weft_gemm_plan **plan);
+                                    bool keeps_views, weft_gemm_plan **plan);
 
 /* Checks the views, and fills in the group's form and member. */
 weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,

@@ -38,6 +38,21 @@ static void check_small_kernels(weft_space *space, weft_dtype dtype) {
 
 TEST(every_small_kernel_is_right_in_every_form) { for_each_kernel_set("", check_small_kernels); }
 
+static void check_end_to_end(weft_space *space, weft_dtype dtype) {
+  for (int m = 1; m <= 8; m++) {
+    for (int k = 1; k <= 8; k++) {
+      for (int ending = 0; ending < COUNT_OF(endings); ending++) {
+        check_form(space, dtype, (batch_size){3, m, 1, k}, 0, ending);
+        check_form(space, dtype, (batch_size){6, m, 3, k}, (m + k) % 2 * 4, ending);
+      }
+    }
+  }
+}
+
+TEST(stores_that_spill_onto_the_next_column_are_put_right) {
+  for_each_kernel_set("", check_end_to_end);
+}
+
 /* 81 rows are more than a strip of the longest vectors. */
 static void check_tiles(weft_space *space, weft_dtype dtype) {
   for (int m = 1; m <= 81; m++) {
@@ -51,6 +66,17 @@ static void check_tiles(weft_space *space, weft_dtype dtype) {
 }
 
 TEST(every_tile_is_right_at_every_height) { for_each_kernel_set("", check_tiles); }
+
+/* Only this much work is worth the search. */
+static void check_weighed_tiles(weft_space *space, weft_dtype dtype) {
+  for (int turn = 0; turn < 12; turn++) {
+    const int64_t m = random_between(1, 70), n = turn ? random_between(1, 30) : 901;
+    const int64_t k = random_between(1, 20), count = 1 + 13000 / (m * n + (m + n) * k);
+    check_form(space, dtype, (batch_size){count, m, n, k}, turn % 8, turn % 3);
+  }
+}
+
+TEST(tiles_chosen_by_cost_cover_a_long_batch) { for_each_kernel_set("", check_weighed_tiles); }
 
 static void check_registers(weft_space *space, weft_dtype dtype) {
   static const int64_t counts[] = {2, 17, 67};
@@ -102,6 +128,8 @@ TEST(interleaved_batches_of_every_length_are_right) { for_each_kernel_set("", ch
 
 RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
                 cmocka_unit_test(every_small_kernel_is_right_in_every_form),
+                cmocka_unit_test(stores_that_spill_onto_the_next_column_are_put_right),
+                cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),
                 cmocka_unit_test(every_tile_is_right_at_every_height),
                 cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
                 cmocka_unit_test(interleaved_batches_with_power_of_two_strides_are_right),

@@ -7,10 +7,13 @@ enum {
   LEAST_REGISTER_BATCH = 32, /* pays for working out the permutations */
   B_BLOCK_BYTES = 9 << 18,   /* more packs A fewer times, but is most of the workspace */
   MOST_A_BLOCK_BYTES = 1 << 20,
+  LEAST_WEIGHED_BYTES = 48 << 10, /* of operands, whose time a search adds 3% to */
   LEAST_PACKED_COLUMNS = 48, /* uses of each strip of A that repay copying it for locality alone */
-  /* Interleaved matrices that go through all the tiles together. They are given level 2, because
-     every element is in a different place and a short run of each would waste the prefetchers. */
-  LANE_CHUNK_BYTES = 128 << 10,
+  /* Interleaved matrices that go through all the tiles together. From memory they are given level
+     2, because every element is in a different place and a short run would waste the prefetchers.
+   */
+  CACHED_LANE_BYTES = 24 << 10,
+  STREAMED_LANE_BYTES = 192 << 10,
   LEAST_PACKED_LANE_SIDES = 6, /* m + n; smaller matrices fit the ways of one set */
   MOST_PACKED_LANE_BYTES = 2 << 20,
   L1_WAY_BYTES = 4096 /* addresses this far apart compete for one set of level 1 */
@@ -83,13 +86,14 @@ static int64_t size_blocks(const weft_host *host, weft_gemm_method *method) {
 
 /* A batch whose length has a large power of two in it puts every element in the same few sets of
    each cache. A and B are then packed a chunk at a time. Returns the workspace. */
-static int64_t size_lanes(weft_gemm_method *method) {
+static int64_t size_lanes(weft_gemm_method *method, bool streams) {
+  const int64_t bytes = streams ? STREAMED_LANE_BYTES : CACHED_LANE_BYTES;
   const int64_t line = WEFT_CACHE_LINE / element_bytes(method);
-  method->chunk = round_up(max_i64(LANE_CHUNK_BYTES / matrix_bytes(method), 1), line);
+  method->chunk = round_up(max_i64(bytes / matrix_bytes(method), 1), line);
   const int64_t step = abs_i64(method->k.step.a) | abs_i64(method->m.step.a);
   const int64_t sides = method->m.extent + method->n.extent;
   const int64_t run = weft_gemm_padded_column(method->kernels, method->chunk);
-  const bool crowded = (step & -step) >= L1_WAY_BYTES / 4 && sides >= LEAST_PACKED_LANE_SIDES;
+  const bool crowded = (step & -step) >= L1_WAY_BYTES / 8 && sides >= LEAST_PACKED_LANE_SIDES;
   if (!crowded || sides > MOST_PACKED_LANE_BYTES / run / method->k.extent) return 0;
   return sides * method->k.extent * run;
 }
@@ -105,7 +109,7 @@ WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
   method->kernels = kernels;
   method->loop = kernel;
   method->path = WEFT_PATH_DIRECT;
-  method->staged = method->streaming = false;
+  method->staged = method->streaming = method->weighs_tiles = false;
   method->workspace_bytes = 0;
   return true;
 }
@@ -124,15 +128,19 @@ static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_ax
       method->path != WEFT_PATH_INTERLEAVED && method->path != WEFT_PATH_REGISTERS;
   if (in_tiles) method->kernels = tile_kernels(method);
   method->staged = in_tiles && method->m.step.c != element_bytes(method);
-  method->streaming = weft_gemm_streams(host, (double)share * (double)matrix_bytes(method));
-  method->streaming &= along->extent > 1 && method->path != WEFT_PATH_INTERLEAVED &&
-                       method->path != WEFT_PATH_BLOCKED;
+  const double bytes = (double)share * (double)matrix_bytes(method);
+  const bool streams = weft_gemm_streams(host, bytes);
+  method->streaming = streams && along->extent > 1 && method->path != WEFT_PATH_INTERLEAVED &&
+                      method->path != WEFT_PATH_BLOCKED;
+
+  method->weighs_tiles = bytes >= LEAST_WEIGHED_BYTES;
 
   method->workspace_bytes = 0;
   if (method->k.extent > 0) {
     if (method->path == WEFT_PATH_PACKED) method->workspace_bytes = weft_gemm_packed_bytes(method);
     if (method->path == WEFT_PATH_BLOCKED) method->workspace_bytes = size_blocks(host, method);
-    if (method->path == WEFT_PATH_INTERLEAVED) method->workspace_bytes = size_lanes(method);
+    if (method->path == WEFT_PATH_INTERLEAVED)
+      method->workspace_bytes = size_lanes(method, streams);
     if (method->staged) method->workspace_bytes += WEFT_STAGE_BYTES;
   }
   weft_gemm_lay_out(method);
@@ -165,7 +173,7 @@ void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method
     method->path = can_run(method, WEFT_PATH_DIRECT) ? WEFT_PATH_DIRECT : WEFT_PATH_PACKED;
     method->kernels = tile_kernels(method);
   }
-  method->staged = method->streaming = false;
+  method->staged = method->streaming = method->weighs_tiles = false;
   method->workspace_bytes = 0;
   weft_gemm_lay_out(method);
 }

@@ -105,6 +105,8 @@ typedef struct weft_gemm_kernels {
   /* tiles[v][n - 1] is v vectors by n columns, for v up to `most_vectors` and n up to
      most_columns[v]. The job's rows reach into the last vector. tiles[0] is for less than one. */
   int most_vectors;
+  int parts;
+  int hidden_sums;   /* with more, the core cannot store one tile while it starts the next */
   int block_vectors; /* the best height when A comes from level 2 */
   int most_columns[WEFT_TILE_VECTORS + 1];
   weft_tile tiles[WEFT_TILE_VECTORS + 1][WEFT_TILE_COLUMNS];
@@ -112,6 +114,10 @@ typedef struct weft_gemm_kernels {
   /* small[m - 1][k - 1] holds all of an m x k A in registers, and takes one column as a panel.
      A's rows or its columns are contiguous. NULL where A does not fit. */
   weft_tile small[WEFT_SMALL_SIDE][WEFT_SMALL_SIDE];
+
+  /* The same for a batch of column-major matrices that lie end to end, and an update that is not
+     WEFT_GEMM_GENERAL. Two more matrices must follow, whose C is to be computed next. */
+  weft_tile dense[WEFT_SMALL_SIDE][WEFT_SMALL_SIDE];
 
   /* lane_tiles[m][n - 1] is m rows by n columns of a vector's worth of interleaved matrices.
      lane_tiles[0][0] is one element of fewer matrices than that. */

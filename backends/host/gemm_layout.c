@@ -1,11 +1,14 @@
 /* Cutting a shape into strips of rows and panels of columns, for the tiles. */
+#include <math.h>
+
 #include "backends/host/gemm_layout.h"
 
 enum {
   /* Operands that go through all the tiles together. More spreads the cost of each call wider, but
      they must stay in level 1 meanwhile. */
   CHUNK_BYTES = 16 << 10,
-  FEW_COLUMNS = 24, /* past this, a second call for narrower panels costs nothing to speak of */
+  CALL_COST = 256,          /* of a tile function, in the units of tile_cost() */
+  COSTED_SIDE = 840,        /* stands for any longer n, since every width divides it */
   LONGEST_SMALL_SPAN = 1024 /* longer matrices are streams that the hardware finds for itself */
 };
 
@@ -14,15 +17,74 @@ int64_t weft_gemm_packed_bytes(const weft_gemm_method *method) {
   return max_i64(strip, CHUNK_BYTES);
 }
 
-/* Panels all of one width need only one call, which is worth a column or two of that width. */
-static weft_cut cut_columns(const weft_gemm_kernels *kernels, int64_t vectors, int64_t n) {
-  const int64_t most = kernels->most_columns[vectors];
-  const weft_cut even = weft_cut_evenly(n, most);
-  if (even.rest == 0 || n > FEW_COLUMNS) return even;
-  for (int64_t size = even.size - 1; 3 * size >= 2 * most; size--) {
-    if (n % size == 0) return (weft_cut){size, n / size, 0};
+/* Eighths of a cycle, as measured on a core that does two FMAs and two loads in each. A step along
+   k waits for the FMAs, for the loads, or for the last step's sums. */
+static int64_t tile_cost(const weft_gemm_method *method, int64_t vectors, int64_t columns) {
+  const weft_gemm_kernels *kernels = method->kernels;
+  const int64_t results = vectors * columns, factors = columns * kernels->parts;
+  const int64_t step = max_i64(max_i64(4 * vectors * factors + 1, 9 * (vectors + factors) / 2), 33);
+  const int64_t between_tiles = vectors * factors <= kernels->hidden_sums ? 32 : 10 * results;
+  return max_i64(method->k.extent * step + between_tiles, 16 * results + 32);
+}
+
+typedef struct {
+  weft_cut cut;
+  int64_t cost;
+} costed_cut;
+
+/* The cost of a call is shared by a chunk's matrices. */
+static costed_cut cut_columns(const weft_gemm_method *method, int64_t vectors, int64_t call_cost) {
+  const int64_t n = min_i64(method->n.extent, COSTED_SIDE);
+  const int64_t most = min_i64(method->kernels->most_columns[vectors], n);
+  costed_cut best = {.cost = INT64_MAX};
+  for (int64_t size = most; 2 * size >= most; size--) {
+    const weft_cut cut = weft_cut_evenly(n, size);
+    int64_t cost = call_cost + cut.count * tile_cost(method, vectors, cut.size);
+    if (cut.rest > 0) cost += call_cost + cut.rest * tile_cost(method, vectors, cut.size - 1);
+    if (cost < best.cost) best = (costed_cut){cut, cost};
+    size = cut.size;
   }
-  return even;
+  if (n < method->n.extent) best.cut = weft_cut_evenly(method->n.extent, best.cut.size);
+  return best;
+}
+
+static void choose_tiles(weft_gemm_method *method, int64_t vectors) {
+  const int64_t most = min_i64(method->kernels->most_vectors, vectors);
+  if (!method->weighs_tiles) {
+    const int *widths = method->kernels->most_columns;
+    method->strips = weft_cut_evenly(vectors, most);
+    for (int thinner = 0; thinner <= (method->strips.rest > 0); thinner++)
+      method->panels[thinner] =
+          weft_cut_evenly(method->n.extent, widths[method->strips.size - thinner]);
+    return;
+  }
+  const int64_t call_cost = CALL_COST / method->chunk;
+  costed_cut panels[WEFT_TILE_VECTORS + 1] = {{{0}, 0}};
+  double least = INFINITY;
+  for (int64_t size = most; 2 * size >= most && (size > 1 || most == 1); size--) {
+    const weft_cut strips = weft_cut_evenly(vectors, size);
+    size = strips.size;
+    for (int64_t v = size; v >= size - (strips.rest > 0); v--) {
+      if (panels[v].cost == 0) panels[v] = cut_columns(method, v, call_cost);
+    }
+    const double cost = (double)strips.count * (double)panels[size].cost +
+                        (double)strips.rest * (double)panels[size - 1].cost;
+    if (cost >= least) continue;
+    least = cost;
+    method->strips = strips;
+    method->panels[0] = panels[size].cut;
+    method->panels[1] = panels[size - 1].cut;
+  }
+}
+
+static bool lies_end_to_end(const weft_gemm_method *method) {
+  const weft_gemm_axis *m = &method->m, *n = &method->n, *k = &method->k;
+  const int64_t size = element_bytes(method), a_column = m->extent * size,
+                b_column = k->extent * size;
+  return m->step.a == size && k->step.b == size && (k->extent == 1 || k->step.a == a_column) &&
+         (n->extent == 1 || (n->step.b == b_column && n->step.c == a_column)) &&
+         method->step.a == k->extent * a_column && method->step.b == n->extent * b_column &&
+         method->step.c == n->extent * a_column;
 }
 
 static void lay_out_strips(weft_gemm_method *method) {
@@ -31,27 +93,30 @@ static void lay_out_strips(weft_gemm_method *method) {
   const int64_t vectors = (m + lanes(method) - 1) >> kernels->lanes_shift;
   const bool packs = method->path == WEFT_PATH_PACKED;
   bool paced = method->streaming;
+  method->chunk = max_i64(CHUNK_BYTES / matrix_bytes(method), 1);
   method->whole = small_kernel(kernels, method);
   if (method->whole) {
     const int64_t span = max_i64(max_i64(method->step.a, method->step.b), method->step.c);
     method->job.panels = n;
     method->job.span = method->streaming && span <= LONGEST_SMALL_SPAN ? span : 0;
+    method->strips = (weft_cut){vectors, 1, 0};
+    method->panels[0] = (weft_cut){1, n, 0};
     paced = false;
-  } else if (vectors <= kernels->most_vectors) {
-    const weft_cut panels = cut_columns(kernels, vectors, n);
+    if (!packs && kernels->dense[m - 1][method->k.extent - 1] && lies_end_to_end(method)) {
+      method->loop = weft_gemm_end_to_end;
+      return;
+    }
+  } else {
+    choose_tiles(method, vectors);
+    const weft_cut panels = method->panels[0];
     method->job.panels = panels.count;
-    if (panels.rest == 0) method->whole = weft_tiles_for(kernels, m)[panels.size - 1];
+    if (method->strips.size == vectors && panels.rest == 0)
+      method->whole = weft_tiles_for(kernels, m)[panels.size - 1];
   }
   if (method->whole && !packs && !paced) {
     method->loop = method->whole;
     return;
   }
-  method->strips = weft_cut_evenly(vectors, kernels->most_vectors);
-  method->panels[0] = cut_columns(kernels, method->strips.size, n);
-  if (method->strips.rest > 0) {
-    method->panels[1] = cut_columns(kernels, method->strips.size - 1, n);
-  }
-  method->chunk = max_i64(CHUNK_BYTES / matrix_bytes(method), 1);
   const int64_t strip = method->strips.size * vector_bytes(method) * method->k.extent;
   if (packs) method->chunk = min_i64(method->chunk, weft_gemm_packed_bytes(method) / strip);
   method->strips_together = max_i64(CHUNK_BYTES / 2 / strip, 1);

@@ -30,6 +30,7 @@ struct weft_gemm_method {
   weft_gemm_path path;
   bool staged;             /* C has no unit stride, and is copied through the workspace */
   bool streaming;          /* the operands come from memory, so the loop prefetches */
+  bool weighs_tiles;       /* there is work enough to repay a search for the quickest */
   int64_t workspace_bytes; /* in whole cache lines */
 
   weft_tile whole;                   /* the kernel that covers C in one call, if one does */
@@ -76,8 +77,8 @@ static inline int64_t weft_gemm_padded_column(const weft_gemm_kernels *kernels, 
 }
 
 /* Each takes a method's own job, and finds the method from that. */
-weft_tile_function weft_gemm_in_strips, weft_gemm_in_lanes, weft_gemm_in_blocks, weft_gemm_staged,
-    weft_gemm_converted, weft_gemm_scale;
+weft_tile_function weft_gemm_in_strips, weft_gemm_end_to_end, weft_gemm_in_lanes,
+    weft_gemm_in_blocks, weft_gemm_staged, weft_gemm_converted, weft_gemm_scale;
 
 static inline const weft_gemm_method *weft_gemm_method_of(const weft_tile_job *job) {
   _Static_assert(offsetof(weft_gemm_method, job) == 0, "the job comes first");

@@ -102,13 +102,23 @@ void weft_gemm_in_strips(const weft_tile_job *own, const weft_gemm_pass *pass, c
   }
 }
 
+void weft_gemm_end_to_end(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
+                          const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
+  const int64_t dense = pass->update == WEFT_GEMM_GENERAL ? 0 : max_i64(count - 2, 0);
+  if (dense > 0) method->kernels->dense[own->rows - 1][own->depth - 1](own, pass, a, b, c, dense);
+  const weft_gemm_place rest = weft_gemm_move((weft_gemm_place){a, b, c}, own->step, dense);
+  method->whole(own, pass, rest.a, rest.b, rest.c, count - dense);
+}
+
 /* Copies `count` interleaved matrices of `rows` x `columns` to `to`, with their elements `run`
    bytes apart in column-major order. */
-static void pack_lanes(char *to, const char *from, int64_t size, int64_t count, int64_t run,
-                       weft_copy_axis rows, weft_copy_axis columns) {
-  rows.dst = run;
-  columns.dst = rows.extent * run;
-  weft_copy_block(to, from, size, (weft_copy_axis[]){{count, size, size}, rows, columns});
+static void pack_lanes(const weft_gemm_kernels *kernels, char *to, const char *from, int64_t count,
+                       int64_t run, weft_copy_axis rows, weft_copy_axis columns) {
+  const int64_t size = (int64_t)1 << kernels->size_shift;
+  kernels->pack(&(weft_pack_job){count, rows.extent, columns.extent, size, rows.src, columns.src,
+                                 run, rows.extent * run},
+                to, from);
 }
 
 static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass *pass,
@@ -118,13 +128,14 @@ static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass 
   const int64_t size = method->step.c, vector = size << kernels->lanes_shift;
   weft_tile_job job = method->job;
   job.step = (weft_gemm_offsets){vector, vector, vector};
+  job.panels = 1;
   if (method->workspace_bytes > 0) {
     const int64_t run = weft_gemm_padded_column(kernels, method->chunk),
                   count = vectors << kernels->lanes_shift;
     char *a = pass->workspace, *b = a + m * k * run;
-    pack_lanes(a, start.a, size, count, run, (weft_copy_axis){m, 0, job.a_row},
+    pack_lanes(kernels, a, start.a, count, run, (weft_copy_axis){m, 0, job.a_row},
                (weft_copy_axis){k, 0, job.a_depth});
-    pack_lanes(b, start.b, size, count, run, (weft_copy_axis){k, 0, job.b_depth},
+    pack_lanes(kernels, b, start.b, count, run, (weft_copy_axis){k, 0, job.b_depth},
                (weft_copy_axis){n, 0, job.b_column});
     start = (weft_gemm_place){a, b, start.c};
     job.a_row = job.b_depth = run;
@@ -135,7 +146,13 @@ static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass 
     const int64_t rows = method->strips.size - (strip >= method->strips.count);
     const weft_gemm_place at =
         weft_gemm_move(start, (weft_gemm_offsets){job.a_row, 0, job.c_row}, row);
-    run_strip(kernels->lane_tiles[rows], method->panels[0], &job, pass, at, vectors);
+    /* A tile goes along the whole chunk, so that it is done with a line of C before the next. */
+    for (int64_t panel = 0, column = 0; column < n; panel++) {
+      const int64_t width = method->panels[0].size - (panel >= method->panels[0].count);
+      kernels->lane_tiles[rows][width - 1](&job, pass, at.a, at.b + column * job.b_column,
+                                           at.c + column * job.c_column, vectors);
+      column += width;
+    }
     row += rows;
   }
 }
@@ -173,7 +190,7 @@ void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, cons
   weft_gemm_pass inner_pass = *pass;
   inner_pass.workspace += WEFT_STAGE_BYTES;
   weft_gemm_method inner = *method;
-  inner.staged = false;
+  inner.staged = inner.weighs_tiles = false;
   inner.m.step.c = size;
   inner.n.step.c = most_rows * size;
   inner.step.c = block_bytes;

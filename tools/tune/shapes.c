@@ -13,7 +13,8 @@ static const int64_t largest_number = INT64_C(1) << 40, largest_side = 1 << 20;
 static double shorten_batch(shape *s) {
   const int64_t count = s->count, most_bytes = 1 << 30;
   for (int o = 0; o < 3; o++) {
-    const int64_t step = llabs(s->strides[o][0]) * (int64_t)weft_dtype_size((weft_dtype)s->types[o]);
+    const int64_t step =
+        llabs(s->strides[o][0]) * (int64_t)weft_dtype_size((weft_dtype)s->types[o]);
     if (step > most_bytes / s->count) s->count = step < most_bytes ? most_bytes / step : 1;
   }
   return (double)count / (double)s->count;
@@ -117,8 +118,9 @@ static bool read_line(const char *line, shape *s, double *runs, int64_t *nanosec
   int64_t steps[3], batch = 0;
   *s = (shape){.m = 0};
   bool good = read_field(line, " m=", 1, &s->m) && read_field(line, " n=", 1, &s->n) &&
-              read_field(line, " k=", 1, &s->k) && read_field(line, " batch=", 1, &batch) && read_field(line, " run=", 1, &s->count) &&
-              read_field(line, " steps=", 3, steps) && read_field(line, " ns=", 1, nanoseconds);
+              read_field(line, " k=", 1, &s->k) && read_field(line, " batch=", 1, &batch) &&
+              read_field(line, " run=", 1, &s->count) && read_field(line, " steps=", 3, steps) &&
+              read_field(line, " ns=", 1, nanoseconds);
   for (int o = 0; good && o < 3; o++) {
     const char *type = strstr(line, types[o]);
     s->types[o] =
@@ -144,7 +146,8 @@ static size_t read_log(workloads *all, FILE *file) {
   size_t size = 0, found = 0;
   for (ssize_t length; (length = getline(&line, &size, file)) >= 0;) {
     const char *start = memmem(line, (size_t)length, mark, strlen(mark));
-    for (const char *later; start && (later = strstr(start + 1, mark));) start = later; /* cut short */
+    for (const char *later; start && (later = strstr(start + 1, mark));)
+      start = later; /* cut short */
     shape s;
     double runs = 1;
     int64_t nanoseconds = 0;

@@ -31,8 +31,7 @@ weft_status open_bench(weft_space *space, const workloads *all, bench *b, const 
       most[o] = fmax(most[o], bytes_of(&v));
     }
     if (most[o] > ldexp(MOST_GIB, 30)) {
-      *reason =
-          "a matrix is over 4 GiB; give a smaller shape on the command line";
+      *reason = "a matrix is over 4 GiB; give a smaller shape on the command line";
       return WEFT_ERROR_ARGUMENT;
     }
   }

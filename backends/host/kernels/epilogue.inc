@@ -29,17 +29,23 @@ WEFT_INLINE void join_parts(vec *sums, const int count) {
     sums[i] = vec_subtract_add(sums[i], vec_swap_pairs(sums[count + i]));
 }
 
-/* The same, with the conjugates and alpha. */
+/* Changes the signs of real parts if `which` has bit 0, and of imaginary ones if bit 1. */
+WEFT_INLINE vec negate_parts(vec x, int which) {
+  typedef int64_t bits __attribute__((vector_size(VEC_BYTES)));
+#define EIGHT(re, im) \
+  { re, im, re, im, re, im, re, im, re, im, re, im, re, im, re, im }
+  static const real signs[4][16] = {{0}, EIGHT(-0.0F, 0), EIGHT(0, -0.0F), EIGHT(-0.0F, -0.0F)};
+  return (vec)((bits)x ^ (bits)vec_load((const char *)signs[which]));
+}
+
+/* join_parts(), with the conjugates and alpha. */
 WEFT_INLINE void finish_product(const weft_gemm_pass *pass, vec *sums, const int count) {
-  if (PARTS == 2 && (pass->conjugate_a || pass->conjugate_b)) {
-    const real a = pass->conjugate_a ? -1 : 1, b = pass->conjugate_b ? -1 : 1;
-    UNROLLED
-    for (int i = 0; i < count; i++) {
-      sums[i] = sums[i] * vec_set_pairs(1, a);
-      sums[count + i] = sums[count + i] * vec_set_pairs(b, a * b);
-    }
+  const int a = pass->conjugate_a, b = pass->conjugate_b;
+  UNROLLED
+  for (int i = 0; PARTS == 2 && i < count; i++) {
+    const vec turned = negate_parts(vec_swap_pairs(sums[count + i]), (a == b) + 2 * b);
+    sums[i] = negate_parts(sums[i], 2 * a) + turned;
   }
-  join_parts(sums, count);
   if (pass->alpha.kind != WEFT_FACTOR_ONE) multiply_by(&pass->alpha, sums, count);
 }
 

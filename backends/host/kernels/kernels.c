@@ -25,6 +25,7 @@
 #include "backends/host/kernels/pack.inc"
 #include "backends/host/kernels/tile.inc"
 #include "backends/host/kernels/small.inc"
+#include "backends/host/kernels/dense.inc"
 #include "backends/host/kernels/registers.inc"
 /* clang-format on */
 
@@ -36,6 +37,8 @@ const weft_gemm_kernels KERNELS_NAME = {
     .size_shift = __builtin_ctz(ELEMENT_BYTES),
     .lanes_shift = __builtin_ctz(LANES),
     .most_vectors = MOST_VECTORS,
+    .parts = PARTS,
+    .hidden_sums = VEC_REGISTERS > 16 ? MOST_SUMS : 9,
     .block_vectors = VEC_REGISTERS > 16 ? 4 : 3,
     .most_columns = {MOST_COLUMNS(1), MOST_COLUMNS(1), MOST_COLUMNS(2), MOST_COLUMNS(3),
                      MOST_COLUMNS(4)},
@@ -43,6 +46,7 @@ const weft_gemm_kernels KERNELS_NAME = {
 #ifndef WIDEN_A
 #if VEC_SMALL_KERNELS
     .small = {EACH_SMALL(SMALL_ENTRY)},
+    .dense = {EACH_SMALL(DENSE_ENTRY)},
 #endif
     .lane_rows = LANE_ROWS,
     .lane_columns = LANE_COLUMNS,
