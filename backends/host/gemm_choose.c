@@ -52,7 +52,7 @@ static weft_gemm_path best_path(const weft_host *host, const weft_gemm_method *m
                                 int64_t count) {
   const int64_t m = method->m.extent, n = method->n.extent, k = method->k.extent;
   if (k > WEFT_GEMM_DEPTH) return WEFT_PATH_BLOCKED;
-  if (count >= LEAST_REGISTER_BATCH && can_run(method, WEFT_PATH_REGISTERS)) {
+  if (count >= LEAST_REGISTER_BATCH && weft_gemm_prefers_registers(method)) {
     return WEFT_PATH_REGISTERS;
   }
   if (can_run(method, WEFT_PATH_INTERLEAVED) &&
@@ -167,7 +167,7 @@ void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method
   } else if (method->m.step.c != element_bytes(method)) {
     method->path = WEFT_PATH_INTERLEAVED;
     method->chunk = round_up(count, lanes(method));
-  } else if (count >= LEAST_REGISTER_BATCH && can_run(method, WEFT_PATH_REGISTERS)) {
+  } else if (count >= LEAST_REGISTER_BATCH && weft_gemm_prefers_registers(method)) {
     method->path = WEFT_PATH_REGISTERS;
   } else {
     method->path = can_run(method, WEFT_PATH_DIRECT) ? WEFT_PATH_DIRECT : WEFT_PATH_PACKED;

@@ -77,11 +77,15 @@ static void choose_tiles(weft_gemm_method *method, int64_t vectors) {
   }
 }
 
-static bool lies_end_to_end(const weft_gemm_method *method) {
+bool weft_gemm_has_dense_kernel(const weft_gemm_method *method) {
   const weft_gemm_axis *m = &method->m, *n = &method->n, *k = &method->k;
+  if (!small_kernel(method->kernels, method) ||
+      !method->kernels->dense[m->extent - 1][k->extent - 1])
+    return false;
   const int64_t size = element_bytes(method), a_column = m->extent * size,
                 b_column = k->extent * size;
-  return m->step.a == size && k->step.b == size && (k->extent == 1 || k->step.a == a_column) &&
+  return m->step.a == size && m->step.c == size && k->step.b == size &&
+         (k->extent == 1 || k->step.a == a_column) &&
          (n->extent == 1 || (n->step.b == b_column && n->step.c == a_column)) &&
          method->step.a == k->extent * a_column && method->step.b == n->extent * b_column &&
          method->step.c == n->extent * a_column;
@@ -102,7 +106,7 @@ static void lay_out_strips(weft_gemm_method *method) {
     method->strips = (weft_cut){vectors, 1, 0};
     method->panels[0] = (weft_cut){1, n, 0};
     paced = false;
-    if (!packs && kernels->dense[m - 1][method->k.extent - 1] && lies_end_to_end(method)) {
+    if (!packs && weft_gemm_has_dense_kernel(method)) {
       method->loop = weft_gemm_end_to_end;
       return;
     }

@@ -10,8 +10,11 @@ void weft_gemm_lay_out(weft_gemm_method *method);
 /* The workspace of the packed path, for this shape or any part of it. */
 int64_t weft_gemm_packed_bytes(const weft_gemm_method *method);
 
-/* Whether the registers path can run the method's shape, and laying it out if so. */
+bool weft_gemm_has_dense_kernel(const weft_gemm_method *method);
+
+/* Whether the registers path can run the method's shape, whether it should, and laying it out. */
 bool weft_gemm_fits_registers(const weft_gemm_method *method);
+bool weft_gemm_prefers_registers(const weft_gemm_method *method);
 void weft_gemm_lay_out_registers(weft_gemm_method *method);
 
 static inline int64_t element_bytes(const weft_gemm_method *method) {

@@ -14,6 +14,7 @@ static bool is_dense(int64_t size, int64_t rows, int64_t row_step, int64_t colum
 /* How the registers path would run; `kernel` is NULL if it cannot. */
 typedef struct {
   weft_register_kernel kernel;
+  weft_register_kind kind;
   int64_t bytes, count; /* of the registers for one operand, and the matrices in them */
 } register_fit;
 
@@ -41,13 +42,21 @@ static register_fit fit_registers(const weft_gemm_method *method) {
       [WEFT_REGISTERS_COLUMNS] = by_columns && fit.count == 1};
   for (int kind = 0; kind < WEFT_REGISTER_KINDS; kind++) {
     weft_register_kernel kernel = method->kernels->in_registers[kind][registers - 1][k->extent - 1];
-    if (serves[kind] && kernel) fit.kernel = kernel;
+    if (serves[kind] && kernel) fit.kernel = kernel, fit.kind = (weft_register_kind)kind;
   }
   return fit;
 }
 
 bool weft_gemm_fits_registers(const weft_gemm_method *method) {
   return fit_registers(method).kernel != NULL;
+}
+
+/* An instruction set has the other kinds only if a permutation across a whole register is slow. */
+bool weft_gemm_prefers_registers(const weft_gemm_method *method) {
+  const register_fit fit = fit_registers(method);
+  const bool is_slow =
+      fit.kind == WEFT_REGISTERS_ANY && method->kernels->in_registers[WEFT_REGISTERS_PIECES][0][0];
+  return fit.kernel && !(is_slow && weft_gemm_has_dense_kernel(method));
 }
 
 static void in_registers(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
