@@ -40,7 +40,10 @@ def report_gemm(page: Page, runner: Runner, space: str, options: argparse.Namesp
         "narrow": ("16- and 8-bit operands, in cache", ["f16:8", "f16:32"]),
         "transposed": ("TN, NT and TT, in cache", ["f64:8:TN"]),
         "padded": ("Leading dimensions 3 longer, in cache", ["f64:8:pad=3"]),
-        "large": ("One large product, on one thread", ["f32:128"]),
+        "applications": ("Shapes from applications, in cache", ["f64:20x9x20:shared=a"]),
+        "random=1": ("Random shapes, transposes and padding, in cache", ["cf32:7x13x5:CN"]),
+        "interleaved": ("Batch stride 1, in cache", ["f32:3:interleaved"]),
+        "large": ("One large product, on one thread and on all", ["f32:128"]),
     }
     results = {}
     for index, (suite, (text, few)) in enumerate(suites.items()):
@@ -49,6 +52,9 @@ def report_gemm(page: Page, runner: Runner, space: str, options: argparse.Namesp
         plot = plots.speed_against_size(results[suite]) if index < 3 else ""
         page.section(f"GEMM on {space}: {suite}", f"C += A B. {text}.", plot)
         page.table(results[suite], "GFLOP/s")
+    ratios = plots.ratio_against_size({name: results[name] for name in ("cache", "streamed")})
+    (options.out / f"{space}-ratios.svg").write_text(ratios, encoding="utf-8")
+    page.section(f"GEMM on {space}, over the best peer", "Below the line, a peer wins.", ratios)
 
     found = re.search(r"num_threads +(\d+)", runner.output("weft-info"))
     threads = int(found[1]) if found else 1
@@ -79,6 +85,9 @@ def report_one_core(page: Page, runner: Runner, options: argparse.Namespace) -> 
         f"Batches of f32 {side} x {side} on the host, under each precision policy.",
         plots.error_against_speed(runner.policies(side)),
     )
+    only = ["--benchmark_filter=^f64:8:each=1/"] if options.quick else []
+    page.section("Grouped batches", "Random sides up to the size, and so many matrices a group.")
+    page.table(runner.benchmark("grouped", "weft-grouped-bench", options.peers, *only), "GFLOP/s")
     for name, heading, peers, few in (
         ("blas", "Levels 1 and 2, and trsm, for each problem", [options.peers], "^dot:f64:8/"),
         ("elementwise", "Elementwise operations, for each element", [options.peers], "cf32:div/"),

@@ -57,6 +57,28 @@ def speed_against_size(results: Results) -> str:
     return as_svg(figure)
 
 
+def ratio_against_size(suites: dict[str, Results]) -> str:
+    figure, all_axes = panels(len(suites))
+    for axes, (title, results) in zip(all_axes, suites.items()):
+        for dtype, cases in by_type(results).items():
+            ratios = {
+                n: speeds["weft"] / max(x for who, x in speeds.items() if who != "weft")
+                for n, speeds in cases
+                if len(speeds) > 1
+            }
+            axes.plot(list(ratios), list(ratios.values()), ".-", label=dtype)
+        axes.axhline(1, color="black", linewidth=1)
+        axes.set(title=title, xlabel="n", yscale="log")
+        axes.set_xscale("log", base=2)
+        low, high = axes.get_ylim()
+        axes.set_yticks([y for y in (0.5, 0.8, 0.9, 1, 1.2, 1.5, 2, 3, 5) if low <= y <= high])
+        plain_ticks(axes.xaxis)
+        plain_ticks(axes.yaxis)
+    all_axes[0].set_ylabel("Weft's speed over the best peer's")
+    all_axes[0].legend(fontsize="small")
+    return as_svg(figure)
+
+
 def roofline(results: Results, bandwidth: float, peaks: dict[str, float]) -> str:
     """Each operand crosses memory once, and C both ways."""
     figure, (axes,) = panels(1, 7)
