@@ -120,7 +120,8 @@ int main(int argc, char **argv) {
   checker = peers.mkl        ? peers.mkl
             : peers.openblas ? peers.openblas
                              : load_library("", "libblas.so.3");
-  for (const blas_routine &routine : blas_routines()) {
+  const std::vector<blas_routine> routines = blas_routines();  // the cases point to them
+  for (const blas_routine &routine : routines) {
     for (const weft_dtype dtype : {WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64}) {
       for (const int n : {3, 8, 13, 32})
         race(lay_out(routine, dtype, n, cache_bytes), std::to_string(n), peers);
