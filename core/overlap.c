@@ -93,6 +93,7 @@ weft_overlap weft_find_overlap(const weft_view *x, const void *x_data, const wef
 }
 
 weft_overlap weft_find_self_overlap(const weft_view *v) {
+  if (v->rank == 0 || (v->rank == 1 && v->strides[0] != 0)) return WEFT_DISJOINT;
   int order[WEFT_MAX_RANK];
   weft_view_speed_order(v, order);
   int64_t reach = 0; /* of the faster dimensions */

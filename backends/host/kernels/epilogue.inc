@@ -40,9 +40,9 @@ WEFT_INLINE vec negate_parts(vec x, int which) {
 
 /* join_parts(), with the conjugates and alpha. */
 WEFT_INLINE void finish_product(const weft_gemm_pass *pass, vec *sums, const int count) {
-  const int a = pass->conjugate_a, b = pass->conjugate_b;
   UNROLLED
   for (int i = 0; PARTS == 2 && i < count; i++) {
+    const int a = pass->conjugate_a, b = pass->conjugate_b;
     const vec turned = negate_parts(vec_swap_pairs(sums[count + i]), (a == b) + 2 * b);
     sums[i] = negate_parts(sums[i], 2 * a) + turned;
   }

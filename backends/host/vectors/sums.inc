@@ -176,7 +176,7 @@ WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int v
     for (int v = 0; v < vectors; v++) sums[v][l] = even[v] + odd[v];
   }
   UNROLLED
-  for (int v = 0; v < vectors; v++) results[v] = folded(sums[v], quarter);
+  for (int v = 0; v < vectors; v++) results[v] = folded(sums[v], width / 4);
 }
 
 /* Vectors that a long sum takes at once: long runs for the prefetcher, and six of them, which the
