@@ -1,4 +1,6 @@
 /* Every edge of every kernel, with each operand hard against a page that faults. */
+#include <fenv.h>
+
 #include "support/oracle.h"
 
 static const number endings[][2] = {{{1, 0}, {1, 0}}, {{1, 0}, {0, 0}}, {{2, 1}, {-3, 2}}};
@@ -51,6 +53,22 @@ static void check_end_to_end(weft_space *space, weft_dtype dtype) {
 
 TEST(stores_that_spill_onto_the_next_column_are_put_right) {
   for_each_kernel_set("", check_end_to_end);
+}
+
+/* The two large elements are in no product together. */
+TEST(a_dense_batch_raises_no_overflow_of_its_own) {
+  float a[8][2][3], b[8][2], c[8][3] = {{0}};
+  for (int i = 0; i < 8 * 6; i++) a[i / 6][i / 3 % 2][i % 3] = i % 6 == 3 ? 1e30F : 1;
+  for (int i = 0; i < 8; i++) b[i][0] = 1e30F, b[i][1] = 1;
+  weft_space *space = open_space("serial");
+  feclearexcept(FE_ALL_EXCEPT);
+  assert_ok(weft_gemm(space, weft_real(1),
+                      weft_batch(a, WEFT_F32, WEFT_HOST, WEFT_COLUMN_MAJOR, 8, 3, 2),
+                      weft_batch(b, WEFT_F32, WEFT_HOST, WEFT_COLUMN_MAJOR, 8, 2, 1), weft_real(1),
+                      weft_batch(c, WEFT_F32, WEFT_HOST, WEFT_COLUMN_MAJOR, 8, 3, 1)));
+  assert_false(fetestexcept(FE_OVERFLOW | FE_INVALID));
+  assert_true(c[4][0] == 2 * 1e30F && c[4][1] == 1e30F);
+  weft_space_destroy(space);
 }
 
 /* 81 rows are more than a strip of the longest vectors. */
@@ -129,6 +147,7 @@ TEST(interleaved_batches_of_every_length_are_right) { for_each_kernel_set("", ch
 RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
                 cmocka_unit_test(every_small_kernel_is_right_in_every_form),
                 cmocka_unit_test(stores_that_spill_onto_the_next_column_are_put_right),
+                cmocka_unit_test(a_dense_batch_raises_no_overflow_of_its_own),
                 cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),
                 cmocka_unit_test(every_tile_is_right_at_every_height),
                 cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),

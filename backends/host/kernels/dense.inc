@@ -1,7 +1,7 @@
 /* Small kernels for a batch whose operands each lie end to end, column by column. Every stride is
-   then a constant. And a ragged edge needs neither a mask nor several stores: a wider load only
+   then a constant. And C's ragged edge needs neither a mask nor several stores: a wider load only
    reads the next column, and a wider store spills onto it, after it was read and before it is
-   written. The operands must go on for a vector past the last matrix. */
+   written. A's edge is exact, or an idle lane could overflow where no product does. */
 #if VEC_SMALL_KERNELS
 
 /* Of a column's last vector: the bytes that are moved. An edge of one store is moved exactly. */
@@ -28,6 +28,7 @@ WEFT_INLINE void store_dense(const small_form small, char *column, const int v, 
 WEFT_INLINE void run_dense(const small_form small, const weft_tile_job *job, const char *a,
                            const char *b, char *c, int64_t count) {
   const int vectors = small_tile(small).vectors;
+  const tile_rows rows = small_rows(small);
   const int64_t size = ELEMENT_BYTES, column = small.rows * size;
   const int64_t c_step = job->step.c, span = job->span;
   const bool adds = small.update == WEFT_GEMM_ADD;
@@ -37,8 +38,11 @@ WEFT_INLINE void run_dense(const small_form small, const weft_tile_job *job, con
     vec held[VEC_REGISTERS];
     if (WEFT_UNLIKELY(span)) prefetch_span(a, b, c, span);
     UNROLLED
-    for (int i = 0; i < small.depth * vectors; i++)
-      held[i] = load_dense(small, a + i / vectors * column, i % vectors);
+    for (int i = 0; i < small.depth * vectors; i++) {
+      const int v = i % vectors;
+      held[i] = load_vector(small_tile(small), &rows, v,
+                            a + i / vectors * column + v * (int64_t)VEC_BYTES);
+    }
     a += small.depth * column;
     const char *const next_matrix = c + c_step;
     do {
