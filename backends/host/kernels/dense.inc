@@ -1,7 +1,7 @@
 /* Small kernels for a batch whose operands each lie end to end, column by column. Every stride is
-   then a constant. And C's ragged edge needs neither a mask nor several stores: a wider load only
-   reads the next column, and a wider store spills onto it, after it was read and before it is
-   written. A's edge is exact, or an idle lane could overflow where no product does. */
+   then a constant. And a ragged edge needs neither a masked load nor several stores: a wider load
+   only reads the next column, and a wider store spills onto it, after it was read and before it is
+   written. */
 #if VEC_SMALL_KERNELS
 
 /* Of a column's last vector: the bytes that are moved. An edge of one store is moved exactly. */
@@ -16,6 +16,19 @@ WEFT_INLINE vec load_dense(const small_form small, const char *column, const int
   return vec_load_part(at, vec_make_edge(moved_bytes(small) / REAL_BYTES));
 }
 
+/* What it reads of the next column is cleared, or an idle lane could overflow where no product
+ * does. */
+WEFT_INLINE vec load_dense_a(const small_form small, const char *column, const int v) {
+  typedef int32_t words __attribute__((vector_size(VEC_BYTES)));
+  const int used = small.rows * ELEMENT_BYTES - v * VEC_BYTES;
+  const vec x = load_dense(small, column, v);
+  if (used >= VEC_BYTES || used == moved_bytes(small)) return x;
+  words kept = {0};
+  UNROLLED
+  for (int w = 0; w < used / 4; w++) kept[w] = -1;
+  return (vec)((words)x & kept);
+}
+
 WEFT_INLINE void store_dense(const small_form small, char *column, const int v, vec x) {
   char *at = column + (ptrdiff_t)v * VEC_BYTES;
   if (v < small_tile(small).vectors - 1 || moved_bytes(small) == VEC_BYTES) {
@@ -28,7 +41,6 @@ WEFT_INLINE void store_dense(const small_form small, char *column, const int v, 
 WEFT_INLINE void run_dense(const small_form small, const weft_tile_job *job, const char *a,
                            const char *b, char *c, int64_t count) {
   const int vectors = small_tile(small).vectors;
-  const tile_rows rows = small_rows(small);
   const int64_t size = ELEMENT_BYTES, column = small.rows * size;
   const int64_t c_step = job->step.c, span = job->span;
   const bool adds = small.update == WEFT_GEMM_ADD;
@@ -38,11 +50,8 @@ WEFT_INLINE void run_dense(const small_form small, const weft_tile_job *job, con
     vec held[VEC_REGISTERS];
     if (WEFT_UNLIKELY(span)) prefetch_span(a, b, c, span);
     UNROLLED
-    for (int i = 0; i < small.depth * vectors; i++) {
-      const int v = i % vectors;
-      held[i] = load_vector(small_tile(small), &rows, v,
-                            a + i / vectors * column + v * (int64_t)VEC_BYTES);
-    }
+    for (int i = 0; i < small.depth * vectors; i++)
+      held[i] = load_dense_a(small, a + i / vectors * column, i % vectors);
     a += small.depth * column;
     const char *const next_matrix = c + c_step;
     do {
