@@ -7,7 +7,7 @@
 /* Of a column's last vector: the bytes that are moved. An edge of one store is moved exactly. */
 WEFT_INLINE int moved_bytes(const small_form small) {
   const int edge = ((small.rows - 1) % LANES + 1) * ELEMENT_BYTES;
-  return edge <= 8 ? edge : edge <= 16 ? 16 : VEC_BYTES;
+  return edge <= 8 ? edge : (edge + 15) / 16 * 16;
 }
 
 WEFT_INLINE vec load_dense(const small_form small, const char *column, const int v) {
