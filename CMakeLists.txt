@@ -16,6 +16,10 @@ include(WeftKernels)
 include(WeftFortran)
 set_property(GLOBAL PROPERTY WEFT_FORTRAN_DIR ${PROJECT_SOURCE_DIR}/fortran)
 
+set(weft_host_gemm_sources blocked.c choose.c converted.c converted_layout.c grouped.c lanes.c
+  layout.c pass.c registers.c scale.c staged.c strided.c strips.c sums.c)
+list(TRANSFORM weft_host_gemm_sources PREPEND backends/host/gemm/)
+
 # All of libweft but CUDA, the list of spaces and the choice of instruction set, which tests replace.
 add_library(weft_objects OBJECT
   core/allocate.c core/copy_axes.c core/deep_copy.c core/dtype.c core/heap.c core/kokkos_tools.c
@@ -30,10 +34,7 @@ add_library(weft_objects OBJECT
   blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
   backends/serial/serial.c
   backends/host/convert.c backends/host/copy.c
-  backends/host/gemm_blocked.c backends/host/gemm_choose.c
-  backends/host/gemm_grouped.c backends/host/gemm_layout.c backends/host/gemm_pass.c
-  backends/host/gemm_converted.c backends/host/gemm_staging.c backends/host/gemm_sums.c
-  backends/host/gemm_paths.c backends/host/gemm_registers.c backends/host/gemm_strided.c
+  ${weft_host_gemm_sources}
   backends/host/crew.c backends/host/fiber.c backends/host/launch.c backends/host/launch_teams.c
   backends/host/meeting.c backends/host/host.c backends/host/workspace.c)
 weft_internal(weft_objects)

@@ -49,7 +49,7 @@ static weft_status take_each(const char *operation, const weft_space *space, con
 }
 
 weft_status weft_take_scalar(const char *operation, const weft_space *space,
-                             const weft_scalar *scalar, weft_dtype held, weft_factor *room,
+                             const weft_scalar *scalar, weft_dtype held, weft_scalar_room *room,
                              weft_argument *argument) {
   if (scalar->dtype == WEFT_SCALAR_EACH)
     return take_each(operation, space, scalar->data, held, argument);

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
   weft_view view;
   weft_element given;
-} weft_factor;
+} weft_scalar_room;
 
 /* Whether a kernel on this space may be given the view, and it has at least this rank. */
 weft_status weft_check_operand(const char *operation, const char *name, const weft_space *space,
@@ -46,7 +46,7 @@ static inline int64_t weft_last_step(const weft_view *v, int back) {
 
 /* Checks a scalar, and completes its argument, which has its name and what it lacks. */
 weft_status weft_take_scalar(const char *operation, const weft_space *space,
-                             const weft_scalar *scalar, weft_dtype held, weft_factor *room,
+                             const weft_scalar *scalar, weft_dtype held, weft_scalar_room *room,
                              weft_argument *argument);
 
 /* Checks that the inputs can be broadcast to the loops, and that the outputs are apart from them.

@@ -113,7 +113,7 @@ weft_status weft_gemv(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
         weft_view_shape_text(&a).text, weft_view_shape_text(&x).text,
         weft_view_shape_text(&y).text);
   }
-  weft_factor rooms[2];
+  weft_scalar_room rooms[2];
   WEFT_TRY(weft_take_scalar(__func__, space, &alpha, weft_held_type(a.dtype), &rooms[0],
                             &arguments[WEFT_P]));
   WEFT_TRY(weft_take_scalar(__func__, space, &beta, weft_held_type(a.dtype), &rooms[1],

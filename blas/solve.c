@@ -81,7 +81,7 @@ static weft_status solve(const char *operation, weft_space *space, const request
   weft_argument arguments[WEFT_SLOTS] = {{"a", r->a, .inner = 2},
                                          [WEFT_P] = {.name = "alpha"},
                                          [WEFT_OUT] = {r->b_name, r->b, .inner = r->b_rank}};
-  weft_factor room;
+  weft_scalar_room room;
   WEFT_TRY(check(operation, space, r, arguments));
   WEFT_TRY(weft_take_scalar(operation, space, r->alpha, r->a->dtype, &room, &arguments[WEFT_P]));
   WEFT_TRY(weft_check_arguments(operation, space, arguments, NULL));

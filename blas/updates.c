@@ -52,7 +52,7 @@ static weft_status run(const char *operation, weft_space *space, weft_map_call *
     return WEFT_REFUSE(operation, "c is complex, but a rotation's cosine must be real");
   }
   call->held = weft_held_type(out->view->dtype);
-  weft_factor rooms[2];
+  weft_scalar_room rooms[2];
   if (p) {
     const weft_dtype type = call->op == WEFT_ROT ? dtype_part(call->held) : call->held;
     WEFT_TRY(weft_take_scalar(operation, space, p, type, &rooms[0], &call->operands[WEFT_P]));

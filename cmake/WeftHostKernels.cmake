@@ -17,7 +17,7 @@ function(weft_add_host_kernels name)
   endforeach()
   foreach(type real_bytes parts IN ZIP_LISTS types real_sizes part_counts)
     set(target weft_kernels_${name}_${type})
-    add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/kernels/kernels.c)
+    add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/gemm/kernels/kernels.c)
     weft_internal(${target})
     target_compile_definitions(${target} PRIVATE SIMD_HEADER="backends/host/simd/${arg_SIMD}.h"
       REAL_BYTES=${real_bytes} PARTS=${parts} KERNELS_NAME=weft_kernels_${arg_SIMD}_${type}

@@ -17,7 +17,7 @@ endif()
 # In the unrolled templates these checks take five times as long to compile as the rest. Every load
 # and store is still checked.
 if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
-  set_property(SOURCE ../backends/host/kernels/kernels.c ../backends/host/vectors/vectors.c
+  set_property(SOURCE ../backends/host/gemm/kernels/kernels.c ../backends/host/vectors/vectors.c
     ${weft_own_kernels} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS
     -fno-sanitize-address-use-after-scope -fno-sanitize=pointer-overflow,null,object-size,alignment
     --param=asan-instrumentation-with-call-threshold=0)

@@ -1,5 +1,5 @@
 /* Which instruction sets were built, and which this CPU runs. */
-#include "backends/host/gemm_kernels.h"
+#include "backends/host/gemm/kernels.h"
 #include "backends/host/host.h"
 #include "backends/host/vectors/vectors.h"
 

@@ -3,7 +3,7 @@
 #ifndef WEFT_BACKENDS_HOST_NARROW_KERNELS_H
 #define WEFT_BACKENDS_HOST_NARROW_KERNELS_H
 
-#include "backends/host/gemm_kernels.h"
+#include "backends/host/gemm/kernels.h"
 #include "core/copy_axes.h"
 
 enum { WEFT_WORD = 4 /* the bytes in a sum, a widened operand or a pair of narrow ones */ };

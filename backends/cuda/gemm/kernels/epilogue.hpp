@@ -1,5 +1,5 @@
-// From sums to C, with the bits of backends/host/kernels/epilogue.inc. It has no branches, so that
-// a thread's elements overlap. That rests on -0, which changes nothing that it is added to.
+// From sums to C, with the bits of backends/host/gemm/kernels/epilogue.inc. It has no branches, so
+// that a thread's elements overlap. That rests on -0, which changes nothing that it is added to.
 #ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_EPILOGUE_HPP
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_EPILOGUE_HPP
 

@@ -1,7 +1,7 @@
 /* The registers path: which batches can take it, their permutations, and its loop. */
 #include <string.h>
 
-#include "backends/host/gemm_layout.h"
+#include "backends/host/gemm/layout.h"
 
 /* Whether an operand's matrices are packed end to end, by rows or by columns. */
 static bool is_dense(int64_t size, int64_t rows, int64_t row_step, int64_t columns,

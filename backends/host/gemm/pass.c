@@ -1,5 +1,5 @@
 /* From a call's scalars to the form that the kernels read. */
-#include "backends/host/gemm_method.h"
+#include "backends/host/gemm/method.h"
 #include "core/scalar.h"
 
 static void set_factor(const weft_gemm_shape *shape, const weft_scalar *scalar,

@@ -5,11 +5,11 @@
      PARTS          1 for a real type, 2 for a complex one
      KERNELS_NAME   the name of the table, and NARROWER_NAME that of its `narrower`, if any
      WIDEN_A        if A has 16 bits, the function that loads it; the table then has only tiles
-   gemm_kernels.h is the contract. */
+   ../kernels.h is the contract. */
 #include <string.h>
 
 #include "backends/host/copy.h"
-#include "backends/host/gemm_kernels.h"
+#include "backends/host/gemm/kernels.h"
 #include "backends/host/simd/elements.h"
 
 #if REAL_BYTES == 4
@@ -20,13 +20,13 @@
 
 /* Each uses the ones before. */
 /* clang-format off */
-#include "backends/host/kernels/epilogue.inc"
-#include "backends/host/kernels/prefetch.inc"
-#include "backends/host/kernels/pack.inc"
-#include "backends/host/kernels/tile.inc"
-#include "backends/host/kernels/small.inc"
-#include "backends/host/kernels/dense.inc"
-#include "backends/host/kernels/registers.inc"
+#include "backends/host/gemm/kernels/epilogue.inc"
+#include "backends/host/gemm/kernels/prefetch.inc"
+#include "backends/host/gemm/kernels/pack.inc"
+#include "backends/host/gemm/kernels/tile.inc"
+#include "backends/host/gemm/kernels/small.inc"
+#include "backends/host/gemm/kernels/dense.inc"
+#include "backends/host/gemm/kernels/registers.inc"
 /* clang-format on */
 
 #ifdef NARROWER_NAME

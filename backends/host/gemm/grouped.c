@@ -2,7 +2,7 @@
    equal length. A costly chain that straddles two threads is shared by rows or columns of its C, so
    one huge matrix, or a thousand products into one C, keeps every thread busy. */
 #include "backends/host/float_modes.h"
-#include "backends/host/gemm_layout.h"
+#include "backends/host/gemm/layout.h"
 #include "core/heap.h"
 
 enum {

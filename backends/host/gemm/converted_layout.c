@@ -1,7 +1,7 @@
 /* How large the converted path's blocks are, and how their operands lie in the workspace. */
 #include <string.h>
 
-#include "backends/host/gemm_converted.h"
+#include "backends/host/gemm/converted.h"
 
 enum {
   BLOCK_SIDE = 144, /* three such blocks of f32 stay in level 2; it is whole tiles and vectors */

@@ -1,5 +1,5 @@
 /* The converted path's walk over blocks, and a block by FMAs. */
-#include "backends/host/gemm_converted.h"
+#include "backends/host/gemm/converted.h"
 
 #include <string.h>
 

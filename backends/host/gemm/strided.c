@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "backends/host/float_modes.h"
-#include "backends/host/gemm_method.h"
+#include "backends/host/gemm/method.h"
 #include "core/heap.h"
 
 enum {

@@ -1,8 +1,8 @@
-/* What choosing a path (gemm_choose.c) and cutting it into tiles (gemm_layout.c) share. */
+/* What choosing a path (choose.c) and cutting it into tiles (layout.c) share. */
 #ifndef WEFT_BACKENDS_HOST_GEMM_LAYOUT_H
 #define WEFT_BACKENDS_HOST_GEMM_LAYOUT_H
 
-#include "backends/host/gemm_method.h"
+#include "backends/host/gemm/method.h"
 
 /* Fills in the rest of a method whose shape, kernels and path are set. */
 void weft_gemm_lay_out(weft_gemm_method *method);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <weft/kernel/base.h>
 
-#include "backends/host/gemm_converted.h"
+#include "backends/host/gemm/converted.h"
 
 static void pack_pairs(const weft_gemm_block *block, const weft_staging *operand, weft_dtype dtype,
                        int along, const char *src) {

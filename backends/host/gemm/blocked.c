@@ -1,7 +1,7 @@
 /* The blocked path, for large matrices. A block of B is packed once and waits in level 3; a block
    of A is packed into strips that stay in level 2; and a few columns of B stay in level 1 while all
    those strips go past. Each thread packs for itself, so none waits for another. */
-#include "backends/host/gemm_method.h"
+#include "backends/host/gemm/method.h"
 
 typedef struct {
   const weft_gemm_method *method;

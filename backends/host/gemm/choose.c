@@ -1,6 +1,6 @@
 /* Choosing a path. No choice here changes a bit of the result. */
-#include "backends/host/gemm_converted.h"
-#include "backends/host/gemm_layout.h"
+#include "backends/host/gemm/converted.h"
+#include "backends/host/gemm/layout.h"
 
 enum {
   LONGEST_LANE_SIDE = 64, /* past this, copying a few matrices apart costs less than idle lanes */

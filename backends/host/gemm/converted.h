@@ -4,7 +4,7 @@
 #ifndef WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
 #define WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
 
-#include "backends/host/gemm_method.h"
+#include "backends/host/gemm/method.h"
 
 /* The loops of a block. */
 enum { WEFT_ALONG_M, WEFT_ALONG_N, WEFT_ALONG_K, WEFT_ALONG_BATCH, WEFT_LOOPS };

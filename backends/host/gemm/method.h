@@ -1,9 +1,9 @@
-/* A method: how one thread multiplies a run of matrices of one shape. gemm_choose.c picks the path,
-   gemm_layout.c cuts the shape into tiles, and gemm_paths.c has the loops that call them. */
+/* A method: how one thread multiplies a run of matrices of one shape. choose.c picks the path,
+   layout.c cuts the shape into tiles, and each path has a file for the loops that call them. */
 #ifndef WEFT_BACKENDS_HOST_GEMM_METHOD_H
 #define WEFT_BACKENDS_HOST_GEMM_METHOD_H
 
-#include "backends/host/gemm_kernels.h"
+#include "backends/host/gemm/kernels.h"
 #include "backends/host/host.h"
 
 /* `count` pieces of `size`, then `rest` more of size - 1. Even pieces avoid a last one so thin that

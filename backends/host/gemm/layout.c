@@ -1,7 +1,7 @@
 /* Cutting a shape into strips of rows and panels of columns, for the tiles. */
 #include <math.h>
 
-#include "backends/host/gemm_layout.h"
+#include "backends/host/gemm/layout.h"
 
 enum {
   /* Operands that go through all the tiles together. More spreads the cost of each call wider, but
