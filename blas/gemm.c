@@ -19,12 +19,6 @@ static weft_status create_plan(const char *operation, weft_space *space,
   return status;
 }
 
-WEFT_INLINE weft_gemm_update update_of(const weft_scalar *alpha, const weft_scalar *beta) {
-  if (WEFT_UNLIKELY(!weft_scalar_is(alpha, 1))) return WEFT_GEMM_GENERAL;
-  if (WEFT_LIKELY(weft_scalar_is(beta, 1))) return WEFT_GEMM_ADD;
-  return weft_scalar_is(beta, 0) ? WEFT_GEMM_ASSIGN : WEFT_GEMM_GENERAL;
-}
-
 static weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
                             const weft_gemm_operands *operands) {
   const weft_gemm_form *form = plan->forms;
@@ -57,7 +51,7 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
   WEFT_REQUIRE_POINTER(__func__, space);
   const weft_gemm_views views = {&a, &b, &c};
   const weft_gemm_operands operands = {&alpha, &beta,  a.data,
-                                       b.data, c.data, update_of(&alpha, &beta)};
+                                       b.data, c.data, weft_gemm_update_of(&alpha, &beta)};
   if (WEFT_UNLIKELY(space->watchers)) {
     return run_watched(__func__, space, &views, &operands);
   }
@@ -98,7 +92,7 @@ static WEFT_NOINLINE weft_status run_any_plan(const weft_gemm_plan *plan, const 
 weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
                                const void *b, weft_scalar beta, void *c) {
   if (WEFT_LIKELY(plan && plan->shortcut && weft_gemm_is_apart(&plan->forms->spans, a, b, c))) {
-    const weft_gemm_update update = update_of(&alpha, &beta);
+    const weft_gemm_update update = weft_gemm_update_of(&alpha, &beta);
     if (WEFT_LIKELY(update != WEFT_GEMM_GENERAL))
       return plan->shortcut(plan->state, update, a, b, c);
   }

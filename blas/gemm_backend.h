@@ -5,6 +5,7 @@
 #include <weft/gemm.h>
 
 #include "blas/gemm_policy.h"
+#include "core/scalar.h"
 #include "core/space.h"
 #include "core/view.h"
 
@@ -12,6 +13,10 @@
 typedef struct {
   int64_t a, b, c;
 } weft_gemm_offsets;
+
+WEFT_INLINE weft_gemm_offsets weft_gemm_exchanged(weft_gemm_offsets x) {
+  return (weft_gemm_offsets){x.b, x.a, x.c};
+}
 
 /* One loop of the product. */
 typedef struct {
@@ -40,6 +45,13 @@ typedef struct {
 
 /* C += A B and C = A B are so much the most common that they are told apart once, at the door. */
 typedef enum { WEFT_GEMM_GENERAL, WEFT_GEMM_ADD, WEFT_GEMM_ASSIGN } weft_gemm_update;
+
+WEFT_INLINE weft_gemm_update weft_gemm_update_of(const weft_scalar *alpha,
+                                                 const weft_scalar *beta) {
+  if (WEFT_UNLIKELY(!weft_scalar_is(alpha, 1))) return WEFT_GEMM_GENERAL;
+  if (WEFT_LIKELY(weft_scalar_is(beta, 1))) return WEFT_GEMM_ADD;
+  return weft_scalar_is(beta, 0) ? WEFT_GEMM_ASSIGN : WEFT_GEMM_GENERAL;
+}
 
 /* What changes from run to run. */
 typedef struct {
@@ -118,11 +130,11 @@ static inline int64_t weft_gemm_entry_at(const weft_gemm_list *list, int64_t pos
   return list->order ? list->order[position].entry : position;
 }
 
-/* The member that holds `entry`. `guess` is tried first. */
+/* The member that holds `entry`. `guess` and the one after it are tried first. */
 static inline int64_t weft_gemm_member_of(const weft_gemm_member *members, int64_t member_count,
                                           int64_t entry, int64_t guess) {
-  if (entry >= members[guess].first && entry - members[guess].first < members[guess].count) {
-    return guess;
+  for (int64_t g = guess; g <= guess + 1 && g < member_count; g++) {
+    if (entry >= members[g].first && entry - members[g].first < members[g].count) return g;
   }
   int64_t low = 0, high = member_count;
   while (high - low > 1) {

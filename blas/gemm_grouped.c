@@ -33,7 +33,6 @@ static weft_status add_group(const char *operation, weft_gemm_plan *plan, int64_
   member->count = group->count;
   member->empty |= group->count == 0;
   plan->entry_count += group->count;
-  plan->forms[g].c_rhythm = weft_view_rhythm(&group->c);
   return WEFT_OK;
 }
 
@@ -97,14 +96,24 @@ static weft_status check_pointers(const char *operation, const weft_space *space
   return WEFT_OK;
 }
 
+static bool has_no_null(const weft_gemm_list *list, const weft_gemm_member *member) {
+  for (int64_t e = member->first; e < member->first + member->count; e++) {
+    if (!list->a[e] || !list->b[e] || !list->c[e]) return false;
+  }
+  return true;
+}
+
 static weft_status check_group(const char *operation, const weft_gemm_plan *plan, int64_t g,
                                const weft_gemm_list *list, pointer_array arrays[3]) {
   const weft_gemm_member *member = &plan->members[g];
   const weft_gemm_form *form = &plan->forms[g];
   const weft_space *space = plan->space;
-  WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], form->c->dtype));
-  WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], form->c->dtype));
-  if (member->empty) return WEFT_OK;
+  if (weft_gemm_update_of(&list->alpha[g], &list->beta[g]) == WEFT_GEMM_GENERAL) {
+    WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], form->c->dtype));
+    WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], form->c->dtype));
+  }
+  if (member->empty || (!space->backend->check_address && has_no_null(list, member)))
+    return WEFT_OK;
   WEFT_TRY(check_pointers(operation, space, &arrays[0], member, form->a, form->spans.a));
   WEFT_TRY(check_pointers(operation, space, &arrays[1], member, form->b, form->spans.b));
   return check_pointers(operation, space, &arrays[2], member, form->c, form->spans.c);

@@ -19,7 +19,7 @@ typedef struct {
   const weft_view *view;
   const void *data;
   weft_span span;
-  weft_rhythm rhythm; /* zeros until it is needed */
+  weft_rhythm rhythm;
 } suspect;
 
 static const weft_gemm_form *form_of(outputs *all, int64_t entry) {
@@ -69,7 +69,7 @@ static weft_status check_from(outputs *all, const suspect *x, int64_t position) 
   while (position < all->list->length && low_at(all, position) < x_high) {
     const uintptr_t low = low_at(all, position);
     const weft_rhythm theirs =
-        all->around ? all->around[position].rhythm : form_of(all, position)->c_rhythm;
+        all->around ? all->around[position].rhythm : weft_matrix_rhythm(form_of(all, position)->c);
     const int64_t pitch = gcd_i64(x->rhythm.pitch, theirs.pitch);
     const int64_t phase = pitch ? ((int64_t)(low - x_low) % pitch + pitch) % pitch : 0;
     int64_t clear = pitch - theirs.run - phase; /* how much later a C could safely begin */
@@ -93,38 +93,53 @@ static bool same_matrix(const weft_view *x, const weft_view *y) {
           weft_byte_stride(x, 1) == weft_byte_stride(y, 1));
 }
 
-static weft_status check_outputs(outputs *all) {
-  const weft_gemm_list *list = all->list;
-  if (!list->order && all->plan->group_count == 1) return WEFT_OK;
-  suspect x = {.name = "c"};
-  for (int64_t position = 0; position < list->length;) {
-    x.number = weft_gemm_entry_at(list, position);
-    x.data = list->c[x.number];
-    const weft_gemm_form *form = form_of(all, x.number);
-    const uintptr_t low = (uintptr_t)x.data + (uintptr_t)form->spans.c.low;
-    x.view = form->c;
-    x.span = form->spans.c;
-    x.rhythm = form->c_rhythm;
-    for (position++; position < list->length && low_at(all, position) == low; position++) {
-      const int64_t entry = weft_gemm_entry_at(list, position);
-      if (!same_matrix(x.view, form_of(all, entry)->c)) {
-        return refuse(all, WEFT_OVERLAPPING, entry, &x);
-      }
+/* In a list that was in order, only a chain that crosses into another group can be wrong. */
+static weft_status check_ordered_outputs(const outputs *all) {
+  const weft_gemm_form *before = NULL;
+  void *const *c = all->list->c;
+  for (int64_t g = 0; g < all->plan->group_count; g++) {
+    if (all->plan->members[g].empty) continue;
+    const weft_gemm_form *form = &all->plan->forms[g];
+    const int64_t first = all->plan->members[g].first;
+    if (before &&
+        (uintptr_t)c[first - 1] + (uintptr_t)before->spans.c.low ==
+            (uintptr_t)c[first] + (uintptr_t)form->spans.c.low &&
+        !same_matrix(before->c, form->c)) {
+      return refuse(all, WEFT_OVERLAPPING, first, &(suspect){.name = "c", .number = first - 1});
     }
-    if (list->order) WEFT_TRY(check_from(all, &x, position));
+    before = form;
   }
   return WEFT_OK;
 }
 
-/* Checks data[x.number] and the `count - 1` after it. */
-WEFT_INLINE weft_status check_inputs(outputs *all, suspect x, const void *const *data,
-                                     int64_t count) {
-  if (weft_span_is_empty(x.span)) return WEFT_OK;
-  for (int64_t i = 0; i < count; i++, x.number++) {
-    const uintptr_t low = (uintptr_t)data[i] + (uintptr_t)x.span.low;
-    if (low >= all->high || (uintptr_t)data[i] + (uintptr_t)x.span.high <= all->low) continue;
-    x.data = data[i];
-    if (x.rhythm.run == 0) x.rhythm = weft_view_rhythm(x.view);
+static weft_status check_sorted_outputs(outputs *all) {
+  const weft_gemm_list *list = all->list;
+  for (int64_t position = 0; position < list->length;) {
+    const int64_t number = list->order[position].entry;
+    const uintptr_t low = list->order[position].address;
+    const weft_gemm_form *form = form_of(all, number);
+    const suspect x = {
+        "c", number, form->c, list->c[number], form->spans.c, weft_matrix_rhythm(form->c)};
+    for (position++; position < list->length && list->order[position].address == low; position++) {
+      const int64_t entry = list->order[position].entry;
+      if (!same_matrix(x.view, form_of(all, entry)->c)) {
+        return refuse(all, WEFT_OVERLAPPING, entry, &x);
+      }
+    }
+    WEFT_TRY(check_from(all, &x, position));
+  }
+  return WEFT_OK;
+}
+
+/* An operand of each of a member's entries. */
+WEFT_INLINE weft_status check_inputs(outputs *all, const char *name, const weft_gemm_member *member,
+                                     const weft_view *view, const void *const *data,
+                                     weft_span span) {
+  if (weft_span_is_empty(span)) return WEFT_OK;
+  for (int64_t e = member->first; e < member->first + member->count; e++) {
+    const uintptr_t low = (uintptr_t)data[e] + (uintptr_t)span.low;
+    if (low >= all->high || (uintptr_t)data[e] + (uintptr_t)span.high <= all->low) continue;
+    const suspect x = {name, e, view, data[e], span, weft_matrix_rhythm(view)};
     WEFT_TRY(check_from(all, &x, first_above(all, reach_at, 0, low)));
   }
   return WEFT_OK;
@@ -132,11 +147,10 @@ WEFT_INLINE weft_status check_inputs(outputs *all, suspect x, const void *const 
 
 static weft_status check_scalar(outputs *all, const char *name, int64_t group,
                                 const weft_scalar *scalar) {
-  if (!scalar->dtype) return WEFT_OK;
   const weft_view view = weft_scalar_view(scalar);
   const int64_t size = dtype_size(view.dtype);
-  return check_inputs(all, (suspect){name, group, &view, NULL, {0, size}, {size, 0}}, &scalar->data,
-                      1);
+  const suspect x = {name, group, &view, scalar->data, {0, size}, {size, 0}};
+  return check_from(all, &x, first_above(all, reach_at, 0, (uintptr_t)scalar->data));
 }
 
 weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *plan,
@@ -144,18 +158,16 @@ weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *pl
   outputs all = {.operation = operation, .plan = plan, .list = list, .around = around};
   all.low = low_at(&all, 0);
   all.high = reach_at(&all, list->length - 1);
-  WEFT_TRY(check_outputs(&all));
+  WEFT_TRY(list->order ? check_sorted_outputs(&all) : check_ordered_outputs(&all));
 
   for (int64_t g = 0; g < plan->group_count; g++) {
-    if (plan->members[g].empty) continue;
+    const weft_gemm_member *member = &plan->members[g];
     const weft_gemm_form *form = &plan->forms[g];
-    const int64_t first = plan->members[g].first, count = plan->members[g].count;
-    const suspect a = {"a", first, form->a, NULL, form->spans.a, {0, 0}};
-    const suspect b = {"b", first, form->b, NULL, form->spans.b, {0, 0}};
-    WEFT_TRY(check_inputs(&all, a, list->a + first, count));
-    WEFT_TRY(check_inputs(&all, b, list->b + first, count));
-    WEFT_TRY(check_scalar(&all, "alpha", g, &list->alpha[g]));
-    WEFT_TRY(check_scalar(&all, "beta", g, &list->beta[g]));
+    if (member->empty) continue;
+    WEFT_TRY(check_inputs(&all, "a", member, form->a, list->a, form->spans.a));
+    WEFT_TRY(check_inputs(&all, "b", member, form->b, list->b, form->spans.b));
+    if (list->alpha[g].dtype) WEFT_TRY(check_scalar(&all, "alpha", g, &list->alpha[g]));
+    if (list->beta[g].dtype) WEFT_TRY(check_scalar(&all, "beta", g, &list->beta[g]));
   }
   return WEFT_OK;
 }

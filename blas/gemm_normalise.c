@@ -102,17 +102,13 @@ WEFT_INLINE bool take_plain_batch(const weft_gemm_views *views, int64_t size, in
   return true;
 }
 
-WEFT_INLINE weft_gemm_offsets exchanged(weft_gemm_offsets x) {
-  return (weft_gemm_offsets){x.b, x.a, x.c};
-}
-
 static void transpose_product(weft_gemm_shape *shape, weft_gemm_batch *batch) {
   const weft_gemm_axis m = shape->m;
   const bool conjugate_a = shape->conjugate_a;
-  shape->m = (weft_gemm_axis){shape->n.extent, exchanged(shape->n.step)};
-  shape->n = (weft_gemm_axis){m.extent, exchanged(m.step)};
-  shape->k.step = exchanged(shape->k.step);
-  shape->origin = exchanged(shape->origin);
+  shape->m = (weft_gemm_axis){shape->n.extent, weft_gemm_exchanged(shape->n.step)};
+  shape->n = (weft_gemm_axis){m.extent, weft_gemm_exchanged(m.step)};
+  shape->k.step = weft_gemm_exchanged(shape->k.step);
+  shape->origin = weft_gemm_exchanged(shape->origin);
   shape->conjugate_a = shape->conjugate_b;
   shape->conjugate_b = conjugate_a;
   if (WEFT_UNLIKELY(shape->recipe.a != shape->recipe.b)) {
@@ -121,7 +117,8 @@ static void transpose_product(weft_gemm_shape *shape, weft_gemm_batch *batch) {
     shape->recipe.b = a;
   }
   shape->swapped = true;
-  for (int i = 0; i < batch->rank; i++) batch->axes[i].step = exchanged(batch->axes[i].step);
+  for (int i = 0; i < batch->rank; i++)
+    batch->axes[i].step = weft_gemm_exchanged(batch->axes[i].step);
 }
 
 void weft_gemm_normalise(const weft_gemm_views *views, weft_gemm_recipe recipe,

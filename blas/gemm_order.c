@@ -72,7 +72,7 @@ static void survey(const weft_gemm_plan *plan, const weft_gemm_list *list,
   for (int64_t p = 0, g = 0; p < list->length; p++) {
     g = weft_gemm_member_of(plan->members, plan->group_count, list->order[p].entry, g);
     const weft_span span = plan->forms[g].spans.c;
-    const weft_rhythm own = plan->forms[g].c_rhythm;
+    const weft_rhythm own = weft_matrix_rhythm(plan->forms[g].c);
     const uintptr_t low = list->order[p].address, high = low + (uintptr_t)(span.high - span.low);
     if (low >= so_far.reach) so_far.rhythm = own;
     so_far.rhythm.run = max_i64(so_far.rhythm.run, own.run);

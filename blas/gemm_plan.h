@@ -9,7 +9,6 @@
 typedef struct {
   weft_gemm_spans spans;
   const weft_view *a, *b, *c;
-  weft_rhythm c_rhythm; /* grouped plans only */
 } weft_gemm_form;
 
 /* Room to sort the entries of a grouped batch by address. */

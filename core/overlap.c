@@ -116,16 +116,14 @@ weft_overlap weft_find_self_overlap(const weft_view *v) {
   return WEFT_DISJOINT;
 }
 
-weft_rhythm weft_view_rhythm(const weft_view *v) {
-  int order[WEFT_MAX_RANK];
-  weft_view_speed_order(v, order);
+weft_rhythm weft_matrix_rhythm(const weft_view *v) {
+  const int64_t strides[] = {abs_i64(weft_byte_stride(v, 0)), abs_i64(weft_byte_stride(v, 1))};
   weft_rhythm rhythm = {dtype_size(v->dtype), 0};
-  for (int i = 0; i < v->rank; i++) {
-    const int64_t stride = abs_i64(weft_byte_stride(v, order[i]));
-    if (stride <= rhythm.run) {
-      rhythm.run += stride * (v->extents[order[i]] - 1);
+  for (int i = 0, d = strides[1] < strides[0]; i < 2; i++, d = !d) {
+    if (strides[d] <= rhythm.run) {
+      rhythm.run += strides[d] * (v->extents[d] - 1);
     } else {
-      rhythm.pitch = gcd_i64(stride, rhythm.pitch);
+      rhythm.pitch = rhythm.pitch ? gcd_i64(strides[d], rhythm.pitch) : strides[d];
     }
   }
   return rhythm;

@@ -13,12 +13,12 @@ weft_overlap weft_find_overlap(const weft_view *x, const void *x_data, const wef
                                const void *y_data);
 weft_overlap weft_find_self_overlap(const weft_view *v);
 
-/* Every byte of a view lies within `run` bytes after its lowest address plus a multiple of `pitch`.
-   A contiguous view has pitch 0. */
+/* Every byte of a matrix lies within `run` bytes after its lowest address plus a multiple of
+   `pitch`. A contiguous one has pitch 0. */
 typedef struct {
   int64_t run, pitch;
 } weft_rhythm;
-weft_rhythm weft_view_rhythm(const weft_view *v);
+weft_rhythm weft_matrix_rhythm(const weft_view *v);
 
 /* Refuses with a message, unless `found` is WEFT_DISJOINT. */
 weft_status weft_refuse_overlap(const char *operation, weft_overlap found, const char *output,

@@ -97,9 +97,13 @@ product narrow_in_a_loop(void *library, const char *name, const gemm_case &shape
   });
 }
 
+// So many tiny products take a loop of calls seconds a turn, and it is never near the best.
+constexpr int64_t most_looped_calls = 1 << 17;
+
 // One thread a call, unless the batch is too short to share out.
 contestant looped(const std::string &name, void *library, const char *set_threads_name) {
-  return {name, [=](const gemm_case &shape, const gemm_operands &data) {
+  return {name, [=](const gemm_case &shape, const gemm_operands &data) -> product {
+            if (shape.count > most_looped_calls && !shape.is_narrow()) return {};
             const bool inside = shape.count < shape.threads;
             find<void(int64_t)>(library, set_threads_name)(inside ? shape.threads : 1);
             if (shape.is_narrow()) {

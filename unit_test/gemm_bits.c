@@ -82,6 +82,25 @@ static void check_bits(weft_space *space, type_set types) {
   }
 }
 
+/* Enough products with a few rows and a column-major C that the host computes their transposes. */
+static void check_few_rows(weft_space *space, type_set types) {
+  static const batch_size sizes[] = {
+      {12, 1, 45, 40}, {8, 3, 70, 33}, {3, 2, 150, 60}, {9, 5, 32, 50}};
+  for (int s = 0; s < COUNT_OF(sizes); s++) {
+    for (int form = 0; form < 4; form++) {
+      const layout a = {.speed = {0, 1 + 2 * (form & 1), 2}, .conjugated = (s + form) % 2};
+      const layout b = {.speed = {0, 1 + (form & 2), 2}, .conjugated = (s + form) / 2 % 2};
+      check_bits_of(space, types, sizes[s],
+                    (layout[]){a, b, {.speed = {0, 2, 1}, .pad = {0, 0, 1}}});
+    }
+  }
+}
+
+TEST(short_columns_have_the_documented_bits) {
+  if (testing_cuda()) skip();
+  for_each_type_set("", BLAS_TYPES, check_few_rows);
+}
+
 /* A GPU's f64 would otherwise go to its tensor cores. */
 TEST(every_path_has_the_documented_bits) {
   static const char *const host[] = {"", "gemm_path=packed", "gemm_path=blocked"};
@@ -138,7 +157,8 @@ TEST(the_bits_do_not_depend_on_the_thread_count) { compare_thread_counts(WEFT_F6
 
 TEST(workers_round_as_the_caller_does) { compare_thread_counts(WEFT_F32, FE_UPWARD); }
 
-RUN_SPACE_TESTS(cmocka_unit_test(every_path_has_the_documented_bits),
+RUN_SPACE_TESTS(cmocka_unit_test(short_columns_have_the_documented_bits),
+                cmocka_unit_test(every_path_has_the_documented_bits),
                 cmocka_unit_test(reproducible_gives_them_to_the_portable_kernels_and_to_halves),
                 cmocka_unit_test(the_bits_do_not_depend_on_the_thread_count),
                 cmocka_unit_test(workers_round_as_the_caller_does))

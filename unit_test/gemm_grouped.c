@@ -173,6 +173,33 @@ TEST(entries_that_share_a_c_run_in_the_callers_order) {
   for_each_target("gemm_prefetch=1", check_shuffled);
 }
 
+/* Long evenly spaced runs, broken by a stray pointer, a shared A and a repeated C. */
+static void check_runs(weft_space *space, weft_dtype dtype) {
+  static batch x;
+  static const batch_size sizes[] = {{70, 2, 2, 2}, {70, 3, 4, 5}, {70, 11, 7, 6}};
+  for (int trial = 0; trial < 2 * COUNT_OF(sizes); trial++) {
+    const batch_size size = sizes[trial / 2];
+    const weft_layout order = trial % 2 ? WEFT_ROW_MAJOR : WEFT_COLUMN_MAJOR;
+    const weft_view a = weft_matrix(NULL, dtype, operand_memory(), order, size.m, size.k);
+    const weft_view b =
+        weft_matrix(NULL, dtype, operand_memory(), WEFT_COLUMN_MAJOR, size.k, size.n);
+    const weft_view c =
+        weft_matrix(NULL, dtype, operand_memory(), WEFT_COLUMN_MAJOR, size.m, size.n);
+    start_batch(&x);
+    add_group(&x, a, b, c, size.count, size.count);
+    for (int e = 0; e < size.count; e++) x.a[e] = place_matrix(a);
+    for (int e = 0; e < size.count; e++) x.b[e] = place_matrix(b);
+    for (int e = 0; e < size.count; e++) x.c[e] = place_matrix(c);
+    x.b[40] = x.b[3];
+    for (int e = 44; e < 56; e++) x.a[e] = x.a[0];
+    x.c[58] = x.c[57];
+    if (trial % 3) x.alpha[0] = weft_real(1), x.beta[0] = weft_real(trial % 3 - 1);
+    check_plain_and_planned(space, &x);
+  }
+}
+
+TEST(evenly_spaced_entries_are_right_around_every_break) { for_each_target("", check_runs); }
+
 /* Blocks of one array, placed at random. The call must be refused exactly when brute force finds a
    C that shares an element with anything but itself. */
 TEST(overlap_among_blocks_of_one_array_is_found_exactly) {
@@ -266,5 +293,6 @@ TEST(a_bad_last_entry_stops_the_whole_batch) {
 RUN_SPACE_TESTS(cmocka_unit_test(groups_of_mixed_shapes_and_types_are_right),
                 cmocka_unit_test(one_costly_chain_is_right_when_threads_share_it),
                 cmocka_unit_test(entries_that_share_a_c_run_in_the_callers_order),
+                cmocka_unit_test(evenly_spaced_entries_are_right_around_every_break),
                 cmocka_unit_test(overlap_among_blocks_of_one_array_is_found_exactly),
                 cmocka_unit_test(a_bad_last_entry_stops_the_whole_batch))

@@ -6,6 +6,9 @@ enum {
   LONGEST_LANE_SIDE = 64, /* past this, copying a few matrices apart costs less than idle lanes */
   LEAST_REGISTER_BATCH = 32, /* pays for working out the permutations */
   B_BLOCK_BYTES = 9 << 18,   /* more packs A fewer times, but is most of the workspace */
+  LONGEST_TURNED_COLUMN = 3, /* vectors; a longer one has too few idle lanes to repay the copy */
+  LONGEST_TURNED_ROW = 1 << 24,
+  STAGING_COST = 20, /* of an element, in the units of weft_gemm_cost_in_tiles() */
   MOST_A_BLOCK_BYTES = 1 << 20,
   LEAST_WEIGHED_BYTES = 48 << 10, /* of operands, whose time a search adds 3% to */
   LEAST_PACKED_COLUMNS = 48, /* uses of each strip of A that repay copying it for locality alone */
@@ -109,7 +112,7 @@ WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
   method->kernels = kernels;
   method->loop = kernel;
   method->path = WEFT_PATH_DIRECT;
-  method->staged = method->streaming = method->weighs_tiles = false;
+  method->staged = method->turned = method->streaming = method->weighs_tiles = false;
   method->workspace_bytes = 0;
   return true;
 }
@@ -120,20 +123,43 @@ bool weft_gemm_streams(const weft_host *host, double bytes) {
                                      : setting == WEFT_SWITCH_ON;
 }
 
+/* Vectors run down C's columns. If those are short, or the other way needs no packing, it can be
+   quicker to compute C's transpose and copy it. */
+static bool is_quicker_turned(const weft_gemm_method *method) {
+  const int64_t m = method->m.extent, n = method->n.extent;
+  if ((method->path != WEFT_PATH_DIRECT && method->path != WEFT_PATH_PACKED) ||
+      m > LONGEST_TURNED_COLUMN * lanes(method) || n > LONGEST_TURNED_ROW || method->k.extent == 0)
+    return false;
+  weft_gemm_method other = *method;
+  other.kernels = tile_kernels(method);
+  const int64_t plain = weft_gemm_cost_in_tiles(&other);
+  other.kernels = method->kernels;
+  weft_gemm_turn(&other);
+  other.kernels = tile_kernels(&other);
+  const int64_t staging = STAGING_COST * m * n;
+  return weft_gemm_cost_in_tiles(&other) + staging <
+         plain + (method->m.step.c == element_bytes(method) ? 0 : staging);
+}
+
 static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_axis *along,
                                        int64_t share, weft_gemm_method *method) {
   const weft_gemm_path hint = (weft_gemm_path)host->settings->value[WEFT_KEY_GEMM_PATH];
+  const double bytes = (double)share * (double)matrix_bytes(method);
+  method->weighs_tiles = bytes >= LEAST_WEIGHED_BYTES;
   method->path = hint && can_run(method, hint) ? hint : best_path(host, method, along->extent);
+  method->turned = !hint && method->weighs_tiles && is_quicker_turned(method);
+  if (method->turned) {
+    weft_gemm_turn(method);
+    method->path = can_run(method, WEFT_PATH_DIRECT) ? WEFT_PATH_DIRECT : WEFT_PATH_PACKED;
+  }
   const bool in_tiles =
       method->path != WEFT_PATH_INTERLEAVED && method->path != WEFT_PATH_REGISTERS;
   if (in_tiles) method->kernels = tile_kernels(method);
-  method->staged = in_tiles && method->m.step.c != element_bytes(method);
-  const double bytes = (double)share * (double)matrix_bytes(method);
+  if (method->turned) weft_gemm_turn(method);
+  method->staged = method->turned || (in_tiles && method->m.step.c != element_bytes(method));
   const bool streams = weft_gemm_streams(host, bytes);
   method->streaming = streams && along->extent > 1 && method->path != WEFT_PATH_INTERLEAVED &&
                       method->path != WEFT_PATH_BLOCKED;
-
-  method->weighs_tiles = bytes >= LEAST_WEIGHED_BYTES;
 
   method->workspace_bytes = 0;
   if (method->k.extent > 0) {
@@ -173,7 +199,7 @@ void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method
     method->path = can_run(method, WEFT_PATH_DIRECT) ? WEFT_PATH_DIRECT : WEFT_PATH_PACKED;
     method->kernels = tile_kernels(method);
   }
-  method->staged = method->streaming = method->weighs_tiles = false;
+  method->staged = method->turned = method->streaming = method->weighs_tiles = false;
   method->workspace_bytes = 0;
   weft_gemm_lay_out(method);
 }

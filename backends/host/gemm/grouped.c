@@ -7,14 +7,14 @@
 
 enum {
   ENTRY_CYCLES = 40, /* to find an entry's matrices and call its kernel */
+  LEAST_RUN = 8,     /* evenly spaced entries that repay choosing a method for them together */
   TALL = 8, /* rows to a column from which a C is shared by rows, at the risk of sharing lines */
   PREFETCHED_BYTES = 8 << 10 /* of each operand of the next entry; more would crowd level 1 */
 };
 
 typedef struct {
+  double cycles; /* of one entry */
   weft_gemm_method method;
-  double cycles;           /* of one entry */
-  weft_gemm_offsets ahead; /* the bytes to prefetch, from where each operand starts */
 } group_schedule;
 
 typedef struct {
@@ -49,23 +49,6 @@ static int64_t block_bytes(const grouped_schedule *plan, int threads) {
   return boundary_bytes(threads) + threads * plan->workspace_bytes;
 }
 
-/* The bytes from an operand's first element to its last, if it runs forwards. */
-static int64_t prefetched_bytes(int64_t rows, int64_t row_step, int64_t columns,
-                                int64_t column_step) {
-  if (row_step < 0 || column_step < 0) return 0;
-  return min_i64((rows - 1) * row_step + (columns - 1) * column_step + 1, PREFETCHED_BYTES);
-}
-
-static void schedule_group(const weft_host *host, const weft_gemm_shape *shape,
-                           group_schedule *group) {
-  const weft_gemm_axis *m = &shape->m, *n = &shape->n, *k = &shape->k;
-  weft_gemm_choose(host, shape, &(weft_gemm_axis){.extent = 1}, 0, &group->method);
-  group->cycles = weft_gemm_cycles(shape) + ENTRY_CYCLES;
-  group->ahead = (weft_gemm_offsets){prefetched_bytes(m->extent, m->step.a, k->extent, k->step.a),
-                                     prefetched_bytes(k->extent, k->step.b, n->extent, n->step.b),
-                                     prefetched_bytes(m->extent, m->step.c, n->extent, n->step.c)};
-}
-
 weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
                                    const weft_gemm_member *members, bool once, void **state) {
   (void)once;
@@ -79,7 +62,9 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
   for (int64_t g = 0; g < member_count; g++) {
     if (members[g].empty) continue;
     group_schedule *group = &plan->groups[g];
-    schedule_group(plan->host, &members[g].shape, group);
+    weft_gemm_choose(plan->host, &members[g].shape, &(weft_gemm_axis){.extent = 1}, 0,
+                     &group->method);
+    group->cycles = weft_gemm_cycles(&members[g].shape) + ENTRY_CYCLES;
     bytes += (double)members[g].count * (double)matrix_bytes(&group->method);
     plan->cycles += (double)members[g].count * group->cycles;
     plan->workspace_bytes = max_i64(plan->workspace_bytes, group->method.workspace_bytes);
@@ -149,44 +134,137 @@ static void prefetch_bytes(const char *from, int64_t bytes) {
   for (int64_t at = 0; at < bytes; at += WEFT_CACHE_LINE) __builtin_prefetch(from + at);
 }
 
-/* Positions `begin` to `end - 1`; lines `first` to `last - 1` of each, or as many as it has. */
+/* The bytes from an operand's first element to its last, if it runs forwards. */
+static int64_t prefetched_bytes(int64_t rows, int64_t row_step, int64_t columns,
+                                int64_t column_step) {
+  if (row_step < 0 || column_step < 0) return 0;
+  return min_i64((rows - 1) * row_step + (columns - 1) * column_step + 1, PREFETCHED_BYTES);
+}
+
+static void prefetch_entry(const weft_gemm_shape *shape, weft_gemm_place at) {
+  const weft_gemm_axis *m = &shape->m, *n = &shape->n, *k = &shape->k;
+  prefetch_bytes(at.a, prefetched_bytes(m->extent, m->step.a, k->extent, k->step.a));
+  prefetch_bytes(at.b, prefetched_bytes(k->extent, k->step.b, n->extent, n->step.b));
+  prefetch_bytes(at.c, prefetched_bytes(m->extent, m->step.c, n->extent, n->step.c));
+}
+
+WEFT_INLINE weft_gemm_place place_of(const weft_gemm_list *list, const weft_gemm_shape *shape,
+                                     int64_t position) {
+  const int64_t entry = weft_gemm_entry_at(list, position);
+  return weft_gemm_start(shape, list->a[entry], list->b[entry], list->c[entry]);
+}
+
+WEFT_INLINE weft_gemm_offsets distance(weft_gemm_place from, weft_gemm_place to) {
+  return (weft_gemm_offsets){(int64_t)((uintptr_t)to.a - (uintptr_t)from.a),
+                             (int64_t)((uintptr_t)to.b - (uintptr_t)from.b),
+                             (int64_t)((uintptr_t)to.c - (uintptr_t)from.c)};
+}
+
+/* The entries from `begin` that lie evenly spaced, each with a C of its own. There are two or more
+   before `end`. */
+static weft_gemm_axis even_run(const weft_gemm_list *list, const weft_gemm_shape *shape,
+                               int64_t begin, int64_t end) {
+  weft_gemm_place last = place_of(list, shape, begin + 1);
+  weft_gemm_axis run = {2, distance(place_of(list, shape, begin), last)};
+  if (run.step.c <= 0) return (weft_gemm_axis){.extent = 1};
+  for (; begin + run.extent < end; run.extent++) {
+    const weft_gemm_place next = place_of(list, shape, begin + run.extent);
+    const weft_gemm_offsets step = distance(last, next);
+    if (step.a != run.step.a || step.b != run.step.b || step.c != run.step.c) break;
+    last = next;
+  }
+  return run;
+}
+
+/* Some of one member's positions, and from which of each C's lines. */
+typedef struct {
+  const weft_gemm_shape *shape;
+  const weft_gemm_method *method;
+  const weft_gemm_pass *pass;
+  weft_gemm_offsets skipped;
+} stretch;
+
+WEFT_INLINE void run_singly(const team_job *job, const stretch *work, int64_t begin, int64_t end) {
+  for (int64_t position = begin; position < end; position++) {
+    if (job->plan->streaming && position + 1 < end)
+      prefetch_entry(work->shape, place_of(job->list, work->shape, position + 1));
+    const weft_gemm_place at = place_of(job->list, work->shape, position);
+    weft_gemm_apply(work->method, work->pass, weft_gemm_move(at, work->skipped, 1), 1);
+  }
+}
+
+/* Pointers often lead into one array, and then the entries are a strided batch. */
+static void run_in_batches(const team_job *job, const stretch *work, int64_t begin, int64_t end) {
+  int64_t waiting = begin;
+  for (int64_t position = begin; position + LEAST_RUN <= end;) {
+    const weft_gemm_axis run = even_run(job->list, work->shape, position, end);
+    weft_gemm_method method;
+    if (run.extent >= LEAST_RUN)
+      weft_gemm_choose(job->plan->host, work->shape, &run, run.extent, &method);
+    if (run.extent < LEAST_RUN || method.workspace_bytes > work->method->workspace_bytes) {
+      position += max_i64(run.extent - 1, 1);
+      continue;
+    }
+    run_singly(job, work, waiting, position);
+    weft_gemm_apply(&method, work->pass, place_of(job->list, work->shape, position), run.extent);
+    waiting = position += run.extent;
+  }
+  run_singly(job, work, waiting, end);
+}
+
+/* The first position from `begin` that is not this member's, or `end`. */
+static int64_t stretch_end(const weft_gemm_list *list, const weft_gemm_member *member,
+                           int64_t begin, int64_t end) {
+  if (!list->order) return min_i64(member->first + member->count, end);
+  while (begin < end &&
+         (uint64_t)(list->order[begin].entry - member->first) < (uint64_t)member->count)
+    begin++;
+  return begin;
+}
+
+/* Lines `first` to `last - 1` of each C, or as many as it has. */
+static WEFT_NOINLINE void run_lines(const team_job *job, stretch work, int64_t begin, int64_t end,
+                                    int64_t first, int64_t last) {
+  const weft_gemm_shape *shape = work.shape;
+  const bool by_rows = is_cut_by_rows(shape);
+  const weft_gemm_axis cut = by_rows ? shape->m : shape->n;
+  const int64_t lines = min_i64(last, cut.extent) - first;
+  if (lines <= 0) return;
+  weft_gemm_method part = *work.method;
+  weft_gemm_resize(&part, by_rows ? lines : shape->m.extent, by_rows ? shape->n.extent : lines);
+  work.method = &part;
+  work.skipped = (weft_gemm_offsets){first * cut.step.a, first * cut.step.b, first * cut.step.c};
+  run_singly(job, &work, begin, end);
+}
+
+/* Positions `begin` to `end - 1`; lines `first` to `last - 1` of each. */
 static void run_positions(const team_job *job, char *workspace, int64_t begin, int64_t end,
                           int64_t first, int64_t last) {
   const grouped_schedule *plan = job->plan;
   const weft_gemm_list *list = job->list;
-  for (int64_t position = begin, g = 0; position < end;) {
-    int64_t entry = weft_gemm_entry_at(list, position);
-    g = weft_gemm_member_of(plan->members, plan->member_count, entry, g);
-    const weft_gemm_member *member = &plan->members[g];
-    const weft_gemm_shape *shape = &member->shape;
-    const bool by_rows = is_cut_by_rows(shape);
-    const weft_gemm_axis cut = by_rows ? shape->m : shape->n;
-    const int64_t lines = min_i64(last, cut.extent) - first;
-    if (lines <= 0) return;
+  for (int64_t position = begin, g = 0, next; position < end; position = next) {
+    g = weft_gemm_member_of(plan->members, plan->member_count, weft_gemm_entry_at(list, position),
+                            g);
+    const weft_gemm_shape *shape = &plan->members[g].shape;
     const weft_gemm_method *method = &plan->groups[g].method;
-    weft_gemm_method part;
-    if (lines < cut.extent) {
-      part = *method;
-      weft_gemm_resize(&part, by_rows ? lines : shape->m.extent, by_rows ? shape->n.extent : lines);
-      method = &part;
-    }
+    next = stretch_end(list, &plan->members[g], position, end);
 
     const float_modes callers = set_callers_modes_aside(shape->recipe.ieee_modes);
+    const weft_gemm_update update = weft_gemm_update_of(&list->alpha[g], &list->beta[g]);
+    stretch work = {shape, method, &weft_gemm_plain_passes[update], {0, 0, 0}};
     weft_gemm_pass pass;
-    weft_gemm_start_pass(shape, &list->alpha[g], &list->beta[g], &pass);
-    pass.workspace = workspace;
-    weft_gemm_place at = weft_gemm_start(shape, list->a[entry], list->b[entry], list->c[entry]);
-    for (bool more = true; more;) {
-      const weft_gemm_place now = weft_gemm_move(at, cut.step, first);
-      entry = ++position < end ? weft_gemm_entry_at(list, position) : -1;
-      more = entry >= member->first && entry < member->first + member->count;
-      if (more) at = weft_gemm_start(shape, list->a[entry], list->b[entry], list->c[entry]);
-      if (more && plan->streaming) {
-        prefetch_bytes(at.a, plan->groups[g].ahead.a);
-        prefetch_bytes(at.b, plan->groups[g].ahead.b);
-        prefetch_bytes(at.c, plan->groups[g].ahead.c);
-      }
-      weft_gemm_apply(method, &pass, now, 1);
+    if (update == WEFT_GEMM_GENERAL || method->workspace_bytes > 0 || shape->conjugate_a ||
+        shape->conjugate_b) {
+      weft_gemm_start_pass(shape, &list->alpha[g], &list->beta[g], &pass);
+      pass.workspace = workspace;
+      work.pass = &pass;
+    }
+    if (first > 0 || last < INT64_MAX) {
+      run_lines(job, work, position, next, first, last);
+    } else if (next - position >= LEAST_RUN) {
+      run_in_batches(job, &work, position, next);
+    } else {
+      run_singly(job, &work, position, next);
     }
     restore_callers_modes(shape->recipe.ieee_modes, &callers);
   }

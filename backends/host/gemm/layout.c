@@ -8,6 +8,7 @@ enum {
      they must stay in level 1 meanwhile. */
   CHUNK_BYTES = 16 << 10,
   CALL_COST = 256,          /* of a tile function, in the units of tile_cost() */
+  PACKING_COST = 14,        /* of a vector that is transposed, likewise */
   COSTED_SIDE = 840,        /* stands for any longer n, since every width divides it */
   LONGEST_SMALL_SPAN = 1024 /* longer matrices are streams that the hardware finds for itself */
 };
@@ -75,6 +76,17 @@ static void choose_tiles(weft_gemm_method *method, int64_t vectors) {
     method->panels[0] = panels[size].cut;
     method->panels[1] = panels[size - 1].cut;
   }
+}
+
+int64_t weft_gemm_cost_in_tiles(const weft_gemm_method *method) {
+  const weft_gemm_kernels *kernels = method->kernels;
+  const int64_t n = method->n.extent, k = method->k.extent;
+  const int64_t vectors = (method->m.extent + lanes(method) - 1) >> kernels->lanes_shift;
+  if (small_kernel(kernels, method)) return n * (5 * vectors * (k + 1) * kernels->parts + 8);
+  const int64_t height = min_i64(vectors, kernels->most_vectors);
+  const int64_t width = min_i64(n, kernels->most_columns[height]);
+  const int64_t packing = method->m.step.a == element_bytes(method) ? 0 : PACKING_COST;
+  return vectors * n * tile_cost(method, height, width) / (height * width) + vectors * k * packing;
 }
 
 bool weft_gemm_has_dense_kernel(const weft_gemm_method *method) {
@@ -155,4 +167,12 @@ void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns) {
   method->m.extent = rows;
   method->n.extent = columns;
   if (method->path != WEFT_PATH_CONVERTED) weft_gemm_lay_out(method);
+}
+
+void weft_gemm_turn(weft_gemm_method *method) {
+  const weft_gemm_axis m = method->m;
+  method->m = (weft_gemm_axis){method->n.extent, weft_gemm_exchanged(method->n.step)};
+  method->n = (weft_gemm_axis){m.extent, weft_gemm_exchanged(m.step)};
+  method->k.step = weft_gemm_exchanged(method->k.step);
+  method->step = weft_gemm_exchanged(method->step);
 }

@@ -10,6 +10,9 @@ void weft_gemm_lay_out(weft_gemm_method *method);
 /* The workspace of the packed path, for this shape or any part of it. */
 int64_t weft_gemm_packed_bytes(const weft_gemm_method *method);
 
+/* Eighths of a cycle for one matrix in tiles, roughly, with any packing of A. */
+int64_t weft_gemm_cost_in_tiles(const weft_gemm_method *method);
+
 bool weft_gemm_has_dense_kernel(const weft_gemm_method *method);
 
 /* Whether the registers path can run the method's shape, whether it should, and laying it out. */

@@ -29,6 +29,7 @@ struct weft_gemm_method {
   weft_gemm_offsets step;
   weft_gemm_path path;
   bool staged;             /* C has no unit stride, and is copied through the workspace */
+  bool turned;             /* or it is copied so that its transpose is computed, by `path` */
   bool streaming;          /* the operands come from memory, so the loop prefetches */
   bool weighs_tiles;       /* there is work enough to repay a search for the quickest */
   int64_t workspace_bytes; /* in whole cache lines */
@@ -70,6 +71,9 @@ bool weft_gemm_streams(const weft_host *host, double bytes);
    path stays, and needs no more workspace than before. */
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns);
 
+/* Exchanges the method's axes and operands for those of C' = B' A'. */
+void weft_gemm_turn(weft_gemm_method *method);
+
 /* The bytes between packed columns of this length. */
 static inline int64_t weft_gemm_padded_column(const weft_gemm_kernels *kernels, int64_t length) {
   /* An odd number of cache lines, so that neighbouring columns fall in different sets. */
@@ -84,6 +88,9 @@ static inline const weft_gemm_method *weft_gemm_method_of(const weft_tile_job *j
   _Static_assert(offsetof(weft_gemm_method, job) == 0, "the job comes first");
   return (const weft_gemm_method *)job;
 }
+
+/* For WEFT_GEMM_ADD and WEFT_GEMM_ASSIGN with no conjugates. They have no workspace. */
+extern const weft_gemm_pass weft_gemm_plain_passes[];
 
 /* Reads the scalars. The pass has no workspace yet. */
 void weft_gemm_start_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,

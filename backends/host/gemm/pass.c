@@ -2,6 +2,13 @@
 #include "backends/host/gemm/method.h"
 #include "core/scalar.h"
 
+const weft_gemm_pass weft_gemm_plain_passes[] = {
+    [WEFT_GEMM_ADD] = {.alpha.kind = WEFT_FACTOR_ONE,
+                       .beta.kind = WEFT_FACTOR_ONE,
+                       .update = WEFT_GEMM_ADD},
+    [WEFT_GEMM_ASSIGN] = {
+        .alpha.kind = WEFT_FACTOR_ONE, .beta.kind = WEFT_FACTOR_ZERO, .update = WEFT_GEMM_ASSIGN}};
+
 static void set_factor(const weft_gemm_shape *shape, const weft_scalar *scalar,
                        weft_factor *factor) {
   weft_number x = weft_scalar_value(scalar);

@@ -2,9 +2,8 @@
 #include "backends/host/copy.h"
 #include "backends/host/gemm/method.h"
 
-void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
-                      const char *b, char *c, int64_t count) {
-  const weft_gemm_method *method = weft_gemm_method_of(own);
+static void run_staged(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
+                       const char *b, char *c, int64_t count) {
   const int64_t size = (int64_t)1 << method->kernels->size_shift;
   const int64_t m = method->m.extent, n = method->n.extent;
   const int64_t most_rows = min_i64(m, WEFT_STAGE_ROWS);
@@ -41,4 +40,19 @@ void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, cons
       }
     }
   }
+}
+
+void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
+                      const char *b, char *c, int64_t count) {
+  const weft_gemm_method *method = weft_gemm_method_of(own);
+  if (!method->turned) {
+    run_staged(method, pass, a, b, c, count);
+    return;
+  }
+  weft_gemm_method turned = *method;
+  weft_gemm_turn(&turned);
+  weft_gemm_pass turned_pass = *pass;
+  turned_pass.conjugate_a = pass->conjugate_b;
+  turned_pass.conjugate_b = pass->conjugate_a;
+  run_staged(&turned, &turned_pass, b, a, c, count);
 }

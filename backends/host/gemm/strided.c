@@ -143,14 +143,9 @@ static weft_status run_fully(const char *operation, void *state,
 WEFT_INLINE weft_status run_immediately(const void *state, weft_gemm_update update, const void *a,
                                         const void *b, void *c) {
   const schedule *plan = state;
-  static const weft_gemm_pass passes[] = {[WEFT_GEMM_ADD] = {.alpha.kind = WEFT_FACTOR_ONE,
-                                                             .beta.kind = WEFT_FACTOR_ONE,
-                                                             .update = WEFT_GEMM_ADD},
-                                          [WEFT_GEMM_ASSIGN] = {.alpha.kind = WEFT_FACTOR_ONE,
-                                                                .beta.kind = WEFT_FACTOR_ZERO,
-                                                                .update = WEFT_GEMM_ASSIGN}};
   const weft_gemm_place at = weft_gemm_start(plan->shape, a, b, c);
-  plan->method.loop(&plan->method.job, &passes[update], at.a, at.b, at.c, plan->batch->count);
+  plan->method.loop(&plan->method.job, &weft_gemm_plain_passes[update], at.a, at.b, at.c,
+                    plan->batch->count);
   return WEFT_OK;
 }
 
