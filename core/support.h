@@ -23,7 +23,11 @@ static inline int64_t max_i64(int64_t x, int64_t y) { return x > y ? x : y; }
 static inline int64_t abs_i64(int64_t x) { return x < 0 ? -x : x; }
 
 /* For x >= 0 and y > 0. */
-static inline int64_t divide_up(int64_t x, int64_t y) { return x / y + (x % y != 0); }
+static inline int64_t divide_up(int64_t x, int64_t y) {
+  /* Many of Intel's cores take four times as long over 64 bits. */
+  if ((x | y) >> 31 == 0) return (uint32_t)(x + y - 1) / (uint32_t)y;
+  return x / y + (x % y != 0);
+}
 static inline int64_t round_up(int64_t x, int64_t y) { return divide_up(x, y) * y; }
 
 /* For x, y >= 0. */

@@ -172,11 +172,12 @@ endif()
 # A CPU with AVX2 but not AVX-512 runs the AVX-512 sources on a model of the intrinsics.
 include(CheckCSourceRuns)
 check_c_source_runs([[int main(void) {
-  return !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || __builtin_cpu_supports("avx512f");
+  return !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || __builtin_cpu_supports("avx512vl");
 }]] WEFT_NEEDS_AVX512_MODEL)
 if(WEFT_NEEDS_AVX512_MODEL AND CMAKE_C_FLAGS MATCHES "-fsanitize")
   foreach(type f32 f64 cf32 cf64) # They cannot run here, and take long to instrument.
     target_compile_options(weft_kernels_avx512_${type} PRIVATE -fno-sanitize=all)
+    target_compile_options(weft_kernels_avx512_half_${type} PRIVATE -fno-sanitize=all)
   endforeach()
 elseif(WEFT_NEEDS_AVX512_MODEL)
   set(modelled -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/avx512_model)

@@ -40,6 +40,17 @@ static void check_small_kernels(weft_space *space, weft_dtype dtype) {
 
 TEST(every_small_kernel_is_right_in_every_form) { for_each_kernel_set("", check_small_kernels); }
 
+static void check_shallow_kernels(weft_space *space, weft_dtype dtype) {
+  for (int m = 9; m <= 33; m++) {
+    for (int k = 1; k <= 8; k++) {
+      for (int ending = 0; ending < COUNT_OF(endings); ending++)
+        check_form(space, dtype, (batch_size){2, m, 3, k}, (m + k) % 2 + ending % 2 * 4, ending);
+    }
+  }
+}
+
+TEST(a_short_k_is_right_at_every_height) { for_each_kernel_set("", check_shallow_kernels); }
+
 static void check_end_to_end(weft_space *space, weft_dtype dtype) {
   for (int m = 1; m <= 8; m++) {
     for (int k = 1; k <= 8; k++) {
@@ -71,10 +82,10 @@ TEST(a_dense_batch_raises_no_overflow_of_its_own) {
   weft_space_destroy(space);
 }
 
-/* 81 rows are more than a strip of the longest vectors. */
+/* 81 rows are more than a strip of the longest vectors, and only short tiles are wider than 9. */
 static void check_tiles(weft_space *space, weft_dtype dtype) {
   for (int m = 1; m <= 81; m++) {
-    for (int n = 1; n <= 9; n++) {
+    for (int n = 1; n <= (m <= 32 ? 13 : 9); n++) {
       for (int ending = 0; ending < COUNT_OF(endings); ending++) {
         check_form(space, dtype, (batch_size){2, m, n, 9 + (m + n) % 4}, (int)random_between(0, 7),
                    ending);
@@ -146,6 +157,7 @@ TEST(interleaved_batches_of_every_length_are_right) { for_each_kernel_set("", ch
 
 RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
                 cmocka_unit_test(every_small_kernel_is_right_in_every_form),
+                cmocka_unit_test(a_short_k_is_right_at_every_height),
                 cmocka_unit_test(stores_that_spill_onto_the_next_column_are_put_right),
                 cmocka_unit_test(a_dense_batch_raises_no_overflow_of_its_own),
                 cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),

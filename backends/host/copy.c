@@ -22,6 +22,7 @@ WEFT_INLINE void copy_elements(char *dst, const char *src, size_t size,
     for (int64_t j = 0; j < y.extent; j++) {
       char *to = dst + j * y.dst + k * z.dst;
       const char *from = src + j * y.src + k * z.src;
+#pragma GCC unroll 4
       for (int64_t i = 0; i < x.extent; i++) memmove(to + i * x.dst, from + i * x.src, size);
     }
   }

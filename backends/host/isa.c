@@ -28,7 +28,7 @@ extern const weft_sum_kernel weft_tensor_model_generic, weft_tensor_model_avx2, 
 static const weft_gemm_kernels *const *usable_kernels(int isa) {
 #if defined(__x86_64__)
   __builtin_cpu_init(); /* we may have been called from a constructor that runs before libgcc's */
-  if (isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512f")) return avx512_kernels;
+  if (isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512vl")) return avx512_kernels;
   if (isa == WEFT_ISA_AVX2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     return avx2_kernels;
   }

@@ -43,6 +43,8 @@ typedef uint8_t __mmask8;
   LANEWISE(type, _mm512_loadu_##p, (const void *at), read_##p(at, i))                     \
   LANEWISE(type, _mm512_maskz_loadu_##p, (mask k, const void *at),                        \
            k >> i & 1 ? read_##p(at, i) : 0)                                              \
+  LANEWISE(type, _mm512_mask_add_##p, (type kept, mask k, type x, type y),                \
+           k >> i & 1 ? x[i] + y[i] : kept[i])                                            \
   LANEWISE(type, _mm512_set1_##p, (real x), x)                                            \
   LANEWISE(type, _mm512_setr4_##p, (real w, real x, real y, real z),                      \
            ((real[]){w, x, y, z}[i % 4]))                                                 \
@@ -89,6 +91,14 @@ MODEL float add_bf16_product(float sum, int16_t x, int16_t y) {
 }
 LANEWISE(__m512, _mm512_dpbf16_ps, (__m512 sum, __m512bh x, __m512bh y),
          add_bf16_product(add_bf16_product(sum[i], x[2 * i + 1], y[2 * i + 1]), x[2 * i], y[2 * i]))
+
+/* backends/host/simd/masks.h names its instructions, so it is replaced whole. */
+#define WEFT_BACKENDS_HOST_SIMD_MASKS_H
+typedef __mmask16 vec_edge;
+#define vec_make_edge(lanes) ((vec_edge)((1U << (lanes)) - 1))
+#define vec_load_part(p, edge) AVX(maskz_loadu)(edge, p)
+#define vec_store_part(p, v, edge) AVX(mask_storeu)(p, edge, v)
+#define vec_add_part(v, p, edge) AVX(mask_add)(v, edge, v, vec_load_part(p, edge))
 /* NOLINTEND(*reserved-identifier,cert-dcl*,*macro-parentheses) */
 
 #endif

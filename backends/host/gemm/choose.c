@@ -8,7 +8,7 @@ enum {
   B_BLOCK_BYTES = 9 << 18,   /* more packs A fewer times, but is most of the workspace */
   LONGEST_TURNED_COLUMN = 3, /* vectors; a longer one has too few idle lanes to repay the copy */
   LONGEST_TURNED_ROW = 1 << 24,
-  STAGING_COST = 20, /* of an element, in the units of weft_gemm_cost_in_tiles() */
+  STAGING_COST = 40, /* of an element, in the units of weft_gemm_cost_in_tiles() */
   MOST_A_BLOCK_BYTES = 1 << 20,
   LEAST_WEIGHED_BYTES = 48 << 10, /* of operands, whose time a search adds 3% to */
   LEAST_PACKED_COLUMNS = 48, /* uses of each strip of A that repay copying it for locality alone */
@@ -104,7 +104,7 @@ static int64_t size_lanes(weft_gemm_method *method, bool streams) {
 /* One small product takes less time than the full choice does. This reaches the same answer. */
 WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
   const weft_gemm_kernels *kernels = tile_kernels(method);
-  weft_tile kernel = small_kernel(kernels, method);
+  weft_tile kernel = holding_kernel(kernels, method);
   const int64_t size = element_bytes(method);
   if (!kernel || method->m.step.c != size || method->m.step.a != size) return false;
   describe_operands(method);
@@ -128,7 +128,8 @@ bool weft_gemm_streams(const weft_host *host, double bytes) {
 static bool is_quicker_turned(const weft_gemm_method *method) {
   const int64_t m = method->m.extent, n = method->n.extent;
   if ((method->path != WEFT_PATH_DIRECT && method->path != WEFT_PATH_PACKED) ||
-      m > LONGEST_TURNED_COLUMN * lanes(method) || n > LONGEST_TURNED_ROW || method->k.extent == 0)
+      m > LONGEST_TURNED_COLUMN * lanes(method) || n <= m || n > LONGEST_TURNED_ROW ||
+      method->k.extent == 0)
     return false;
   weft_gemm_method other = *method;
   other.kernels = tile_kernels(method);

@@ -10,8 +10,8 @@
 #include "blas/gemm_backend.h"
 
 enum {
-  WEFT_TILE_VECTORS = 4,
-  WEFT_TILE_COLUMNS = 8,
+  WEFT_TILE_VECTORS = 5,
+  WEFT_TILE_COLUMNS = 12,
   WEFT_SMALL_SIDE = 8,
   WEFT_REGISTER_DEPTH = 5,
   WEFT_REGISTER_WORDS = 32
@@ -106,8 +106,8 @@ typedef struct weft_gemm_kernels {
      most_columns[v]. The job's rows reach into the last vector. tiles[0] is for less than one. */
   int most_vectors;
   int parts;
-  int hidden_sums;   /* with more, the core cannot store one tile while it starts the next */
-  int block_vectors; /* the best height when A comes from level 2 */
+  bool few_registers; /* otherwise the tallest and widest tiles are always the quickest */
+  int block_vectors;  /* the best height when A comes from level 2 */
   int most_columns[WEFT_TILE_VECTORS + 1];
   weft_tile tiles[WEFT_TILE_VECTORS + 1][WEFT_TILE_COLUMNS];
 
@@ -119,10 +119,14 @@ typedef struct weft_gemm_kernels {
      WEFT_GEMM_GENERAL. Two more matrices must follow, whose C is to be computed next. */
   weft_tile dense[WEFT_SMALL_SIDE][WEFT_SMALL_SIDE];
 
+  /* shallow[v - 1][k - 1] is like a small kernel, for rows that reach into vector v. A's columns
+     and B's are contiguous. NULL where A does not fit. */
+  weft_tile shallow[2][WEFT_SMALL_SIDE];
+
   /* lane_tiles[m][n - 1] is m rows by n columns of a vector's worth of interleaved matrices.
      lane_tiles[0][0] is one element of fewer matrices than that. */
   int lane_rows, lane_columns;
-  weft_tile lane_tiles[WEFT_TILE_VECTORS][WEFT_TILE_COLUMNS / 2];
+  weft_tile lane_tiles[4][4];
 
   /* in_registers[kind][r - 1][k - 1] has r registers to an operand; NULL where there is none. */
   weft_register_kernel in_registers[WEFT_REGISTER_KINDS][2][WEFT_REGISTER_DEPTH];

@@ -8,7 +8,8 @@ enum {
      they must stay in level 1 meanwhile. */
   CHUNK_BYTES = 16 << 10,
   CALL_COST = 256,          /* of a tile function, in the units of tile_cost() */
-  PACKING_COST = 14,        /* of a vector that is transposed, likewise */
+  PACKING_COST = 12,        /* of 16 bytes that are transposed, likewise */
+  HIDDEN_SUMS = 9,          /* with more, the core cannot store one tile while it starts the next */
   COSTED_SIDE = 840,        /* stands for any longer n, since every width divides it */
   LONGEST_SMALL_SPAN = 1024 /* longer matrices are streams that the hardware finds for itself */
 };
@@ -24,7 +25,7 @@ static int64_t tile_cost(const weft_gemm_method *method, int64_t vectors, int64_
   const weft_gemm_kernels *kernels = method->kernels;
   const int64_t results = vectors * columns, factors = columns * kernels->parts;
   const int64_t step = max_i64(max_i64(4 * vectors * factors + 1, 9 * (vectors + factors) / 2), 33);
-  const int64_t between_tiles = vectors * factors <= kernels->hidden_sums ? 32 : 10 * results;
+  const int64_t between_tiles = vectors * factors <= HIDDEN_SUMS ? 32 : 10 * results;
   return max_i64(method->k.extent * step + between_tiles, 16 * results + 32);
 }
 
@@ -51,7 +52,7 @@ static costed_cut cut_columns(const weft_gemm_method *method, int64_t vectors, i
 
 static void choose_tiles(weft_gemm_method *method, int64_t vectors) {
   const int64_t most = min_i64(method->kernels->most_vectors, vectors);
-  if (!method->weighs_tiles) {
+  if (!method->weighs_tiles || !method->kernels->few_registers) {
     const int *widths = method->kernels->most_columns;
     method->strips = weft_cut_evenly(vectors, most);
     for (int thinner = 0; thinner <= (method->strips.rest > 0); thinner++)
@@ -82,10 +83,11 @@ int64_t weft_gemm_cost_in_tiles(const weft_gemm_method *method) {
   const weft_gemm_kernels *kernels = method->kernels;
   const int64_t n = method->n.extent, k = method->k.extent;
   const int64_t vectors = (method->m.extent + lanes(method) - 1) >> kernels->lanes_shift;
-  if (small_kernel(kernels, method)) return n * (5 * vectors * (k + 1) * kernels->parts + 8);
+  if (holding_kernel(kernels, method)) return n * (5 * vectors * (k + 1) * kernels->parts + 8);
   const int64_t height = min_i64(vectors, kernels->most_vectors);
   const int64_t width = min_i64(n, kernels->most_columns[height]);
-  const int64_t packing = method->m.step.a == element_bytes(method) ? 0 : PACKING_COST;
+  const int64_t packing =
+      method->m.step.a == element_bytes(method) ? 0 : PACKING_COST * vector_bytes(method) / 16;
   return vectors * n * tile_cost(method, height, width) / (height * width) + vectors * k * packing;
 }
 
@@ -110,7 +112,7 @@ static void lay_out_strips(weft_gemm_method *method) {
   const bool packs = method->path == WEFT_PATH_PACKED;
   bool paced = method->streaming;
   method->chunk = max_i64(CHUNK_BYTES / matrix_bytes(method), 1);
-  method->whole = small_kernel(kernels, method);
+  method->whole = holding_kernel(kernels, method);
   if (method->whole) {
     const int64_t span = max_i64(max_i64(method->step.a, method->step.b), method->step.c);
     method->job.panels = n;

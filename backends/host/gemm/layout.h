@@ -44,6 +44,18 @@ static inline weft_tile small_kernel(const weft_gemm_kernels *kernels,
   return m < WEFT_SMALL_SIDE && k < WEFT_SMALL_SIDE ? kernels->small[m][k] : NULL;
 }
 
+/* A kernel that holds all of A, once its columns are contiguous; or NULL. */
+static inline weft_tile holding_kernel(const weft_gemm_kernels *kernels,
+                                       const weft_gemm_method *method) {
+  weft_tile small = small_kernel(kernels, method);
+  const uint64_t v = (uint64_t)(method->m.extent - 1) >> kernels->lanes_shift;
+  const uint64_t k = (uint64_t)method->k.extent - 1;
+  if (small || v > 1 || k >= WEFT_SMALL_SIDE) return small;
+  /* A tile hides the latency of long sums better, and has no masks for one whole vector. */
+  if (method->m.extent == 1 << kernels->lanes_shift && k >= WEFT_SMALL_SIDE - 2) return NULL;
+  return k == 0 || method->k.step.b == element_bytes(method) ? kernels->shallow[v][k] : NULL;
+}
+
 WEFT_INLINE void describe_operands(weft_gemm_method *method) {
   weft_tile_job *job = &method->job;
   job->depth = method->k.extent;

@@ -1,5 +1,4 @@
-/* Vector operations for AVX-512; the foundation subset is enough. generic.h says what each means.
- */
+/* Vector operations for AVX-512. generic.h says what each means. */
 #ifndef WEFT_BACKENDS_HOST_SIMD_AVX512_H
 #define WEFT_BACKENDS_HOST_SIMD_AVX512_H
 
@@ -7,13 +6,12 @@
 
 #define VEC_BYTES 64
 #define VEC_REGISTERS 32
-#define VEC_MASKS 1
+#define VEC_FMA_BROADCASTS 1
 #define VEC_SMALL_KERNELS 0
 #define VEC_PERMUTE_SOURCES 2
 
 #if REAL_BYTES == 4
 typedef __m512 vec;
-typedef __mmask16 vec_edge;
 #define AVX(name) _mm512_##name##_ps
 WEFT_INLINE vec vec_swap_pairs(vec v) { return _mm512_permute_ps(v, 0xb1); }
 WEFT_INLINE vec vec_even_lanes(vec v) { return _mm512_moveldup_ps(v); }
@@ -22,7 +20,6 @@ WEFT_INLINE vec vec_zip4_low(vec x, vec y) { return _mm512_unpacklo_ps(x, y); }
 WEFT_INLINE vec vec_zip4_high(vec x, vec y) { return _mm512_unpackhi_ps(x, y); }
 #else
 typedef __m512d vec;
-typedef __mmask8 vec_edge;
 #define AVX(name) _mm512_##name##_pd
 WEFT_INLINE vec vec_swap_pairs(vec v) { return _mm512_permute_pd(v, 0x55); }
 WEFT_INLINE vec vec_even_lanes(vec v) { return _mm512_movedup_pd(v); }
@@ -50,9 +47,7 @@ WEFT_INLINE vec vec_load_pieces(const char *p, const int64_t *offsets, ptrdiff_t
   return (vec)_mm512_insertf32x4(v, _mm_loadu_ps((const float *)(p + offsets[3 * spacing])), 3);
 }
 
-WEFT_INLINE vec_edge vec_make_edge(int lanes) { return (vec_edge)((1U << lanes) - 1); }
-WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) { return AVX(maskz_loadu)(edge, p); }
-WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) { AVX(mask_storeu)(p, edge, v); }
+#include "backends/host/simd/masks.h"
 
 typedef __m512i vec_index;
 WEFT_INLINE vec_index vec_make_index(const uint8_t *words, int offset) {

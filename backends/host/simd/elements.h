@@ -19,6 +19,9 @@ WEFT_INLINE real load_real(const char *p) {
 }
 
 #include SIMD_HEADER
+#ifndef VEC_IS_HALF /* 1 if the kernels are only for columns of at most one vector */
+#define VEC_IS_HALF 0
+#endif
 
 enum {
   ELEMENT_BYTES = REAL_BYTES * PARTS,
@@ -37,6 +40,13 @@ enum {
 /* Makes the compiler forget how an address or a step was computed. It would otherwise work out
    every sum of them ahead of the loops, run out of registers, and reload them from the stack. */
 #define OPAQUE(x) __asm__("" : "+r"(x))
+
+/* Keeps gcc from loading a vector again for each of its uses. */
+#ifdef __AVX512F__
+#define IN_REGISTER(x) __asm__("" : "+v"(x))
+#else
+#define IN_REGISTER(x) (void)(x)
+#endif
 
 /* x[i] holds 16 bytes from each of rows i, i + PIECE_ELEMENTS, ...; afterwards x[j] is column j. */
 WEFT_INLINE void transpose_pieces(vec *x) {

@@ -6,7 +6,7 @@
 
 #define VEC_BYTES 16
 #define VEC_REGISTERS 32
-#define VEC_MASKS 0
+#define VEC_FMA_BROADCASTS 0
 #define VEC_SMALL_KERNELS 1
 #define VEC_PERMUTE_SOURCES 1
 

@@ -56,7 +56,7 @@ WEFT_INLINE void run_dense(const small_form small, const weft_tile_job *job, con
     const char *const next_matrix = c + c_step;
     do {
       vec sums[WEFT_TILE_VECTORS * PARTS];
-      multiply_column(small, held, b, (multiples){size, 3 * size, 5 * size, 7 * size}, sums);
+      multiply_column(small, held, b, known_multiples(size), sums);
       join_parts(sums, vectors);
       UNROLLED
       for (int v = 0; adds && v < vectors; v++)

@@ -1,7 +1,7 @@
 /* From sums to C: the arithmetic of conjugation, alpha and beta, which every kernel shares. Each
    function tests a scalar's kind once and then works on `count` vectors. */
 
-enum { MOST_SUMS = 24 };
+enum { MOST_SUMS = 28 };
 
 /* (-im, im) times the swapped pairs of x is i * im * x. */
 WEFT_INLINE vec add_imaginary_product(const weft_factor *factor, vec x, vec sum) {

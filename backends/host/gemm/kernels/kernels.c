@@ -26,6 +26,7 @@
 #include "backends/host/gemm/kernels/tile.inc"
 #include "backends/host/gemm/kernels/small.inc"
 #include "backends/host/gemm/kernels/dense.inc"
+#include "backends/host/gemm/kernels/shallow.inc"
 #include "backends/host/gemm/kernels/registers.inc"
 /* clang-format on */
 
@@ -38,19 +39,26 @@ const weft_gemm_kernels KERNELS_NAME = {
     .lanes_shift = __builtin_ctz(LANES),
     .most_vectors = MOST_VECTORS,
     .parts = PARTS,
-    .hidden_sums = VEC_REGISTERS > 16 ? MOST_SUMS : 9,
-    .block_vectors = VEC_REGISTERS > 16 ? 4 : 3,
+    .few_registers = VEC_REGISTERS <= 16,
+    .block_vectors = VEC_IS_HALF          ? 1
+                     : VEC_REGISTERS > 16 ? 4
+                                          : 3,
     .most_columns = {MOST_COLUMNS(1), MOST_COLUMNS(1), MOST_COLUMNS(2), MOST_COLUMNS(3),
-                     MOST_COLUMNS(4)},
+                     MOST_COLUMNS(4), MOST_COLUMNS(5)},
     .tiles = {EACH_TILE(TILE_ENTRY)},
 #ifndef WIDEN_A
 #if VEC_SMALL_KERNELS
     .small = {EACH_SMALL(SMALL_ENTRY)},
     .dense = {EACH_SMALL(DENSE_ENTRY)},
 #endif
+#if VEC_FMA_BROADCASTS
+    .shallow = {EACH_SHALLOW(SHALLOW_ENTRY)},
+#endif
+#if !VEC_IS_HALF
     .lane_rows = LANE_ROWS,
     .lane_columns = LANE_COLUMNS,
     .lane_tiles = {EACH_LANE_TILE(LANE_TILE_ENTRY)},
+#endif
 #if VEC_PERMUTE_SOURCES > 0
     .in_registers = {EACH_REGISTER_KERNEL(REGISTER_KERNEL_ENTRY)},
 #endif

@@ -92,6 +92,7 @@ WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
                            int64_t count) {
   const tile_form form = small_tile(small);
   const tile_rows rows = small_rows(small);
+  const weft_gemm_pass own = *pass; /* which the stores to C cannot change */
   multiples b_depth = multiples_of(job->b_depth);
   const int64_t b_column = job->b_column, c_column = job->c_column;
   do {
@@ -111,7 +112,7 @@ WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
       OPAQUE(c_at);
       if (PARTS == 2) forget_multiples(&b_depth, small.depth);
       multiply_column(small, held, b_at, b_depth, sums);
-      finish_tile(form, &rows, small.update, pass, c_at, 0, sums);
+      finish_tile(form, &rows, small.update, &own, c_at, 0, sums);
       c_at = store_c(form, &rows, c_at, c_column, sums);
       b_at += b_column;
     } while (--columns != 0);

@@ -2,17 +2,22 @@
    and multiplies them by each element in a row of B. A complex A is multiplied as it lies, in
    (real, imaginary) pairs, by B's two parts in turn, so there is only this one inner loop. */
 
-/* Registers for the sums, a column of A, and one element of B. More than eight columns would run
-   out of integer registers for their addresses. */
-enum {
-  MOST_VECTORS = VEC_REGISTERS > 16 || PARTS == 1 ? 4 : 3,
-  LANE_ROWS = 3,
-  LANE_COLUMNS = 4 / PARTS
-};
-#define SUMS_THAT_FIT (VEC_REGISTERS > 16 ? MOST_SUMS : 12)
-#define COLUMNS_THAT_FIT(vectors) (SUMS_THAT_FIT / PARTS / (vectors))
-#define MOST_COLUMNS(vectors) \
-  (COLUMNS_THAT_FIT(vectors) < WEFT_TILE_COLUMNS ? COLUMNS_THAT_FIT(vectors) : WEFT_TILE_COLUMNS)
+/* Registers for the sums, a column of A, and one element of B. Integer registers limit the columns
+   too: a tile of one vector needs one for each, and the others one for every two. */
+#if VEC_FMA_BROADCASTS
+enum { MOST_VECTORS = VEC_IS_HALF ? 1 : PARTS == 1 ? 5 : 4 };
+#define SUMS_THAT_FIT(vectors) (30 - (vectors))
+#define ADDRESSED_COLUMNS(vectors) ((vectors) > 1 ? WEFT_TILE_COLUMNS : 8)
+#else
+enum { MOST_VECTORS = VEC_REGISTERS > 16 || PARTS == 1 ? 4 : 3 };
+#define SUMS_THAT_FIT(vectors) (VEC_REGISTERS > 16 ? 24 : 12)
+#define ADDRESSED_COLUMNS(vectors) 8
+#endif
+enum { LANE_ROWS = 3, LANE_COLUMNS = 4 / PARTS };
+#define COLUMNS_THAT_FIT(vectors) (SUMS_THAT_FIT(vectors) / PARTS / (vectors))
+#define MOST_COLUMNS(vectors)                                                         \
+  (COLUMNS_THAT_FIT(vectors) < ADDRESSED_COLUMNS(vectors) ? COLUMNS_THAT_FIT(vectors) \
+                                                          : ADDRESSED_COLUMNS(vectors))
 
 /* Constant in each instance. */
 typedef struct {
@@ -21,7 +26,7 @@ typedef struct {
   bool interleaved; /* a vector's lanes are matrices, not rows */
 } tile_form;
 
-/* Where a column's last vector lies. Without cheap masks it is moved back to end at the last row;
+/* Where a column's last vector lies. Unless it is partial, it is moved back to end at the last row;
    the rows that it shares with the one before are then computed twice, to the same bits. */
 typedef struct {
   vec_edge edge;
@@ -42,28 +47,30 @@ WEFT_INLINE int64_t row_offset(const tile_form form, const tile_rows *rows, int 
   return v == form.vectors - 1 ? rows->last : (int64_t)v * VEC_BYTES;
 }
 
-/* Multiples of a step, in the forms that an x86 address can scale. */
+/* The odd multiples of a step. An x86 address can scale them to make the rest. */
 typedef struct {
-  int64_t one, three, five, seven;
+  int64_t odd[WEFT_TILE_COLUMNS / 2];
 } multiples;
+
+WEFT_INLINE multiples known_multiples(int64_t step) {
+  return (multiples){{step, 3 * step, 5 * step, 7 * step, 9 * step, 11 * step}};
+}
 
 WEFT_INLINE multiples multiples_of(int64_t step) {
   OPAQUE(step);
-  multiples x = {step, 3 * step, 5 * step, 7 * step};
-  OPAQUE(x.three);
+  multiples x = known_multiples(step);
+  OPAQUE(x.odd[1]);
   return x;
 }
 
 WEFT_INLINE void forget_multiples(multiples *x, const int below) {
-  if (below > 1) OPAQUE(x->one);
-  if (below > 3) OPAQUE(x->three);
-  if (below > 5) OPAQUE(x->five);
-  if (below > 7) OPAQUE(x->seven);
+  UNROLLED
+  for (int i = 0; i < below / 2; i++) OPAQUE(x->odd[i]);
 }
 
 WEFT_INLINE int64_t multiple(multiples x, int times) {
-  if (times == 5 || times == 7) return times == 5 ? x.five : x.seven;
-  return times % 3 == 0 ? times / 3 * x.three : times * x.one;
+  const int scale = times & -times;
+  return times == 0 ? 0 : scale * x.odd[times / scale / 2];
 }
 
 WEFT_INLINE vec load_vector(const tile_form form, const tile_rows *rows, int v, const char *p) {
@@ -119,6 +126,7 @@ WEFT_INLINE void multiply_step(const tile_form form, const tile_rows *rows, cons
   UNROLLED
   for (int v = 0; v < form.vectors; v++) {
     column[v] = load_a(form, rows, v, at);
+    if (form.columns > 1) IN_REGISTER(column[v]);
   }
   UNROLLED
   for (int j = 0; j < form.columns; j++) {
@@ -140,20 +148,89 @@ WEFT_INLINE void clear_sums(const tile_form form, vec *sums) {
   for (int i = 0; i < form.vectors * form.columns * PARTS; i++) sums[i] = vec_set(0);
 }
 
+#if VEC_FMA_BROADCASTS
+/* A tile of one vector uses each element of B once, so its FMA can fetch it. Intel's cores issue
+   that as one operation only if the address is a register plus a constant. These two loops, for
+   the two usual layouts of B, keep to such addresses. */
+enum { WRITTEN_STEPS = 4 };
+
+WEFT_INLINE void multiply_one_vector(const tile_form form, const tile_rows *rows, tile_input *at,
+                                     const char *const *columns, const int64_t offset, vec *sums) {
+  const vec a = load_a(form, rows, 0, at);
+  at->a += at->a_depth;
+  OPAQUE(at->a);
+  UNROLLED
+  for (int i = 0; i < form.columns * PARTS; i++) {
+    const vec b = load_b(form, rows, columns[i % form.columns] + offset, i / form.columns);
+    sums[i] = vec_fma(a, b, sums[i]);
+  }
+}
+
+WEFT_INLINE void multiply_down_columns(const tile_form form, const tile_rows *rows, int64_t depth,
+                                       tile_input at, vec *sums) {
+  const char *columns[WEFT_TILE_COLUMNS] = {at.b};
+  UNROLLED
+  for (int j = 1; j < form.columns; j++) {
+    columns[j] = columns[j - 1] + at.b_column.odd[0];
+    OPAQUE(columns[j]);
+  }
+  for (;; depth -= WRITTEN_STEPS) {
+    OPAQUE(depth);
+    UNROLLED
+    for (int k = 0; k < WRITTEN_STEPS; k++) {
+      multiply_one_vector(form, rows, &at, columns, (int64_t)k * ELEMENT_BYTES, sums);
+      if (WEFT_UNLIKELY(depth == k + 1)) return;
+    }
+    UNROLLED
+    for (int j = 0; j < form.columns; j++) {
+      columns[j] += (ptrdiff_t)WRITTEN_STEPS * ELEMENT_BYTES;
+      OPAQUE(columns[j]);
+    }
+  }
+}
+
+WEFT_INLINE void multiply_along_rows(const tile_form form, const tile_rows *rows, int64_t depth,
+                                     tile_input at, vec *sums) {
+  do {
+    const char *columns[WEFT_TILE_COLUMNS];
+    UNROLLED
+    for (int j = 0; j < form.columns; j++) columns[j] = at.b + (ptrdiff_t)j * ELEMENT_BYTES;
+    multiply_one_vector(form, rows, &at, columns, 0, sums);
+    at.b += at.b_depth;
+    OPAQUE(at.b);
+  } while (--depth != 0);
+}
+#endif
+
 WEFT_INLINE void multiply(const tile_form form, const tile_rows *rows, int64_t depth, tile_input at,
                           vec *sums) {
   clear_sums(form, sums);
-  /* The loop's own instructions tell when another thread shares the core. The pragma matters: with
-     four steps written out, gcc renames the sums at each, and then moves or spills them. */
   if (depth < 1) __builtin_unreachable();
+#if VEC_FMA_BROADCASTS
+  if (form.vectors == 1 && form.columns > 1 && !form.interleaved) {
+    if (at.b_depth == ELEMENT_BYTES) {
+      multiply_down_columns(form, rows, depth, at, sums);
+      return;
+    }
+    if (at.b_column.odd[0] == ELEMENT_BYTES) {
+      multiply_along_rows(form, rows, depth, at, sums);
+      return;
+    }
+  }
+#endif
+  /* The loop's own instructions tell when another thread shares the core, unless the tile is as
+     large as AVX-512's. The pragma matters: with four steps written out, gcc renames the sums at
+     each, and then moves or spills them. */
+#if !VEC_FMA_BROADCASTS
 #pragma GCC unroll 4
+#endif
   for (int64_t k = 0; k < depth; k++) {
     multiply_step(form, rows, &at, sums);
     at.a += at.a_depth;
     at.b += at.b_depth;
     OPAQUE(at.a);
     OPAQUE(at.b);
-    if (PARTS == 2) forget_multiples(&at.b_column, form.columns);
+    if (PARTS == 2 || VEC_FMA_BROADCASTS) forget_multiples(&at.b_column, form.columns);
   }
 }
 
@@ -166,8 +243,15 @@ WEFT_INLINE void add_old_c(const tile_form form, const tile_rows *rows, const we
     if (form.columns > 1) OPAQUE(c);
     UNROLLED
     for (int v = 0; v < form.vectors; v++) {
-      const vec old = load_vector(form, rows, v, c + row_offset(form, rows, v, rows->c_row));
-      sums[j * form.vectors + v] = add_scaled(beta, kind, old, sums[j * form.vectors + v]);
+      vec *sum = &sums[j * form.vectors + v];
+      const char *at = c + row_offset(form, rows, v, rows->c_row);
+#if VEC_FMA_BROADCASTS
+      if (kind == WEFT_FACTOR_ONE && form.partial && v == form.vectors - 1) {
+        *sum = vec_add_part(*sum, at, rows->edge);
+        continue;
+      }
+#endif
+      *sum = add_scaled(beta, kind, load_vector(form, rows, v, at), *sum);
     }
   }
 }
@@ -235,7 +319,7 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
         finish_tile(form, &rows, WEFT_GEMM_ADD, pass, c, c_column, sums);
       }
       c = store_c(form, &rows, c, c_column, sums);
-      at.b += form.columns * at.b_column.one;
+      at.b += form.columns * at.b_column.odd[0];
     } while (--left != 0);
     at.a += job->step.a, at.b += b_next, c += c_next;
   } while (--count != 0);
@@ -252,19 +336,22 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
 
 #define UP_TO_4(X, v) X(v, 1) X(v, 2) X(v, 3) X(v, 4)
 #define UP_TO_8(X, v) UP_TO_4(X, v) X(v, 5) X(v, 6) X(v, 7) X(v, 8)
+#define UP_TO_12(X, v) UP_TO_8(X, v) X(v, 9) X(v, 10) X(v, 11) X(v, 12)
 #define VECTORS_OF(v) ((v) > 0 ? (v) : 1)
 
-#define EACH_TILE(X) UP_TO_8(X, 0) UP_TO_8(X, 1) UP_TO_8(X, 2) UP_TO_8(X, 3) UP_TO_8(X, 4)
+#define EACH_TILE(X) \
+  UP_TO_8(X, 0) UP_TO_8(X, 1) UP_TO_12(X, 2) UP_TO_12(X, 3) UP_TO_8(X, 4) UP_TO_8(X, 5)
 #define TILE_EXISTS(v, n) \
   ((v) <= MOST_VECTORS && (n) <= MOST_COLUMNS(VECTORS_OF(v)) && ((v) > 0 || LANES > 1))
-#define TILE(v, n)                                                   \
-  TILE_INSTANCE(tile_##v##x##n, TILE_EXISTS(v, n), VECTORS_OF(v), n, \
-                (v) == 0 || (VEC_MASKS && (v) > 1), false)
+#define TILE(v, n) \
+  TILE_INSTANCE(tile_##v##x##n, TILE_EXISTS(v, n), VECTORS_OF(v), n, (v) == 0, false)
 #define TILE_ENTRY(v, n) [v][(n)-1] = TILE_EXISTS(v, n) ? tile_##v##x##n : NULL,
 EACH_TILE(TILE)
 
+#if !VEC_IS_HALF
 #define EACH_LANE_TILE(X) X(0, 1) UP_TO_4(X, 1) UP_TO_4(X, 2) UP_TO_4(X, 3)
 #define LANE_TILE(m, n) \
   TILE_INSTANCE(lane_tile_##m##x##n, (n) <= LANE_COLUMNS, VECTORS_OF(m), n, (m) == 0, true)
 #define LANE_TILE_ENTRY(m, n) [m][(n)-1] = (n) <= LANE_COLUMNS ? lane_tile_##m##x##n : NULL,
 EACH_LANE_TILE(LANE_TILE)
+#endif
