@@ -7,8 +7,7 @@
 
 #define VEC_BYTES 16
 #define VEC_REGISTERS 16
-#define VEC_FMA_BROADCASTS 0  /* 1 if an FMA can fetch one number for all its lanes; needs masks.h \
-                               */
+#define VEC_FMA_BROADCASTS 0  /* 1 if an FMA can fetch one number for all lanes; needs masks.h */
 #define VEC_SMALL_KERNELS 0   /* 1 to build kernels/small.inc */
 #define VEC_PERMUTE_SOURCES 0 /* how many registers vec_permute can draw on; 0 if there is none */
 
