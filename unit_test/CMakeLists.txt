@@ -185,7 +185,7 @@ elseif(WEFT_NEEDS_AVX512_MODEL)
   foreach(type f32 f64 cf32 cf64) # Every operation is a call, so more would only slow the build.
     target_compile_options(weft_kernels_avx512_model_${type} PRIVATE -O1)
   endforeach()
-  weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled})
+  weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled} -DFOUR_BYTES)
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_bf16 16 ${modelled} -DBF16_PAIRS)
   add_library(weft_modelled STATIC avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
     ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_model_objects})

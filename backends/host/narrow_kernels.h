@@ -6,14 +6,14 @@
 #include "backends/host/gemm/kernels.h"
 #include "core/copy_axes.h"
 
-enum { WEFT_WORD = 4 /* the bytes in a sum, a widened operand or a pair of narrow ones */ };
+enum { WEFT_WORD = 4 /* the bytes in a sum, a widened operand or a few narrow ones */ };
 
 /* Three loops, the innermost first, which is quick if it is contiguous on both sides. */
 typedef void (*weft_converter)(char *dst, const char *src, const weft_copy_axis axes[3]);
 
-/* Two elements that are neighbours along k become the halves of a word; after an odd k comes a
-   zero. `depth` counts elements, and its `dst` is the step from word to word. */
-typedef void (*weft_pair_packer)(char *dst, const char *src, weft_copy_axis lines,
+/* Two or four elements that are neighbours along k become one word, and zeros fill the last.
+   `depth` counts elements, and its `dst` is the step from word to word. */
+typedef void (*weft_word_packer)(char *dst, const char *src, weft_copy_axis lines,
                                  weft_copy_axis depth, weft_copy_axis matrices);
 
 /* sums += A B, or sums = A B, on words in the workspace. The rows of A and of the sums are
@@ -23,11 +23,15 @@ typedef struct {
   int64_t a_depth, b_depth, b_column, sum_column;
   weft_gemm_offsets step; /* to the next matrix */
   bool from_zero;
+  /* With four bytes to a word, B's are signed if A's are not. If the caller's were of A's kind,
+     their top bits have been flipped, and the kernel makes up for that. */
+  bool a_is_signed, b_is_flipped;
   weft_tensor_model model;
 } weft_sum_job;
 
 typedef struct {
   int lanes;
+  int per_word; /* steps along k */
   void (*run)(const weft_sum_job *job, const char *a, const char *b, char *sums);
 } weft_sum_kernel;
 
@@ -42,7 +46,8 @@ typedef struct {
   /* From f32 to the f32 that a narrower weft_format can hold. */
   weft_converter round[WEFT_FORMAT_F16 + 1];
   /* To 16-bit integers, and to bf16. */
-  weft_pair_packer pair_i8, pair_u8, pair_bf16, pair_f32;
+  weft_word_packer pair_i8, pair_u8, pair_bf16, pair_f32;
+  weft_word_packer four_bytes, four_flipped_bytes;
   weft_combiner combine_f32, combine_i32;
 } weft_narrow_kernels;
 
@@ -54,7 +59,7 @@ void weft_convert_block(const weft_narrow_kernels *kernels, char *dst, weft_dtyp
 typedef struct {
   const weft_narrow_kernels *blocks;
   const weft_sum_kernel *model;    /* of f32 words that hold narrower values; needs default modes */
-  const weft_sum_kernel *integer;  /* of pairs of 16-bit integers */
+  const weft_sum_kernel *integer;  /* of pairs of 16-bit integers, or fours of bytes */
   const weft_sum_kernel *bf16_dot; /* of pairs of bf16; NULL if the CPU has none */
   /* f32 tiles of a vector or more that load an A of f16, or NULL. Those for bf16 would need one
      register too many. */

@@ -40,7 +40,7 @@ static const weft_gemm_kernels *widening_tiles(const weft_gemm_method *method) {
 typedef struct {
   int64_t element;       /* bytes, in the workspace */
   int64_t pad_to;        /* the innermost loop is a multiple of this many elements */
-  int64_t k_per_element; /* 2 for pairs */
+  int64_t k_per_element; /* over 1 for a dot-product instruction */
 } packing;
 
 /* Dense in its order, and with one copy of a matrix that the whole batch shares. Returns its end.
@@ -53,7 +53,8 @@ static int64_t place(const weft_gemm_block *block, weft_staging *operand, packin
     const int loop = operand->order[i];
     const bool shared = loop == WEFT_ALONG_BATCH && operand->src[loop] == 0;
     int64_t extent = block->extents[loop];
-    if (loop == WEFT_ALONG_K && how.k_per_element == 2) extent = (extent + 1) / 2;
+    if (loop == WEFT_ALONG_K && how.k_per_element > 1)
+      extent = divide_up(extent, how.k_per_element);
     if (i == 0) extent = (extent + how.pad_to - 1) & -how.pad_to;
     operand->dst[loop] = shared ? 0 : step;
     if (!shared) step *= extent;
@@ -82,7 +83,6 @@ int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace) {
   const weft_gemm_axis m = method->m, n = method->n, k = method->k;
   const weft_sum_kernel *sums = weft_sum_kernel_of(method);
   const bool interleaved = method->chunk > 1 && is_interleaved(method);
-  const bool pairs = sums && sums != block->kernels->model;
   block->a = (weft_staging){.src = {m.step.a, 0, k.step.a, method->step.a}};
   block->b = (weft_staging){.src = {0, n.step.b, k.step.b, method->step.b}};
   block->c = (weft_staging){.src = {m.step.c, n.step.c, 0, method->step.c}};
@@ -93,7 +93,7 @@ int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace) {
 
   /* A sum kernel takes one part of a complex element at a time. */
   const packing plain = {word_bytes(method), 1, 1};
-  const packing of_b = sums ? (packing){WEFT_WORD, 1, pairs ? 2 : 1} : plain;
+  const packing of_b = sums ? (packing){WEFT_WORD, 1, sums->per_word} : plain;
   const packing of_a = sums ? (packing){WEFT_WORD, sums->lanes, of_b.k_per_element} : plain;
   block->widening = sums || interleaved ? NULL : widening_tiles(method);
   int64_t end = place(block, &block->a, of_a, workspace, 0);

@@ -6,11 +6,16 @@
 
 #include "backends/host/gemm/converted.h"
 
-static void pack_pairs(const weft_gemm_block *block, const weft_staging *operand, weft_dtype dtype,
-                       int along, const char *src) {
+static weft_word_packer packer_for(const weft_gemm_block *block, weft_dtype dtype, bool flips) {
   const weft_narrow_kernels *kernels = block->kernels->blocks;
-  weft_pair_packer pack = dtype == WEFT_I8 ? kernels->pair_i8 : kernels->pair_u8;
-  if (dtype < WEFT_I8) pack = dtype == WEFT_BF16 ? kernels->pair_bf16 : kernels->pair_f32;
+  if (dtype < WEFT_I8) return dtype == WEFT_BF16 ? kernels->pair_bf16 : kernels->pair_f32;
+  if (block->kernels->integer->per_word == 4)
+    return flips ? kernels->four_flipped_bytes : kernels->four_bytes;
+  return dtype == WEFT_I8 ? kernels->pair_i8 : kernels->pair_u8;
+}
+
+static void pack_words(const weft_gemm_block *block, const weft_staging *operand,
+                       weft_word_packer pack, int along, const char *src) {
   weft_copy_axis axes[WEFT_LOOPS];
   for (int loop = 0; loop < WEFT_LOOPS; loop++) {
     axes[loop] = (weft_copy_axis){operand->dst[loop] ? block->extents[loop] : 1, operand->dst[loop],
@@ -24,7 +29,7 @@ static void sum_products(weft_gemm_block *block, const char *a, const char *b, c
   const weft_gemm_method *method = block->method;
   const weft_gemm_recipe recipe = method->recipe;
   const weft_sum_kernel *kernel = weft_sum_kernel_of(method);
-  const bool pairs = kernel != block->kernels->model;
+  const bool is_model = kernel == block->kernels->model;
   weft_sum_job job = {.rows = block->extents[WEFT_ALONG_M],
                       .columns = block->extents[WEFT_ALONG_N],
                       .count = block->extents[WEFT_ALONG_BATCH],
@@ -33,20 +38,23 @@ static void sum_products(weft_gemm_block *block, const char *a, const char *b, c
                       .b_column = block->b.dst[WEFT_ALONG_N],
                       .sum_column = steps[WEFT_ALONG_N],
                       .step = {block->a.dst[WEFT_ALONG_BATCH], block->b.dst[WEFT_ALONG_BATCH],
-                               steps[WEFT_ALONG_BATCH]}};
-  if (!pairs) job.model = weft_tensor_model_of(recipe.unit, recipe.format);
+                               steps[WEFT_ALONG_BATCH]},
+                      .a_is_signed = recipe.a == WEFT_I8,
+                      .b_is_flipped = kernel->per_word == 4 && recipe.a == recipe.b};
+  if (is_model) job.model = weft_tensor_model_of(recipe.unit, recipe.format);
   for (int64_t done = 0; done < method->k.extent; done += WEFT_GEMM_DEPTH) {
     const int64_t depth = block->extents[WEFT_ALONG_K] =
         min_i64(method->k.extent - done, WEFT_GEMM_DEPTH);
     const weft_gemm_place at = weft_gemm_move((weft_gemm_place){a, b, sums}, method->k.step, done);
-    if (pairs) {
-      pack_pairs(block, &block->a, recipe.a, WEFT_ALONG_M, at.a);
-      pack_pairs(block, &block->b, recipe.b, WEFT_ALONG_N, at.b);
+    if (!is_model) {
+      pack_words(block, &block->a, packer_for(block, recipe.a, false), WEFT_ALONG_M, at.a);
+      pack_words(block, &block->b, packer_for(block, recipe.b, job.b_is_flipped), WEFT_ALONG_N,
+                 at.b);
     } else {
       weft_stage(block, &block->a, weft_widener_of(block), 1, false, (char *)at.a);
       weft_stage(block, &block->b, weft_widener_of(block), 1, false, (char *)at.b);
     }
-    job.depth = pairs ? (depth + 1) / 2 : depth;
+    job.depth = divide_up(depth, kernel->per_word);
     job.from_zero = from_zero && done == 0;
     kernel->run(&job, block->a.room, block->b.room, sums);
   }

@@ -4,7 +4,7 @@
 /* Each uses the one before. */
 /* clang-format off */
 #include "backends/host/narrow/convert.inc"
-#include "backends/host/narrow/pack_pairs.inc"
+#include "backends/host/narrow/pack_words.inc"
 #include "backends/host/narrow/combine.inc"
 /* clang-format on */
 
@@ -16,10 +16,12 @@ const weft_narrow_kernels NAME = {
     .round = {[WEFT_FORMAT_TF32] = F32_to_ROUNDED_TF32,
               [WEFT_FORMAT_BF16] = F32_to_ROUNDED_BF16,
               [WEFT_FORMAT_F16] = F32_to_ROUNDED_F16},
-    .pair_i8 = pair_I8,
-    .pair_u8 = pair_U8,
-    .pair_bf16 = pair_BF16,
-    .pair_f32 = pair_F32,
+    .pair_i8 = pack_I8,
+    .pair_u8 = pack_U8,
+    .pair_bf16 = pack_BF16,
+    .pair_f32 = pack_F32,
+    .four_bytes = pack_BYTE,
+    .four_flipped_bytes = pack_FLIPPED_BYTE,
     .combine_f32 = combine_f32,
     .combine_i32 = combine_i32,
 };

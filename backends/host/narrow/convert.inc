@@ -3,7 +3,19 @@
 /* About a chunk of a batch that streams, so that the next arrives while this one is multiplied. */
 enum { PREFETCH_BYTES = 4096 };
 
-typedef enum { I8, U8, F16, BF16, F32, F64, ROUNDED_TF32, ROUNDED_BF16, ROUNDED_F16 } kind;
+typedef enum {
+  BYTE,
+  FLIPPED_BYTE,
+  I8,
+  U8,
+  F16,
+  BF16,
+  F32,
+  F64,
+  ROUNDED_TF32,
+  ROUNDED_BF16,
+  ROUNDED_F16
+} kind;
 typedef double doubles __attribute__((vector_size(2 * VECTOR_BYTES)));
 
 WEFT_INLINE int64_t bytes_of(const kind k) {

@@ -126,4 +126,4 @@ static void run(const weft_sum_job *job, const char *a, const char *b, char *sum
   }
 }
 
-const weft_sum_kernel NAME = {WORD_LANES, run};
+const weft_sum_kernel NAME = {WORD_LANES, 1, run};

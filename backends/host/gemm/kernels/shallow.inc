@@ -29,7 +29,7 @@ WEFT_INLINE void run_shallow(const int vectors, const int depth, const bool gene
   const int64_t c_next = job->step.c - columns * c_column;
   const bool adds = pass.update == WEFT_GEMM_ADD;
   const vec_edge added[] = {vec_make_edge(adds * LANES * PARTS),
-                            vec_make_edge(adds * (int)(job->rows - (vectors - 1) * LANES) * PARTS)};
+                            vec_make_edge(adds * ((int)job->rows - (vectors - 1) * LANES) * PARTS)};
 
   /* A load waits for any earlier store whose vector it touches, masked or not. So the last vector
      of each column is stored only after the next column has been read. */
