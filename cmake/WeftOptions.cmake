@@ -34,6 +34,10 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
+# An enclosing project that says nothing about optimisation would get none, and a very slow Weft.
+if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+  add_compile_options($<$<CONFIG:>:-O2>)
+endif()
 
 # For code that is part of a library, or sees its internal headers. The compiler may neither fuse
 # nor reorder arithmetic, whatever flags an enclosing project has: the bits are promised.

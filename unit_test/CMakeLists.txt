@@ -14,13 +14,13 @@ else()
   target_link_libraries(weft_test_support PUBLIC PkgConfig::cmocka)
 endif()
 
-# In the unrolled templates these checks take five times as long to compile as the rest. Every load
-# and store is still checked.
+# In unrolled code these checks take five times as long to compile as the rest. Every load and store
+# is still checked.
 if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(lighter_checks -fno-sanitize-address-use-after-scope
+    -fno-sanitize=pointer-overflow,null,object-size,alignment --param=asan-instrumentation-with-call-threshold=0)
   set_property(SOURCE ../backends/host/gemm/kernels/kernels.c ../backends/host/vectors/vectors.c
-    ${weft_own_kernels} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS
-    -fno-sanitize-address-use-after-scope -fno-sanitize=pointer-overflow,null,object-size,alignment
-    --param=asan-instrumentation-with-call-threshold=0)
+    ${weft_own_kernels} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS ${lighter_checks})
 endif()
 
 # The same objects as libweft, for suites that need its hidden names or its calls to the allocator.
@@ -59,7 +59,7 @@ function(weft_add_simulated_suite name source)
   if(ARGN)
     weft_add_simulated_kernels(simulated_${name} ${ARGN})
     # Its host loops are never run.
-    target_compile_options(simulated_${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O0>)
+    target_compile_options(simulated_${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-O0 -fno-sanitize=all>)
   else()
     target_sources(simulated_${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda/pinning.c)
     target_include_directories(simulated_${name} PRIVATE
@@ -78,6 +78,7 @@ function(weft_add_space_suite name source)
     target_link_libraries(test_${name} PRIVATE weft_test_support Weft::weft Threads::Threads)
     if(suite_KERNELS)
       weft_add_kernels(test_${name} ${suite_KERNELS})
+      target_compile_options(test_${name} PRIVATE ${lighter_checks})
     elseif(WEFT_HAS_CUDA)
       target_sources(test_${name} PRIVATE ${pinning})
       target_link_libraries(test_${name} PRIVATE CUDA::cudart_static)

@@ -18,6 +18,9 @@ target_include_directories(weft_simulated PRIVATE ..)
 target_link_options(weft_simulated INTERFACE LINKER:--wrap=dlopen,--wrap=dlsym)
 weft_list_spaces(weft_simulated ON)
 weft_add_simulated_kernels(weft_simulated ${weft_kernel_headers})
+if(CMAKE_C_FLAGS MATCHES "-fsanitize") # They run briefly, and would take a minute to optimise.
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/weft_simulated_kernels.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 target_sources(weft_simulated PRIVATE ${weft_gemm_kernels})
 set_source_files_properties(${weft_gemm_kernels} PROPERTIES
   LANGUAGE CXX COMPILE_DEFINITIONS WEFT_DEVICE_PASS)
