@@ -2,8 +2,7 @@
 #include "blas/operands.h"
 
 enum {
-  /* A piece must repay clearing and adding its words. With the least, the total's cannot overflow.
-   */
+  /* A piece must repay clearing and adding its words. The least also rules out overflow. */
   HOST_PIECE = 4096,
   DEVICE_PIECE = 256,
   MOST_ELEMENTS_LOG2 = 38,

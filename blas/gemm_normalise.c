@@ -88,8 +88,7 @@ static WEFT_NOINLINE void arrange_batch(const weft_gemm_views *views, int64_t si
   for (int i = 0; i < batch->rank; i++) batch->count *= batch->axes[i].extent;
 }
 
-/* Matrices one after another, each with its own A and B, are as arrange_batch() would leave them.
- */
+/* Matrices one after another, each with its own A and B, are as arrange_batch() leaves them. */
 WEFT_INLINE bool take_plain_batch(const weft_gemm_views *views, int64_t size, int64_t input_size,
                                   const weft_gemm_shape *shape, weft_gemm_batch *batch) {
   const weft_view *c = views->c;

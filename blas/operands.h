@@ -64,7 +64,7 @@ void weft_list_loops(const weft_argument *arguments, weft_loops *l);
 void weft_describe_slot(const weft_argument *argument, weft_dtype held, weft_slot *slot);
 
 /* gcc would clear a struct of a known size with a string instruction, which the next loads wait
- * for. */
+   for. */
 static inline void weft_clear(void *arguments, size_t size) {
   __asm__("" : "+r"(size));
   memset(arguments, 0, size);

@@ -20,7 +20,7 @@ int weft_machine_cores(void);
 int weft_machine_quota(const char *root);
 
 /* A core for each thread of a team, inside the mask of the thread that made it, and its rank's
- * share. */
+   share. */
 typedef struct weft_binding weft_binding;
 
 weft_status weft_binding_create(const char *operation, weft_bind policy, int threads,

@@ -33,8 +33,7 @@ typedef struct {
   unsigned computable; /* bit m: operands may be in weft_memory m */
   unsigned copyable;   /* bit m: a deep copy or a scalar may be */
 
-  /* Sets space->state and space->abilities, and resolves the automatic settings in space->settings.
-   */
+  /* Sets space->state and space->abilities, and resolves the space's automatic settings. */
   weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);

@@ -1,5 +1,4 @@
-/* Rounding: the arithmetic is the one in docs/precision.md, whatever the path, layout or threads.
- */
+/* Rounding: the arithmetic is that of docs/precision.md, whatever the path, layout or threads. */
 #include <fenv.h>
 #include <math.h>
 

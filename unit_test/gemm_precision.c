@@ -38,8 +38,7 @@ static weft_gemm_info info_of(weft_space *space, weft_view a, weft_view b, weft_
   return info;
 }
 
-/* The largest error of a random product, as a share of what `claim` allows, or else its own plan.
- */
+/* The largest error of a random product, as a share of the bound in `claim`, or its plan's. */
 static double share_of_bound(weft_space *space, type_set types, int64_t k, double a_scale,
                              double b_scale, const weft_gemm_info *claim) {
   enum { M = 19, N = 6 };
@@ -165,8 +164,7 @@ static void check_long_sums(weft_space *space, type_set types) {
   if (types.a == WEFT_BF16 && strstr(weft_space_settings(space), "math=float")) {
     assert_true(product_of(space, types, 1, 0x1p-127, 0x1p100) == 0x1p-27);
   }
-  /* alpha is not narrowed, and the result is rounded once: 3 alpha is just past a tie of each type.
-   */
+  /* alpha stays wide, and the result is rounded once: 3 alpha is just past a tie of each type. */
   const double tie = 3 + (types.a == WEFT_F16 ? 0x1p-10 : 0x1p-7),
                alpha = (float)((tie + 0x1p-19) / 3);
   const weft_view c = matrix_of(SLOT_C, types.c, 1, 1, 0);

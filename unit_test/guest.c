@@ -1,6 +1,5 @@
 /* Every kind of call, as a guest in someone's process: on a small stack, with odd floating-point
-   modes, many times over, and from many threads. A second build of this runs under ThreadSanitizer.
- */
+   modes, many times over, and from many threads. It also runs under ThreadSanitizer. */
 #include <fenv.h>
 #include <malloc.h>
 #include <pthread.h>

@@ -1,6 +1,5 @@
 /* math=h100 and math=a100: the block step against GPUs' own results and against its definition, and
-   weft_gemm against that step chained from zero. Also the policy for devices that have such cores.
- */
+   weft_gemm against that step chained from zero. Also the policy for devices with such cores. */
 #include <math.h>
 #include <stdio.h>
 

@@ -28,7 +28,7 @@ weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t
 }
 
 /* cuCtxGetCurrent, cuCtxSetCurrent, cuStreamGetCtx and cuPointerGetAttributes. To link them would
- * be to need a driver. */
+   be to need a driver. */
 static int (*get_current)(weft_cuda_context *);
 static int (*set_current)(weft_cuda_context);
 static int (*stream_context)(cudaStream_t, weft_cuda_context *);

@@ -1,5 +1,5 @@
 /* Ranges for NVIDIA's profilers. NVTX is all in its header, and loads the profiler's library
- * itself. */
+   itself. */
 #include <nvtx3/nvToolsExt.h>
 
 #include "core/watch.h"

@@ -4,8 +4,7 @@
 
 #include "core/support.h"
 
-/* swapcontext() makes a system call, and takes fifty times as long as these machines' own switch.
- */
+/* swapcontext() makes a system call, and takes fifty times as long as our own switch. */
 #if !defined(__x86_64__) && !defined(__aarch64__)
 #define WEFT_PORTABLE_FIBERS
 #endif

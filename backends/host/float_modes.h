@@ -25,8 +25,7 @@ static inline void set_ieee_float_modes(void) { fesetenv(FE_DFL_ENV); } /* NOLIN
 static inline bool has_ieee_float_modes(void) { return false; }         /* <fenv.h> cannot tell */
 #endif
 
-/* Around work that must not depend on the caller's modes, if `wanted`. Workers take this thread's.
- */
+/* Around work that must not depend on the caller's modes, if `wanted`. Workers inherit them. */
 static inline float_modes set_callers_modes_aside(bool wanted) {
   float_modes callers = {0};
   if (!wanted) return callers;

@@ -9,8 +9,7 @@
    - If beta is 0, C is not read. If alpha or k is 0, A and B are not read.
    - Only the elements of the views are read or written, never the gaps between them.
    - The bits of the result do not depend on the threads, the path, the layout or the batch. The one
-     exception is math=auto on a GPU, where each call goes to the unit that suits it:
-   docs/gemm-cuda.md.
+     exception is math=auto on a GPU, where each call picks its own unit (docs/gemm-cuda.md).
    - WEFT_ERROR_ARGUMENT: shapes or types that do not match, NULL data, data that is not in the
      memory that its view names, sizes past 64 bits, or a C that shares a byte with itself, A, B or
      a scalar. WEFT_ERROR_UNSUPPORTED: another element type, or a policy that the space cannot
@@ -96,8 +95,8 @@ typedef struct weft_gemm_info {
 
   /* "fma", "bf16_dot", "integer", "tensor", "cublas", "h100_model" or "a100_model" */
   const char *unit;
-  const char
-      *operand_format;    /* what is multiplied: "f64", "f32", "tf32", "bf16", "f16" or "int8" */
+  /* What is multiplied: "f64", "f32", "tf32", "bf16", "f16" or "int8" */
+  const char *operand_format;
   weft_dtype accumulator; /* WEFT_F32, WEFT_F64 or WEFT_I32 */
   int32_t flushes_subnormals; /* nonzero if the unit takes subnormal operands and sums for zero */
   /* With alpha = 1, beta = 0, IEEE's default rounding, no flush to zero and no overflow, each part

@@ -26,8 +26,7 @@
 /* x = alpha */
 WEFT_API weft_status weft_fill(weft_space *space, weft_scalar alpha, weft_view x);
 
-/* y = x, in the order of the BLAS. weft_deep_copy, which also converts, has the destination first.
- */
+/* y = x, in the order of the BLAS. weft_deep_copy, which converts, has the destination first. */
 WEFT_API weft_status weft_copy(weft_space *space, weft_view x, weft_view y);
 
 /* x and y have the same extents. */
@@ -65,8 +64,7 @@ WEFT_API weft_status weft_iamax(weft_space *space, weft_view x, weft_view out);
 
 /* These take integers too. */
 typedef enum weft_reduce_op {
-  /* Of integers, they wrap at the width of `out`, which may also be i64, or u64 if x is unsigned.
-   */
+  /* Integers wrap at the width of `out`, which may also be i64, or u64 if x is unsigned. */
   WEFT_SUM = 301,
   WEFT_PRODUCT = 302,
   /* Not of complex numbers. A NaN gives a NaN, and -0 is less than +0. An empty vector gives an

@@ -9,7 +9,7 @@
 #include <weft/status.h>
 
 /* Regions nest, on each thread; the outermost 128 are reported. WEFT_ERROR_ARGUMENT: a NULL label,
- * or an end with no beginning. */
+   or an end with no beginning. */
 WEFT_API weft_status weft_region_begin(weft_space *space, const char *label);
 WEFT_API weft_status weft_region_end(weft_space *space);
 

@@ -15,9 +15,8 @@ typedef struct weft_scalar {
   const void *data; /* where the value is read, if `dtype` is not 0 */
 } weft_scalar;
 
-/* An operation on real types refuses a scalar whose imaginary part is not zero, or that is
-   read from a complex view. These two are
-   inline for speed, and exported as well. */
+/* An operation on real types refuses a scalar whose imaginary part is not zero, or that is read
+   from a complex view. These two are inline for speed, and exported as well. */
 WEFT_API inline weft_scalar weft_complex(double re, double im) {
   weft_scalar scalar = {re, im, 0, 0, 0, 0, 0, NULL};
   return scalar;

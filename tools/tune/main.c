@@ -1,5 +1,4 @@
-/* weft-tune: tries the hints and thread counts on the user's products, and prints those that win.
- */
+/* weft-tune: tries the hints and thread counts on the user's products, and prints the best. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,8 +109,7 @@ static variable variable_of(const knob *k) {
   return v;
 }
 
-/* An earlier tuning must not be the mark to beat. The number of threads stays, as the most allowed.
- */
+/* An earlier tuning must not be the mark to beat. The thread count stays, as the most allowed. */
 static void forget_hints(const knob *knobs) {
   for (const knob *k = knobs; k->values[0]; k++) {
     if (getenv(variable_of(k).text)) printf("unset %s\n", variable_of(k).text);

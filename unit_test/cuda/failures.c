@@ -1,5 +1,4 @@
-/* What only the simulator can show: failures on demand, other machines, and what has not yet run.
- */
+/* Only the simulator can show failures on demand, other machines, and what has not yet run. */
 #include <cuda_simulator.h>
 
 #include "cuda/kernels.h"

@@ -47,7 +47,7 @@ static void check_sizes(weft_space *space, type_set types, int64_t longest) {
   const bool is_f16 = types.a == WEFT_F16 || strstr(host_policy, "=f16");
   const int top = is_f16 ? 14 : types.a == WEFT_F64 || types.a == WEFT_CF64 ? 1022 : 126;
   /* Ordinary, widely spread, subnormal, with a subnormal product, near overflow, and with products
-   * that vanish. */
+     that vanish. */
   const int ranges[][2] = {{0, 1},       {0, 7},       {-top - 2, 4}, {-top / 2 - 4, 4},
                            {top / 2, 2}, {-top + 4, 1}};
   const batch_size sizes[] = {{5, 3, 3, 3}, {2, 16, 16, 32}, {1, 35, 9, 21}, {1, 8, 5, longest}};

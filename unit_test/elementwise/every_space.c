@@ -1,5 +1,4 @@
-/* The table of operation x type x space, in every kind of layout, against the functions of numbers.
- */
+/* The table of operation x type x space, in every layout, against the functions of numbers. */
 #include <math.h>
 
 #include "elementwise/operations.h"

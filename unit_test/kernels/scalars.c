@@ -2,8 +2,7 @@
 
 #include "support/spaces.h"
 
-/* long double holds every value exactly. With a float, the other operand is first rounded to one.
- */
+/* long double holds every value exactly. With a float, the other operand becomes one too. */
 static void check_mix(const double *out, long double x, long double y, bool rounds_to_float) {
   if (rounds_to_float) x = (float)x, y = (float)y;
   assert_true(out[0] == (double)(x < y ? x : y) && out[1] == (double)(x < y ? y : x));

@@ -68,8 +68,7 @@ void weft_cublas_close(weft_cuda_queue *queue) {
   queue->cublas = NULL;
 }
 
-/* A failure is reported, not worked round, so that no result depends on the memory that was free.
- */
+/* A failure is reported, not worked round, so no result depends on the memory that was free. */
 weft_status weft_cublas_open(const char *operation, weft_cuda_queue *queue, bool *present) {
   weft_status status = WEFT_OK;
   pthread_mutex_lock(&queue->cublas_lock);

@@ -5,8 +5,7 @@
 
 enum {
   USUAL_SHARED_BYTES = 46 << 10, /* which any kernel may have without asking */
-  /* Past this a block takes several tiles. It is so many waves that the last one's idling is lost.
-   */
+  /* Past this a block takes several tiles. In so many waves the last one's idling is lost. */
   BLOCKS_PER_MULTIPROCESSOR = 512
 };
 

@@ -13,8 +13,7 @@ enum {
   LEAST_WEIGHED_BYTES = 48 << 10, /* of operands, whose time a search adds 3% to */
   LEAST_PACKED_COLUMNS = 48, /* uses of each strip of A that repay copying it for locality alone */
   /* Interleaved matrices that go through all the tiles together. From memory they are given level
-     2, because every element is in a different place and a short run would waste the prefetchers.
-   */
+     2, because each element is in another place and a short run would waste the prefetchers. */
   CACHED_LANE_BYTES = 24 << 10,
   STREAMED_LANE_BYTES = 192 << 10,
   LEAST_PACKED_LANE_SIDES = 6, /* m + n; smaller matrices fit the ways of one set */

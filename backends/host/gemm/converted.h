@@ -34,8 +34,7 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
 /* The kernel that makes a recipe's sums, or NULL for FMAs. */
 const weft_sum_kernel *weft_sum_kernel_of(const weft_gemm_method *method);
 
-/* Lays out the block, whose extents are at their largest, and returns the workspace that it takes.
- */
+/* Lays out the block, whose extents are at their largest, and returns its workspace. */
 int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace);
 
 /* The block's three loops over an operand, from the caller's layout to the workspace's or back. */

@@ -43,8 +43,7 @@ typedef struct {
   int64_t k_per_element; /* over 1 for a dot-product instruction */
 } packing;
 
-/* Dense in its order, and with one copy of a matrix that the whole batch shares. Returns its end.
- */
+/* Dense in its order, with one copy of a matrix that the whole batch shares. Returns its end. */
 static int64_t place(const weft_gemm_block *block, weft_staging *operand, packing how,
                      char *workspace, int64_t offset) {
   operand->room = workspace ? workspace + offset : NULL;

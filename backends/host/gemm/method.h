@@ -60,8 +60,7 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, int64_t share, weft_gemm_method *method);
 
 /* For operands that the converted path has staged: C is contiguous along m or the batch, and k is
-   one chain. The method's kernels, axes and step are set. It needs workspace only to pack a strip.
- */
+   one chain. The method's kernels, axes and step are set. Only packing a strip takes workspace. */
 void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method *method);
 
 /* Whether a thread that goes through this many bytes should prefetch them. */

@@ -55,8 +55,7 @@ WEFT_INLINE outlet outlet_of(const weft_fold *f, char *const *at) {
   return o;
 }
 
-/* Returns false, and stores nothing, if they must go one by one. `out` is that of the row's start.
- */
+/* Returns false, and stores nothing, if they must go one by one. `out` is at the row's start. */
 WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, vec sums,
                          vec_edge edge) {
   if (!o->is_plain) return false;

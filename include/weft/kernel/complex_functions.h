@@ -23,8 +23,7 @@ WEFT_FN bool weft_quick_polar(double modulus, double angle, bool single, weft_cf
   return (int)weft_is_finite(modulus) & (fabs(angle) <= WEFT_LARGEST_ORDINARY_ANGLE);
 }
 
-/* As e^(log(modulus) + i angle) does, it keeps a zero angle's zero, and a zero or infinite modulus.
- */
+/* Like e^(log(modulus) + i angle), keeps a zero angle's zero, and a zero or infinite modulus. */
 WEFT_SIDE_FN weft_cf64 weft_careful_polar(double modulus, double angle) {
   if (angle == 0) return weft_cf64_of(modulus, modulus < 0 ? -angle : angle);
   if (modulus == 0 && !weft_is_finite(angle)) return weft_cf64_of(0, 0);

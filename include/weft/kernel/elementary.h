@@ -107,8 +107,7 @@ WEFT_FN double weft_log_of_pair(double k, weft_pair p, bool single) {
 }
 
 /* quarters * pi / 2 + rest, where |rest| is at most about pi / 4. Only two bits of `quarters`
- * count.
- */
+   count. */
 typedef struct weft_angle {
   uint64_t quarters;
   weft_pair rest;

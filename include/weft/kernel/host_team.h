@@ -1,5 +1,4 @@
-/* A team's collective calls on a CPU, where each is a meeting of fibers. Only team.h includes it.
- */
+/* A team's collective calls on a CPU, each a meeting of fibers. Only team.h includes it. */
 #ifndef WEFT_KERNEL_HOST_TEAM_H
 #define WEFT_KERNEL_HOST_TEAM_H
 

@@ -22,8 +22,7 @@
 extern "C" {
 #endif
 
-/* Starts again with 0 to 4 devices, none of them started and none at fault. There are two at first.
- */
+/* Starts again with 0 to 4 devices, none started or at fault. There are two at first. */
 void cuda_simulator_reset(int device_count);
 
 /* What later spaces find. At first that is 90, an H100, but with 99 KiB, the least from 80 on; and

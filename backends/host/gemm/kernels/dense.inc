@@ -16,8 +16,7 @@ WEFT_INLINE vec load_dense(const small_form small, const char *column, const int
   return vec_load_part(at, vec_make_edge(moved_bytes(small) / REAL_BYTES));
 }
 
-/* What it reads of the next column is cleared, or an idle lane could overflow where no product
- * does. */
+/* What it reads of the next column is cleared, or an idle lane could raise a false overflow. */
 WEFT_INLINE vec load_dense_a(const small_form small, const char *column, const int v) {
   typedef int32_t words __attribute__((vector_size(VEC_BYTES)));
   const int used = small.rows * ELEMENT_BYTES - v * VEC_BYTES;
