@@ -16,8 +16,8 @@ include(WeftKernels)
 include(WeftFortran)
 set_property(GLOBAL PROPERTY WEFT_FORTRAN_DIR ${PROJECT_SOURCE_DIR}/fortran)
 
-set(weft_host_gemm_sources blocked.c choose.c converted.c converted_layout.c grouped.c lanes.c
-  layout.c pass.c registers.c scale.c staged.c strided.c strips.c sums.c)
+set(weft_host_gemm_sources blocked.c choose.c converted.c converted_layout.c grouped.c
+  grouped_share.c lanes.c layout.c pass.c registers.c scale.c staged.c strided.c strips.c sums.c)
 list(TRANSFORM weft_host_gemm_sources PREPEND backends/host/gemm/)
 
 # All of libweft but CUDA, the list of spaces and the choice of instruction set, which tests replace.

@@ -97,7 +97,7 @@ typedef struct weft_gemm_info {
   const char *unit;
   /* What is multiplied: "f64", "f32", "tf32", "bf16", "f16" or "int8" */
   const char *operand_format;
-  weft_dtype accumulator; /* WEFT_F32, WEFT_F64 or WEFT_I32 */
+  weft_dtype accumulator;     /* WEFT_F32, WEFT_F64 or WEFT_I32 */
   int32_t flushes_subnormals; /* nonzero if the unit takes subnormal operands and sums for zero */
   /* With alpha = 1, beta = 0, IEEE's default rounding, no flush to zero and no overflow, each part
      of an element of C is within this of the exact product of the operands as they are stored,

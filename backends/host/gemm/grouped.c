@@ -1,37 +1,14 @@
-/* Running a grouped batch. The chains are laid end to end by their cost, and each thread takes an
-   equal length. A costly chain that straddles two threads is shared by rows or columns of its C, so
-   one huge matrix, or a thousand products into one C, keeps every thread busy. */
+/* Planning a grouped batch, and running each thread's share of it. */
+#include "backends/host/gemm/grouped.h"
+
 #include "backends/host/float_modes.h"
 #include "backends/host/gemm/layout.h"
 #include "core/heap.h"
 
 enum {
-  ENTRY_CYCLES = 40, /* to find an entry's matrices and call its kernel */
-  LEAST_RUN = 8,     /* evenly spaced entries that repay choosing a method for them together */
-  TALL = 8, /* rows to a column from which a C is shared by rows, at the risk of sharing lines */
+  LEAST_RUN = 8, /* evenly spaced entries that repay choosing a method for them together */
   PREFETCHED_BYTES = 8 << 10 /* of each operand of the next entry; more would crowd level 1 */
 };
-
-typedef struct {
-  double cycles; /* of one entry */
-  weft_gemm_method method;
-} group_schedule;
-
-typedef struct {
-  weft_host *host;
-  const weft_gemm_member *members;
-  int64_t member_count;
-  double cycles;
-  bool streaming;
-  int threads;
-  int64_t workspace_bytes; /* for each thread, in whole cache lines */
-  group_schedule groups[];
-} grouped_schedule;
-
-/* Where a thread's share begins: at this line (row or column) of the chain at this position. */
-typedef struct {
-  int64_t position, line;
-} boundary;
 
 typedef struct {
   const grouped_schedule *plan;
@@ -80,54 +57,6 @@ void weft_host_describe_grouped(const void *state, int64_t member, weft_gemm_inf
   info->prefetch = plan->streaming;
   info->threads = plan->threads;
   info->workspace_bytes = plan->workspace_bytes;
-}
-
-static int64_t chain_end(const weft_gemm_list *list, int64_t position) {
-  const void *c = list->c[weft_gemm_entry_at(list, position)];
-  do {
-    position++;
-  } while (position < list->length && list->c[weft_gemm_entry_at(list, position)] == c);
-  return position;
-}
-
-static bool is_cut_by_rows(const weft_gemm_shape *shape) {
-  return shape->m.extent / TALL > shape->n.extent;
-}
-
-/* They always do, unless overlap goes unchecked. */
-static bool have_same_c(const weft_gemm_shape *x, const weft_gemm_shape *y) {
-  return x->recipe.c == y->recipe.c && x->origin.c == y->origin.c && x->m.extent == y->m.extent &&
-         x->n.extent == y->n.extent && x->m.step.c == y->m.step.c && x->n.step.c == y->n.step.c;
-}
-
-static void find_boundaries(const grouped_schedule *plan, const weft_gemm_list *list, int threads,
-                            boundary *boundaries) {
-  const double share = plan->cycles / threads;
-  double before = 0;
-  int next = 1;
-  boundaries[0] = (boundary){0, 0};
-  for (int64_t begin = 0, end = 0, g = 0; begin < list->length && next < threads; begin = end) {
-    const weft_gemm_shape *shape = NULL;
-    double cycles = 0;
-    bool uniform = true;
-    end = chain_end(list, begin);
-    int64_t p = begin;
-    do {
-      g = weft_gemm_member_of(plan->members, plan->member_count, weft_gemm_entry_at(list, p), g);
-      cycles += plan->groups[g].cycles;
-      uniform &= !shape || have_same_c(shape, &plan->members[g].shape);
-      shape = &plan->members[g].shape;
-    } while (++p < end);
-    for (; next < threads && next * share < before + cycles; next++) {
-      /* Sharing a chain doubles its calls, which pays only if they are a small part of it. */
-      const bool shared = uniform && cycles > 8.0 * ENTRY_CYCLES * (double)(end - begin);
-      const double lines = (double)(is_cut_by_rows(shape) ? shape->m.extent : shape->n.extent);
-      boundaries[next] =
-          (boundary){begin, shared ? (int64_t)(lines * (next * share - before) / cycles) : 0};
-    }
-    before += cycles;
-  }
-  for (; next <= threads; next++) boundaries[next] = (boundary){list->length, 0};
 }
 
 static void prefetch_bytes(const char *from, int64_t bytes) {
@@ -296,7 +225,7 @@ weft_status weft_host_run_grouped(const char *operation, void *state, const weft
   const boundary everything[2] = {{0, 0}, {list->length, 0}};
   team_job job = {plan, list, everything, block.memory};
   if (threads > 1) {
-    find_boundaries(plan, list, threads, (boundary *)block.memory);
+    weft_host_share_grouped(plan, list, threads, (boundary *)block.memory);
     job.boundaries = (boundary *)block.memory;
     job.workspace += boundary_bytes(threads);
   }
