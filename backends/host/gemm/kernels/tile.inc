@@ -155,7 +155,8 @@ WEFT_INLINE void clear_sums(const tile_form form, vec *sums) {
 enum { WRITTEN_STEPS = 4 };
 
 WEFT_INLINE void multiply_one_vector(const tile_form form, const tile_rows *rows, tile_input *at,
-                                     const char *const *columns, const int64_t offset, vec *sums) {
+                                     const char *const *columns, const int64_t k, vec *sums) {
+  const int64_t offset = k * ELEMENT_BYTES;
   const vec a = load_a(form, rows, 0, at);
   at->a += at->a_depth;
   OPAQUE(at->a);
@@ -176,11 +177,14 @@ WEFT_INLINE void multiply_down_columns(const tile_form form, const tile_rows *ro
   }
   for (;; depth -= WRITTEN_STEPS) {
     OPAQUE(depth);
-    UNROLLED
-    for (int k = 0; k < WRITTEN_STEPS; k++) {
-      multiply_one_vector(form, rows, &at, columns, (int64_t)k * ELEMENT_BYTES, sums);
-      if (WEFT_UNLIKELY(depth == k + 1)) return;
-    }
+    multiply_one_vector(form, rows, &at, columns, 0, sums);
+    if (WEFT_UNLIKELY(depth == 1)) return;
+    multiply_one_vector(form, rows, &at, columns, 1, sums);
+    if (WEFT_UNLIKELY(depth == 2)) return;
+    multiply_one_vector(form, rows, &at, columns, 2, sums);
+    if (WEFT_UNLIKELY(depth == 3)) return;
+    multiply_one_vector(form, rows, &at, columns, 3, sums);
+    if (WEFT_UNLIKELY(depth == WRITTEN_STEPS)) return;
     UNROLLED
     for (int j = 0; j < form.columns; j++) {
       columns[j] += (ptrdiff_t)WRITTEN_STEPS * ELEMENT_BYTES;
