@@ -5,12 +5,12 @@
 
 static int allocations, failing = -1;
 
-/* NOLINTBEGIN(*reserved-identifier,cert-dcl*): the linker's names */
+/* NOLINTBEGIN(*reserved*): the linker's names */
 void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
   return allocations++ == failing ? NULL : __real_aligned_alloc(alignment, size);
 }
-/* NOLINTEND(*reserved-identifier,cert-dcl*) */
+/* NOLINTEND(*reserved*) */
 
 static weft_view a, b, c;
 static const void *a_list[2], *b_list[2];

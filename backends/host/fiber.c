@@ -2,13 +2,13 @@
 
 /* AddressSanitizer must be told of each switch. It may be in the program and not in this library,
    so its functions are looked for at load time. */
-/* NOLINTBEGIN(*reserved-identifier,cert-dcl*): the sanitizer's names */
+/* NOLINTBEGIN(*reserved*): the sanitizer's names */
 __attribute__((weak)) void __sanitizer_start_switch_fiber(void **frames, const void *stack,
                                                           size_t bytes);
 __attribute__((weak)) void __sanitizer_finish_switch_fiber(void *frames, const void **stack,
                                                            size_t *bytes);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *memory, size_t bytes);
-/* NOLINTEND(*reserved-identifier,cert-dcl*) */
+/* NOLINTEND(*reserved*) */
 
 static void announce(weft_fiber *from, weft_fiber *to, void **frames) {
   to->resumer = from;

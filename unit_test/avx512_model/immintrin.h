@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* NOLINTBEGIN(*reserved-identifier,cert-dcl*,*macro-parentheses): these are the names being
+/* NOLINTBEGIN(*reserved*,*macro-parentheses): these are the names being
  * modelled */
 typedef float __m512 __attribute__((vector_size(64)));
 typedef double __m512d __attribute__((vector_size(64)));
@@ -102,6 +102,6 @@ typedef __mmask16 vec_edge;
 #define vec_load_part(p, edge) AVX(maskz_loadu)(edge, p)
 #define vec_store_part(p, v, edge) AVX(mask_storeu)(p, edge, v)
 #define vec_add_part(v, p, edge) AVX(mask_add)(v, edge, v, vec_load_part(p, edge))
-/* NOLINTEND(*reserved-identifier,cert-dcl*,*macro-parentheses) */
+/* NOLINTEND(*reserved*,*macro-parentheses) */
 
 #endif

@@ -139,7 +139,7 @@ cudaError_t launch(const void *kernel, dim3 blocks, dim3 threads, size_t bytes, 
 using simulator::checked;
 using simulator::meet;
 
-// NOLINTBEGIN(*reserved-identifier,cert-dcl*): CUDA's names
+// NOLINTBEGIN(*reserved*): CUDA's names
 void __syncthreads(int line) { meet({WEFT_MEET_SYNC, line, 0, 0, 0, nullptr, nullptr, nullptr}); }
 
 void __syncwarp(uint32_t lanes, int line) {
@@ -158,4 +158,4 @@ uint32_t __match_any_sync(uint32_t lanes, unsigned long long bits, int line) {
   meet({WEFT_MEET_MATCH, line, checked(lanes, line), 0, 0, &value, &result, nullptr});
   return result;
 }
-// NOLINTEND(*reserved-identifier,cert-dcl*)
+// NOLINTEND(*reserved*)

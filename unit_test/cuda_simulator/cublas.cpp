@@ -159,7 +159,7 @@ weft_cublas_api api = {create,        destroy,       set_stream, set_workspace,
 }  // namespace
 }  // namespace simulator
 
-// NOLINTBEGIN(*reserved-identifier,cert-dcl*): the linker's names
+// NOLINTBEGIN(*reserved*): the linker's names
 extern "C" void *__wrap_dlopen(const char *file, int /*flags*/) {
   return simulator::has_cublas && std::strcmp(file, "libcublas.so.13") == 0 ? &simulator::api
                                                                             : nullptr;
@@ -172,4 +172,4 @@ extern "C" void *__wrap_dlsym(void *library, const char *name) {
   });
   return found == std::end(names) ? nullptr : static_cast<void **>(library)[found - names];
 }
-// NOLINTEND(*reserved-identifier,cert-dcl*)
+// NOLINTEND(*reserved*)

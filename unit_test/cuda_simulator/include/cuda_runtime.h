@@ -11,7 +11,7 @@
 #include <tuple>
 #include <utility>
 
-/* NOLINTBEGIN(*reserved-identifier,cert-dcl*): CUDA's names */
+/* NOLINTBEGIN(*reserved*): CUDA's names */
 #define __global__
 #define __device__
 #define __host__
@@ -97,7 +97,7 @@ WEFT_SIMULATED_SHUFFLE(__shfl_sync, index)
 WEFT_SIMULATED_SHUFFLE(__shfl_up_sync, up)
 WEFT_SIMULATED_SHUFFLE(__shfl_down_sync, down)
 WEFT_SIMULATED_SHUFFLE(__shfl_xor_sync, butterfly)
-/* NOLINTEND(*reserved-identifier,cert-dcl*) */
+/* NOLINTEND(*reserved*) */
 
 template <class T>
 T atomicAdd(T *p, T x) {
