@@ -125,6 +125,27 @@ TEST(matrices_in_registers_stay_inside_the_batch) {
   for_each_kernel_set("gemm_path=registers", check_registers);
 }
 
+/* A shared A makes one long product; a long product in each matrix runs in the same way. */
+static void check_shared_registers(weft_space *space, weft_dtype dtype) {
+  for (int m = 1; m <= 5; m++) {
+    for (int k = 1; k <= 5; k++) {
+      for (int turn = 0; turn < 8; turn++) {
+        const number *ending = endings[(m + k + turn) % 3];
+        layout how[3] = {
+            {.speed = {0, turn & 4 ? 0 : 2, 1}}, {.speed = {0, 2, 1}}, {.speed = {0, 2, 1}}};
+        how[turn % 2].repeated[0] = true;
+        const batch_size size = {random_between(32, 70), m, random_between(1, 5), k};
+        check_batch(space, dtype, size, how, ending[0], ending[1]);
+      }
+      check_form(space, dtype, (batch_size){3, m, random_between(32, 200), k}, k % 2, m % 3);
+    }
+  }
+}
+
+TEST(registers_take_a_shared_operand) {
+  for_each_kernel_set("gemm_path=registers", check_shared_registers);
+}
+
 static void check_lanes(weft_space *space, weft_dtype dtype) {
   const layout lanes = {.speed = {2, 1, 0}};
   for (int count = 2; count <= 34; count++) {
@@ -163,5 +184,6 @@ RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
                 cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),
                 cmocka_unit_test(every_tile_is_right_at_every_height),
                 cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
+                cmocka_unit_test(registers_take_a_shared_operand),
                 cmocka_unit_test(interleaved_batches_with_power_of_two_strides_are_right),
                 cmocka_unit_test(interleaved_batches_of_every_length_are_right))

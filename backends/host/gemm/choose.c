@@ -3,10 +3,10 @@
 #include "backends/host/gemm/layout.h"
 
 enum {
-  LONGEST_LANE_SIDE = 64, /* past this, copying a few matrices apart costs less than idle lanes */
-  LEAST_REGISTER_BATCH = 32, /* pays for working out the permutations */
-  B_BLOCK_BYTES = 9 << 18,   /* more packs A fewer times, but is most of the workspace */
+  LONGEST_LANE_SIDE = 64,  /* past this, copying a few matrices apart costs less than idle lanes */
+  B_BLOCK_BYTES = 9 << 18, /* more packs A fewer times, but is most of the workspace */
   LONGEST_TURNED_COLUMN = 3, /* vectors; a longer one has too few idle lanes to repay the copy */
+  LONGEST_SMALL_ROW = 128,
   LONGEST_TURNED_ROW = 1 << 24,
   STAGING_COST = 40, /* of an element, in the units of weft_gemm_cost_in_tiles() */
   MOST_A_BLOCK_BYTES = 1 << 20,
@@ -54,7 +54,7 @@ static weft_gemm_path best_path(const weft_host *host, const weft_gemm_method *m
                                 int64_t count) {
   const int64_t m = method->m.extent, n = method->n.extent, k = method->k.extent;
   if (k > WEFT_GEMM_DEPTH) return WEFT_PATH_BLOCKED;
-  if (count >= LEAST_REGISTER_BATCH && weft_gemm_prefers_registers(method)) {
+  if (weft_gemm_prefers_registers(method, count)) {
     return WEFT_PATH_REGISTERS;
   }
   if (can_run(method, WEFT_PATH_INTERLEAVED) &&
@@ -100,12 +100,14 @@ static int64_t size_lanes(weft_gemm_method *method, bool streams) {
   return sides * method->k.extent * run;
 }
 
-/* One small product takes less time than the full choice does. This reaches the same answer. */
+/* One small product takes less time than the full choice does. */
 WEFT_INLINE bool choose_for_one_small(weft_gemm_method *method) {
   const weft_gemm_kernels *kernels = tile_kernels(method);
   weft_tile kernel = holding_kernel(kernels, method);
   const int64_t size = element_bytes(method);
-  if (!kernel || method->m.step.c != size || method->m.step.a != size) return false;
+  if (!kernel || method->n.extent > LONGEST_SMALL_ROW || method->m.step.c != size ||
+      method->m.step.a != size)
+    return false;
   describe_operands(method);
   method->job.panels = method->n.extent;
   method->kernels = kernels;
@@ -158,8 +160,8 @@ static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_ax
   if (method->turned) weft_gemm_turn(method);
   method->staged = method->turned || (in_tiles && method->m.step.c != element_bytes(method));
   const bool streams = weft_gemm_streams(host, bytes);
-  method->streaming = streams && along->extent > 1 && method->path != WEFT_PATH_INTERLEAVED &&
-                      method->path != WEFT_PATH_BLOCKED;
+  method->streaming = streams && (along->extent > 1 || method->path == WEFT_PATH_REGISTERS) &&
+                      method->path != WEFT_PATH_INTERLEAVED && method->path != WEFT_PATH_BLOCKED;
 
   method->workspace_bytes = 0;
   if (method->k.extent > 0) {
@@ -193,7 +195,7 @@ void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method
   } else if (method->m.step.c != element_bytes(method)) {
     method->path = WEFT_PATH_INTERLEAVED;
     method->chunk = round_up(count, lanes(method));
-  } else if (count >= LEAST_REGISTER_BATCH && weft_gemm_prefers_registers(method)) {
+  } else if (weft_gemm_prefers_registers(method, count)) {
     method->path = WEFT_PATH_REGISTERS;
   } else {
     method->path = can_run(method, WEFT_PATH_DIRECT) ? WEFT_PATH_DIRECT : WEFT_PATH_PACKED;

@@ -17,7 +17,7 @@ bool weft_gemm_has_dense_kernel(const weft_gemm_method *method);
 
 /* Whether the registers path can run the method's shape, whether it should, and laying it out. */
 bool weft_gemm_fits_registers(const weft_gemm_method *method);
-bool weft_gemm_prefers_registers(const weft_gemm_method *method);
+bool weft_gemm_prefers_registers(const weft_gemm_method *method, int64_t count);
 void weft_gemm_lay_out_registers(weft_gemm_method *method);
 
 static inline int64_t element_bytes(const weft_gemm_method *method) {

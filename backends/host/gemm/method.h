@@ -19,6 +19,19 @@ static inline weft_cut weft_cut_evenly(int64_t total, int64_t most) {
   return (weft_cut){size, pieces - rest, rest};
 }
 
+/* How the registers path goes through a run of small products. */
+typedef struct {
+  weft_register_kernel kernel; /* NULL if it cannot */
+  weft_register_kind kind;
+  bool by_columns;               /* each column of a matrix is a product, not each matrix */
+  int64_t columns;               /* of a product */
+  weft_gemm_offsets bytes, step; /* of a product, and to the next: the same, or 0 if shared */
+  int64_t register_bytes;        /* for each operand */
+  int64_t together;              /* products in the registers at once */
+  int64_t tail;                  /* further products that whole registers reach into */
+  weft_register_job job;
+} weft_register_fit;
+
 typedef struct weft_gemm_method weft_gemm_method;
 
 struct weft_gemm_method {
@@ -44,10 +57,7 @@ struct weft_gemm_method {
   const weft_host *host; /* these two for the converted path */
   weft_gemm_recipe recipe;
 
-  weft_register_kernel in_registers;
-  int64_t registerful;   /* matrices in the registers at once */
-  int64_t register_tail; /* further matrices that whole registers reach into */
-  weft_register_job register_job;
+  weft_register_fit registers;
 };
 
 enum {

@@ -28,7 +28,8 @@ static void cut_matrices(schedule *plan) {
   const int64_t m = plan->shape->m.extent, n = plan->shape->n.extent;
   const int64_t most_row_parts = divide_up(m, 2 * (int64_t)LEAST_SIDE);
   const int64_t most_column_parts = divide_up(n, LEAST_SIDE);
-  const bool whole_only = plan->method.path == WEFT_PATH_REGISTERS;
+  const bool whole_only =
+      plan->method.path == WEFT_PATH_REGISTERS && !plan->method.registers.by_columns;
   if (count >= (int64_t)EVEN_BATCH * plan->threads) return;
   for (int parts = plan->threads / (int)gcd_i64(count, plan->threads); parts > 1 && !whole_only;
        parts--) {
