@@ -47,6 +47,8 @@ static bool can_run(const weft_gemm_method *method, weft_gemm_path path) {
 static bool strip_evicts_itself(const weft_host *host, const weft_gemm_method *method) {
   const int64_t step = abs_i64(method->k.step.a);
   const int64_t spacing = min_i64(step & -step, L1_WAY_BYTES); /* of the sets that it can use */
+  /* Level 2 can feed a tile whose vectors are whole lines, until its own sets are crowded too. */
+  if (vector_bytes(method) == WEFT_CACHE_LINE && spacing < L1_WAY_BYTES / 2) return false;
   return method->k.extent * spacing > host->caches.level1 / 2;
 }
 
