@@ -29,22 +29,26 @@ WEFT_INLINE void join_parts(vec *sums, const int count) {
     sums[i] = vec_subtract_add(sums[i], vec_swap_pairs(sums[count + i]));
 }
 
-/* Changes the signs of real parts if `which` has bit 0, and of imaginary ones if bit 1. */
-WEFT_INLINE vec negate_parts(vec x, int which) {
-  typedef int64_t bits __attribute__((vector_size(VEC_BYTES)));
+/* 1 for each part, but -1 for real parts if `which` has bit 0, and for imaginary ones if bit 1. */
+WEFT_INLINE vec signs_of_parts(int which) {
 #define EIGHT(re, im) \
   { re, im, re, im, re, im, re, im, re, im, re, im, re, im, re, im }
-  static const real signs[4][16] = {{0}, EIGHT(-0.0F, 0), EIGHT(0, -0.0F), EIGHT(-0.0F, -0.0F)};
-  return (vec)((bits)x ^ (bits)vec_load((const char *)signs[which]));
+  static const real signs[4][16] = {EIGHT(1, 1), EIGHT(-1, 1), EIGHT(1, -1), EIGHT(-1, -1)};
+  return vec_load((const char *)signs[which]);
 }
 
-/* join_parts(), with the conjugates and alpha. */
+/* join_parts(), with the conjugates and alpha. Multiplying by a sign rounds nothing. */
 WEFT_INLINE void finish_product(const weft_gemm_pass *pass, vec *sums, const int count) {
-  UNROLLED
-  for (int i = 0; PARTS == 2 && i < count; i++) {
+  if (PARTS == 2) {
     const int a = pass->conjugate_a, b = pass->conjugate_b;
-    const vec turned = negate_parts(vec_swap_pairs(sums[count + i]), (a == b) + 2 * b);
-    sums[i] = negate_parts(sums[i], 2 * a) + turned;
+    if (a) {
+      UNROLLED
+      for (int i = 0; i < count; i++) sums[i] = sums[i] * signs_of_parts(2);
+    }
+    const vec signs = signs_of_parts((a == b) + 2 * b);
+    UNROLLED
+    for (int i = 0; i < count; i++)
+      sums[i] = vec_fma(vec_swap_pairs(sums[count + i]), signs, sums[i]);
   }
   if (pass->alpha.kind != WEFT_FACTOR_ONE) multiply_by(&pass->alpha, sums, count);
 }
