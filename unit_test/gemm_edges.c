@@ -41,10 +41,10 @@ static void check_small_kernels(weft_space *space, weft_dtype dtype) {
 TEST(every_small_kernel_is_right_in_every_form) { for_each_kernel_set("", check_small_kernels); }
 
 static void check_shallow_kernels(weft_space *space, weft_dtype dtype) {
-  for (int m = 9; m <= 33; m++) {
-    for (int k = 1; k <= 8; k++) {
+  for (int m = 1; m <= 33; m++) {
+    for (int k = 1; k <= (m <= 16 ? 17 : 8); k++) {
       for (int ending = 0; ending < COUNT_OF(endings); ending++)
-        check_form(space, dtype, (batch_size){2, m, 3, k}, (m + k) % 2 + ending % 2 * 4, ending);
+        check_form(space, dtype, (batch_size){2, m, 7, k}, (m + k) % 2 + ending % 2 * 4, ending);
     }
   }
 }

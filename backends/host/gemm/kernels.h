@@ -13,6 +13,7 @@ enum {
   WEFT_TILE_VECTORS = 5,
   WEFT_TILE_COLUMNS = 12,
   WEFT_SMALL_SIDE = 8,
+  WEFT_SHALLOW_DEPTH = 16,
   WEFT_REGISTER_DEPTH = 5,
   WEFT_REGISTER_WORDS = 32
 };
@@ -120,8 +121,9 @@ typedef struct weft_gemm_kernels {
   weft_tile dense[WEFT_SMALL_SIDE][WEFT_SMALL_SIDE];
 
   /* shallow[v - 1][k - 1] is like a small kernel, for rows that reach into vector v. A's columns
-     and B's are contiguous. NULL where A does not fit. */
-  weft_tile shallow[2][WEFT_SMALL_SIDE];
+     and B's are contiguous, and past WEFT_SMALL_SIDE B's lie end to end. NULL where A does not fit.
+   */
+  weft_tile shallow[2][WEFT_SHALLOW_DEPTH];
 
   /* lane_tiles[m][n - 1] is m rows by n columns of a vector's worth of interleaved matrices.
      lane_tiles[0][0] is one element of fewer matrices than that. */

@@ -50,10 +50,12 @@ static inline weft_tile holding_kernel(const weft_gemm_kernels *kernels,
   weft_tile small = small_kernel(kernels, method);
   const uint64_t v = (uint64_t)(method->m.extent - 1) >> kernels->lanes_shift;
   const uint64_t k = (uint64_t)method->k.extent - 1;
-  if (small || v > 1 || k >= WEFT_SMALL_SIDE) return small;
-  /* A tile hides the latency of long sums better, and has no masks for one whole vector. */
-  if (method->m.extent == 1 << kernels->lanes_shift && k >= WEFT_SMALL_SIDE - 2) return NULL;
-  return k == 0 || method->k.step.b == element_bytes(method) ? kernels->shallow[v][k] : NULL;
+  if (small || v > 1 || k >= WEFT_SHALLOW_DEPTH) return small;
+  /* Long sums wait on their latency, unless B is dense and so several columns go at once. */
+  const int64_t size = element_bytes(method);
+  const bool is_long = k >= (method->m.extent == 1 << kernels->lanes_shift ? 6 : WEFT_SMALL_SIDE);
+  if (is_long && method->n.step.b != method->k.extent * size) return NULL;
+  return k == 0 || method->k.step.b == size ? kernels->shallow[v][k] : NULL;
 }
 
 WEFT_INLINE void describe_operands(weft_gemm_method *method) {
