@@ -47,15 +47,16 @@ endfunction()
 
 # Compiles backends/host/vectors/ for each type, and adds the objects to the list `objects`. The
 # remaining arguments are compiler options.
-function(weft_add_vector_versions objects)
+function(weft_add_vector_versions objects isa)
   set(types f32 f64 cf32 cf64)
   set(real_sizes 4 8 4 8)
   set(part_counts 1 1 2 2)
   foreach(type real_bytes parts IN ZIP_LISTS types real_sizes part_counts)
-    set(target weft_vectors_${type})
+    set(target weft_vectors_${isa}_${type})
     add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/vectors/vectors.c)
     weft_internal(${target})
-    target_compile_definitions(${target} PRIVATE TYPE=${type} REAL_BYTES=${real_bytes} PART_COUNT=${parts})
+    target_compile_definitions(${target} PRIVATE TYPE=${type} REAL_BYTES=${real_bytes} PART_COUNT=${parts}
+      NAME=${target} SIMD_HEADER="backends/host/simd/${isa}.h")
     target_compile_options(${target} PRIVATE ${ARGN} ${WEFT_KERNEL_OPTIONS} -fno-trapping-math
       $<$<CONFIG:Release>:-O2>)
     list(APPEND ${objects} $<TARGET_OBJECTS:${target}>)

@@ -189,7 +189,7 @@ elseif(WEFT_NEEDS_AVX512_MODEL)
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled} -DFOUR_BYTES)
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_bf16 16 ${modelled} -DBF16_PAIRS)
   add_library(weft_modelled STATIC avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
-    ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_model_objects})
+    ${weft_generic_objects} ${weft_avx2_objects} ${weft_wide_objects} ${weft_avx512_model_objects})
   weft_list_spaces(weft_modelled OFF)
   foreach(suite ${gemm_suites})
     weft_add_suite(${suite}_avx512_model ${suite} weft_modelled)

@@ -72,11 +72,15 @@ weft_host_entry weft_host_vector_version(const weft_space *space, int which,
                                          const void *arguments) {
   weft_host_entry entry = NULL;
 #if defined(__x86_64__)
-  static weft_host_entry (*const by_type[])(weft_own, const void *) = {
-      weft_vectors_f32, weft_vectors_f64, weft_vectors_cf32, weft_vectors_cf64};
-  if (weft_setting(space, WEFT_KEY_ISA) == WEFT_ISA_GENERIC) return NULL;
-  for (int t = 0; !entry && t < WEFT_COUNT_OF(by_type); t++)
-    entry = by_type[t]((weft_own)which, arguments);
+  static weft_vector_finder *const widest_first[] = {
+      weft_vectors_avx512_f32,  weft_vectors_avx512_f64, weft_vectors_avx512_cf32,
+      weft_vectors_avx512_cf64, weft_vectors_avx2_f32,   weft_vectors_avx2_f64,
+      weft_vectors_avx2_cf32,   weft_vectors_avx2_cf64};
+  const weft_host *host = space->state;
+  const int count = WEFT_COUNT_OF(widest_first);
+  if (host->variant == WEFT_HOST_BASELINE) return NULL;
+  for (int t = host->variant == WEFT_HOST_AVX512 ? 0 : count / 2; !entry && t < count; t++)
+    entry = widest_first[t]((weft_own)which, arguments);
 #endif
   (void)space, (void)which, (void)arguments;
   return entry;

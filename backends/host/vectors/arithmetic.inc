@@ -1,8 +1,5 @@
 /* The steps of <weft/kernel/blas.h>, on vectors. */
 
-/* gcc would load it again for each use. */
-#define LOADED_ONCE(x) __asm__("" : "+x"(x))
-
 WEFT_INLINE vec vec_zero(void) { return vec_set(0); }
 WEFT_INLINE vec vec_flip(vec x, vec signs) { return AVX(xor)(x, signs); }
 WEFT_INLINE vec vec_abs(vec x) { return AVX(andnot)(vec_set(-(real)0), x); }
@@ -60,31 +57,4 @@ WEFT_INLINE vec scaled(vec x, factor alpha) {
 WEFT_INLINE vec plus_scaled(vec z, vec x, factor alpha) {
   if (alpha.is_zero) return z;
   return alpha.is_real ? vec_fma(x, alpha.by.re, z) : mul_add(x, alpha.by, z);
-}
-
-/* The first `count` elements of a vector, from 0 to all. The others load as zeros. */
-WEFT_INLINE vec_edge edge_of(int64_t count) { return vec_make_edge((int)count * PARTS); }
-WEFT_INLINE vec load_edge(const char *p, vec_edge edge) {
-  if (__builtin_constant_p(edge.bytes) && edge.bytes == VEC_BYTES) return vec_load(p);
-  return AVX(maskload)((const real *)p, edge.mask);
-}
-
-WEFT_INLINE void store_edge(char *p, vec v, vec_edge edge) {
-  if (edge.bytes == VEC_BYTES) {
-    vec_store(p, v);
-  } else {
-    vec_store_part(p, v, edge);
-  }
-}
-
-/* The masks of the vectors in a row of lanes, of which the first `count` have elements. */
-WEFT_INLINE const char *masks_for(int64_t count) {
-  enum { WORDS = WEFT_WARP_SIZE * ELEMENT_BYTES / 4 };
-  __extension__ static const int32_t window[2 * WORDS]
-      __attribute__((aligned(WEFT_CACHE_LINE))) = {[0 ... WORDS - 1] = -1};
-  return (const char *)&window[WORDS] - count * ELEMENT_BYTES;
-}
-
-WEFT_INLINE vec load_masked(const char *p, const char *mask) {
-  return AVX(maskload)((const real *)p, _mm256_loadu_si256((const __m256i *)mask));
 }

@@ -2,39 +2,68 @@
    <weft/kernel/complex.h>; this only parts and joins the real and imaginary parts, which is cheap
    if their order does not matter. */
 
-enum { GROUP = 8 }; /* elements: enough independent chains to hide a division */
+#if VEC_BYTES == 32
+#define DOUBLES 4
+#define OF_DOUBLES(name) _mm256_##name
+typedef __m256d doubles;
+WEFT_INLINE doubles load_floats(const char *p) {
+  return _mm256_cvtps_pd(_mm_loadu_ps((const float *)p));
+}
+WEFT_INLINE void store_floats(char *p, doubles x) { _mm_storeu_ps((float *)p, _mm256_cvtpd_ps(x)); }
+WEFT_INLINE doubles in_order(doubles x) { return _mm256_permute4x64_pd(x, 0xD8); }
+WEFT_INLINE bool all_have_signs(doubles x) { return _mm256_movemask_pd(x) == 0xF; }
+#else
+#define DOUBLES 8
+#define OF_DOUBLES(name) _mm512_##name
+typedef __m512d doubles;
+WEFT_INLINE doubles load_floats(const char *p) {
+  return _mm512_cvtps_pd(_mm256_loadu_ps((const float *)p));
+}
+WEFT_INLINE void store_floats(char *p, doubles x) {
+  _mm256_storeu_ps((float *)p, _mm512_cvtpd_ps(x));
+}
+WEFT_INLINE doubles in_order(doubles x) {
+  return _mm512_permutexvar_pd(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), x);
+}
+WEFT_INLINE bool all_have_signs(doubles x) { return _mm512_movepi64_mask((__m512i)x) == 0xFF; }
+#endif
+
+enum { GROUP = 2 * DOUBLES }; /* elements: enough independent chains to hide a division */
 
 typedef struct {
   _Alignas(VEC_BYTES) double re[GROUP], im[GROUP];
 } parted;
 
-WEFT_INLINE void part(const char *p, parted *z) {
-  UNROLLED
-  for (int64_t e = 0; e < GROUP; e += 4, p += 4 * (ptrdiff_t)ELEMENT_BYTES) {
-    const __m256d u = REAL_BYTES == 4 ? _mm256_cvtps_pd(_mm_loadu_ps((const float *)p))
-                                      : _mm256_loadu_pd((const double *)p);
-    const __m256d v = REAL_BYTES == 4 ? _mm256_cvtps_pd(_mm_loadu_ps((const float *)p + 4))
-                                      : _mm256_loadu_pd((const double *)p + 4);
-    _mm256_store_pd(z->re + e, _mm256_unpacklo_pd(u, v));
-    _mm256_store_pd(z->im + e, _mm256_unpackhi_pd(u, v));
-  }
+WEFT_INLINE doubles load_reals(const char *p) {
+  return REAL_BYTES == 4 ? load_floats(p) : OF_DOUBLES(loadu_pd)((const double *)p);
 }
 
-WEFT_INLINE void store_four(char *p, __m256d x) {
-  if (REAL_BYTES == 4) _mm_storeu_ps((float *)p, _mm256_cvtpd_ps(x));
-  if (REAL_BYTES == 8) _mm256_storeu_pd((double *)p, x);
+WEFT_INLINE void store_reals(char *p, doubles x) {
+  if (REAL_BYTES == 4) store_floats(p, x);
+  if (REAL_BYTES == 8) OF_DOUBLES(storeu_pd)((double *)p, x);
+}
+
+WEFT_INLINE void part(const char *p, parted *z) {
+  UNROLLED
+  for (int64_t e = 0; e < GROUP; e += DOUBLES) {
+    const doubles u = load_reals(p + e * ELEMENT_BYTES),
+                  v = load_reals(p + (e + DOUBLES / 2) * ELEMENT_BYTES);
+    OF_DOUBLES(store_pd)(z->re + e, OF_DOUBLES(unpacklo_pd)(u, v));
+    OF_DOUBLES(store_pd)(z->im + e, OF_DOUBLES(unpackhi_pd)(u, v));
+  }
 }
 
 WEFT_INLINE void join(const bool is_real, const parted *z, char *p) {
   UNROLLED
-  for (int64_t e = 0; e < GROUP; e += 4) {
-    const __m256d re = _mm256_load_pd(z->re + e);
+  for (int64_t e = 0; e < GROUP; e += DOUBLES) {
+    const doubles re = OF_DOUBLES(load_pd)(z->re + e);
     if (is_real) {
-      store_four(p + e * REAL_BYTES, _mm256_permute4x64_pd(re, 0xD8));
+      store_reals(p + e * REAL_BYTES, in_order(re));
       continue;
     }
-    store_four(p + e * ELEMENT_BYTES, _mm256_unpacklo_pd(re, _mm256_load_pd(z->im + e)));
-    store_four(p + (e + 2) * ELEMENT_BYTES, _mm256_unpackhi_pd(re, _mm256_load_pd(z->im + e)));
+    const doubles im = OF_DOUBLES(load_pd)(z->im + e);
+    store_reals(p + e * ELEMENT_BYTES, OF_DOUBLES(unpacklo_pd)(re, im));
+    store_reals(p + (e + DOUBLES / 2) * ELEMENT_BYTES, OF_DOUBLES(unpackhi_pd)(re, im));
   }
 }
 
@@ -55,7 +84,7 @@ WEFT_INLINE bool try_group(const int op, const char *x, const char *y, char *out
   parted u, v, w;
   _Alignas(VEC_BYTES) double stands[GROUP];
   part(x, &u), part(op >= WEFT_ADD ? y : x, &v);
-  WEFT_IN_VECTORS(4, 4)
+  WEFT_IN_VECTORS(DOUBLES, DOUBLES)
   for (int e = 0; e < GROUP; e++) {
     weft_cf64 z = {0, 0};
     stands[e] = quickly(op, weft_cf64_of(u.re[e], u.im[e]), weft_cf64_of(v.re[e], v.im[e]), &z)
@@ -63,10 +92,9 @@ WEFT_INLINE bool try_group(const int op, const char *x, const char *y, char *out
                     : 0.0;
     w.re[e] = z.re, w.im[e] = z.im;
   }
-  __m256d all = _mm256_load_pd(stands);
-  UNROLLED
-  for (int e = 4; e < GROUP; e += 4) all = _mm256_and_pd(all, _mm256_load_pd(stands + e));
-  if (_mm256_movemask_pd(all) != 0xF) return false;
+  if (!all_have_signs(
+          OF_DOUBLES(and_pd)(OF_DOUBLES(load_pd)(stands), OF_DOUBLES(load_pd)(stands + DOUBLES))))
+    return false;
   join(op == WEFT_ABS, &w, out);
   return true;
 }

@@ -7,10 +7,8 @@ enum { LONGEST_REVISITED = 8192 };
 
 static direction direction_of(const weft_fold *f) {
   const weft_slot *x = &f->loops.slots[WEFT_X], *y = &f->loops.slots[WEFT_Y];
-  if (f->length == 0 || x->access != WEFT_STRIDED || y->access == WEFT_CONVERTED) return NEITHER;
-  if (f->length == 1 ||
-      (f->along[WEFT_X] == ELEMENT_BYTES && (!y->access || f->along[WEFT_Y] == ELEMENT_BYTES)))
-    return ALONG;
+  if (!is_read_in_place(f)) return NEITHER;
+  if (runs_along(f)) return ALONG;
   if (x->steps[0] != ELEMENT_BYTES || f->op == WEFT_IAMAX) return NEITHER;
   return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
 }
@@ -81,29 +79,10 @@ WEFT_INLINE void fold_block(const int op, const direction way, const int width, 
   }
 }
 
-/* One vector's chunks follow each other in memory, and so do their values. */
-WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, int64_t first, int64_t end) {
-  weft_chunk c;
-  weft_find_chunk(f, first, 0, 0, &c);
-  terms t = {c.at[WEFT_X], c.at[WEFT_Y], 0, 0, 0, turning_signs(f->conjugates_y)};
-  for (int64_t i = first; i < end; i++, t.x += (int64_t)WEFT_CHUNK * ELEMENT_BYTES,
-               t.y += (int64_t)WEFT_CHUNK * ELEMENT_BYTES) {
-    t.count = min_i64(f->length - i * WEFT_CHUNK, WEFT_CHUNK);
-    const vec sum = fold_one(sum_along(op, 0, t));
-    if (op == WEFT_NRM2 &&
-        !weft_squares_stand(PARTS == 1 ? sum[0] : sum[0] + sum[1], REAL_BYTES == 4)) {
-      deliver_one_by_one(f, i, 0, 0, sum, 1);
-      continue;
-    }
-    memcpy(c.at[WEFT_OUT] + (i - first) * ELEMENT_BYTES, &sum, ELEMENT_BYTES);
-    ((int64_t *)c.at[WEFT_SECOND_OUT])[i - first] = 0;
-  }
-}
-
 WEFT_INLINE void fold(const int op, const direction way, const weft_fold *f,
                       const weft_pass *pass) {
   const int least = way == ALONG ? LANES : 4;
-  if (way == ALONG && op != WEFT_IAMAX && f->chunks > 1 && f->count == f->chunks) {
+  if (way == ALONG && op != WEFT_IAMAX && is_one_long_vector(f)) {
     sum_chunks(op, f, pass->as.loop.start[0], pass->as.loop.start[0] + pass->as.loop.count);
     return;
   }

@@ -1,6 +1,9 @@
 /* iamax of dense vectors. */
 
-enum { SEARCH_VECTORS = 8, SEARCH_LANES = SEARCH_VECTORS * LANES }; /* their lanes fit 64 bits */
+enum {
+  SEARCH_VECTORS = 256 / VEC_BYTES,
+  SEARCH_LANES = SEARCH_VECTORS * LANES
+}; /* their lanes fit 64 bits */
 
 WEFT_INLINE vec sizes_of(vec x) {
   x = vec_abs(x);
@@ -9,8 +12,9 @@ WEFT_INLINE vec sizes_of(vec x) {
 }
 
 WEFT_INLINE vec greatest_in_every_lane(vec x) {
-  x = AVX(max)(x, (vec)_mm256_permute2f128_pd((__m256d)x, (__m256d)x, 1));
-  if (ELEMENT_BYTES <= 8) x = AVX(max)(x, (vec)_mm256_permute_pd((__m256d)x, 5));
+  if (VEC_BYTES > 32) x = AVX(max)(x, exchanged(x, 32));
+  x = AVX(max)(x, exchanged(x, 16));
+  if (ELEMENT_BYTES <= 8) x = AVX(max)(x, exchanged(x, 8));
   return ELEMENT_BYTES == 4 ? AVX(max)(x, vec_swap_pairs(x)) : x;
 }
 
@@ -27,18 +31,27 @@ WEFT_INLINE int64_t search(const int vectors, const char *x, int64_t count, vec 
                                       : load_edge(x + v * VEC_BYTES, edge_of(count & (LANES - 1))));
     most = AVX(max)(most, sizes[v]), total += sizes[v];
   }
-  if (AVX(movemask)(AVX(cmp)(total, total, _CMP_UNORD_Q))) return -1;
+  if (COMPARE(total, total, _CMP_UNORD_Q)) return -1;
   *greatest = greatest_in_every_lane(most);
   uint64_t equals = 0;
   UNROLLED
   for (int v = 0; v < vectors; v++) {
-    equals |= (uint64_t)AVX(movemask)(AVX(cmp)(sizes[v], *greatest, _CMP_EQ_OQ))
-              << v * LANES * PARTS;
+    equals |= (uint64_t)COMPARE(sizes[v], *greatest, _CMP_EQ_OQ) << v * LANES * PARTS;
   }
   return __builtin_ctzll(equals) / PARTS;
 }
 
 WEFT_INLINE bool holds_greater_or_nan(const char *x, vec greatest) {
+#if VEC_BYTES > 32
+  /* The bits of sizes order as they do, with NaN above all. */
+  __m512i most = (__m512i)sizes_of(vec_load(x));
+  UNROLLED
+  for (int64_t v = 1; v < SEARCH_VECTORS; v++) {
+    const __m512i sizes = (__m512i)sizes_of(vec_load(x + v * VEC_BYTES));
+    most = REAL_BYTES == 4 ? _mm512_max_epu32(most, sizes) : _mm512_max_epu64(most, sizes);
+  }
+  return COMPARE((vec)most, greatest, _CMP_NLE_UQ);
+#else
   vec found = vec_zero();
   UNROLLED
   for (int64_t v = 0; v < SEARCH_VECTORS; v += 2) {
@@ -55,6 +68,7 @@ WEFT_INLINE bool holds_greater_or_nan(const char *x, vec greatest) {
     }
   }
   return AVX(movemask)(found);
+#endif
 }
 
 /* Few stretches of a long vector hold a new greatest, and only those are searched. */

@@ -1,36 +1,5 @@
 /* What weft_deliver does, for the sums of neighbouring vectors. */
 
-/* The portable kernel, on one index. */
-WEFT_SIDE_FN void fold_portably(const weft_fold *f, int64_t i, int64_t j, int64_t k) {
-  const weft_pass one = {{weft_upto(i + 1), weft_upto(j + 1), weft_upto(k + 1)},
-                         {.loop = {{i, j, k}, 1}}};
-  WEFT_PASTE(TYPED(weft_fold_alone), _for_host)()->host[WEFT_HOST_AVX2](f, &one, NULL);
-}
-
-WEFT_INLINE bool is_all_zero(const weft_fold *f, const weft_chunk *c) {
-  if (f->along[WEFT_X] != ELEMENT_BYTES) return false;
-  const vec sizes =
-      sum_along(WEFT_ASUM, 0, (terms){c->at[WEFT_X], c->at[WEFT_X], c->count, 0, 0, vec_zero()});
-  return _mm256_testz_si256((__m256i)sizes, (__m256i)sizes);
-}
-
-WEFT_SIDE_FN void deliver_one_by_one(const weft_fold *f, int64_t i, int64_t j, int64_t k, vec sums,
-                                     int count) {
-  for (int r = 0; r < count; r++) {
-    weft_chunk c;
-    weft_find_chunk(f, i, j, k + r, &c);
-    const real total = PARTS == 1 ? sums[r] : sums[r * PARTS] + sums[r * PARTS + PARTS - 1];
-    const bool stands = f->op != WEFT_NRM2 || weft_squares_stand(total, REAL_BYTES == 4);
-    element sum;
-    memcpy(&sum, (char *)&sums + (ptrdiff_t)r * ELEMENT_BYTES, sizeof sum);
-    if (stands || (total == 0 && is_all_zero(f, &c))) {
-      TYPED(weft_deliver)(f, c.at, sum, stands ? 0 : WEFT_EXPONENT_OF_ZERO);
-    } else {
-      fold_portably(f, i, j, k + r);
-    }
-  }
-}
-
 /* Where a row of a block's results go. */
 typedef struct {
   bool is_plain; /* they are final and dense, and have one alpha and one beta */

@@ -1,5 +1,8 @@
 /* The updates of level 1, and ger, on rows that are dense and have one value of each factor. */
 
+/* For AVX-512. A masked store at the end of a shorter row holds up the loads of the next. */
+enum { SHORTEST_WIDE_ROW = 1024 / ELEMENT_BYTES };
+
 /* What is known of the factors, so that the loops need not test them. */
 typedef enum { ALL_REAL, ALL_COMPLEX, UNKNOWN } factor_kind;
 
@@ -129,6 +132,7 @@ static weft_host_entry find_update(const weft_map *m) {
   static const weft_host_entry entries[] = {fill,  copy, swap,     scal,     axpy,
                                             axpby, rot,  ger_down, ger_along};
   const weft_slot *slots = m->loops.slots;
+  if (VEC_BYTES > 32 && m->loops.extents[0] < SHORTEST_WIDE_ROW) return NULL;
   const bool suits = has_dense_rows(&slots[WEFT_X]) && has_dense_rows(&slots[WEFT_Y]) &&
                      has_dense_rows(&slots[WEFT_OUT]) && slots[WEFT_P].steps[0] == 0 &&
                      slots[WEFT_Q].steps[0] == 0;

@@ -1,12 +1,11 @@
 /* The vector versions for one type. The build defines TYPE as f32, f64, cf32 or cf64, with its
-   REAL_BYTES and PART_COUNT. */
+   REAL_BYTES and PART_COUNT, and SIMD_HEADER with the NAME of the function. */
 #include "backends/host/vectors/vectors.h"
 
 #include "blas/kernels/fold_job.h"
 #include "blas/kernels/solve_job.h"
 #include "blas/kernels/strip.h"
 
-#define SIMD_HEADER "backends/host/simd/avx2.h"
 #define PARTS PART_COUNT
 #include "backends/host/simd/elements.h"
 
@@ -20,23 +19,32 @@ typedef TYPED(weft) element;
 
 /* Each uses the ones before. */
 /* clang-format off */
+#include "backends/host/vectors/widths.inc"
 #include "backends/host/vectors/arithmetic.inc"
 #include "backends/host/vectors/blocks.inc"
 #include "backends/host/vectors/sums.inc"
-#include "backends/host/vectors/results.inc"
+#include "backends/host/vectors/chunks.inc"
 #include "backends/host/vectors/largest.inc"
+#if VEC_BYTES == 32
+#include "backends/host/vectors/several.inc"
+#include "backends/host/vectors/results.inc"
 #include "backends/host/vectors/fold.inc"
 #include "backends/host/vectors/solve.inc"
+#else
+#include "backends/host/vectors/long.inc"
+#endif
 #include "backends/host/vectors/update.inc"
 #if PARTS == 2
 #include "backends/host/vectors/complex.inc"
 #endif
 /* clang-format on */
 
-weft_host_entry TYPED(weft_vectors)(weft_own which, const void *arguments) {
+weft_host_entry NAME(weft_own which, const void *arguments) {
   if (which == WEFT_PASTE(TYPED(weft_updates), _number)) return find_update(arguments);
   if (which == WEFT_PASTE(TYPED(weft_fold_alone), _number)) return find_fold(arguments);
+#if VEC_BYTES == 32
   if (which == WEFT_PASTE(TYPED(weft_solve_by_rows), _number)) return find_solve(arguments);
+#endif
 #if PARTS == 2
   if (which == WEFT_PASTE(TYPED(weft_arithmetic), _number) ||
       which == WEFT_PASTE(TYPED(weft_functions), _number))

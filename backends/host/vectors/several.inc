@@ -1,0 +1,175 @@
+/* The same sums of several vectors at once: along each, or across them. */
+
+/* Two dots that share y, which is then loaded and arranged once for both. The registers hold four
+   vectors of each one's lanes at a time. */
+WEFT_INLINE void two_dots_along(terms t, int64_t apart, vec *results) {
+  enum { MOST = WEFT_WARP_SIZE / LANES, ROW_BYTES = WEFT_WARP_SIZE * ELEMENT_BYTES, AT_ONCE = 4 };
+  const int64_t end = t.count / WEFT_WARP_SIZE * ROW_BYTES, rest = t.count % WEFT_WARP_SIZE;
+  const char *masks = masks_for(rest);
+  vec sums[2][MOST];
+  UNROLLED
+  for (int64_t first = 0; first < MOST; first += AT_ONCE) {
+    UNROLLED
+    for (int64_t v = first; v < first + AT_ONCE; v++) sums[0][v] = sums[1][v] = vec_zero();
+    const char *x = t.x, *other = t.x + apart, *y = t.y;
+    do {
+      OPAQUE(x);
+      OPAQUE(other);
+      UNROLLED
+      for (int64_t v = first; v < first + AT_ONCE; v++) {
+        vec shared = vec_load(y + v * VEC_BYTES);
+        LOADED_ONCE(shared);
+        const multiplier by = multiplier_in(shared, t.signs);
+        sums[0][v] = mul_add(vec_load(x + v * VEC_BYTES), by, sums[0][v]);
+        sums[1][v] = mul_add(vec_load(other + v * VEC_BYTES), by, sums[1][v]);
+      }
+      x += ROW_BYTES, other += ROW_BYTES, y += ROW_BYTES;
+    } while (y != t.y + end);
+    if (rest <= first * LANES) continue;
+    UNROLLED
+    for (int64_t v = first; v < first + AT_ONCE; v++) {
+      const int64_t at = v * VEC_BYTES;
+      const multiplier by = multiplier_in(load_masked(y + at, masks + at), t.signs);
+      sums[0][v] = mul_add(load_masked(x + at, masks + at), by, sums[0][v]);
+      sums[1][v] = mul_add(load_masked(other + at, masks + at), by, sums[1][v]);
+    }
+  }
+  results[0] = folded(sums[0], MOST), results[1] = folded(sums[1], MOST);
+}
+
+/* Lane r of the result is the fold of the lanes of sums[r]. */
+WEFT_INLINE vec fold_each(const vec *sums) {
+  vec pieces[PIECE_ELEMENTS];
+  UNROLLED
+  for (int r = 0; r < PIECE_ELEMENTS; r++) {
+    const int64_t offsets[] = {0, PIECE_ELEMENTS * (int64_t)VEC_BYTES};
+    const char *p = (const char *)&sums[r];
+    pieces[r] = vec_load_pieces(p, offsets, 1) + vec_load_pieces(p + 16, offsets, 1);
+  }
+  transpose_pieces(pieces);
+  return folded(pieces, PIECE_ELEMENTS);
+}
+
+/* Across, x's vectors are one element apart. So are y's, unless all share one. */
+WEFT_INLINE vec plus_across(const int op, const bool shares_y, vec sum, const char *x,
+                            const char *y, vec signs, const vec_edge *edge) {
+  const vec u = edge ? load_edge(x, *edge) : vec_load(x);
+  if (op == WEFT_DOT && shares_y) return plus_term(op, sum, u, multiplier_at(y, signs));
+  const vec v = op != WEFT_DOT ? u : edge ? load_edge(y, *edge) : vec_load(y);
+  return plus_term(op, sum, u, multiplier_in(v, signs));
+}
+
+/* Joins an element to each of one vector of sums or two, of which the last ends at `edge`. */
+WEFT_INLINE void join_across(const int op, const bool shares_y, const int vectors,
+                             const bool is_first, terms t, vec_edge edge, vec *sums) {
+  UNROLLED
+  for (int64_t v = 0; v < vectors; v++) {
+    const vec term =
+        plus_across(op, shares_y, lone_start(op), t.x + v * VEC_BYTES,
+                    t.y + (shares_y ? 0 : v * VEC_BYTES), t.signs, v == vectors - 1 ? &edge : NULL);
+    if (is_first) sums[v] = term;
+    if (!is_first) sums[v] += term;
+  }
+}
+
+WEFT_INLINE terms advanced(terms t, int64_t by) {
+  t.x += by * t.x_step, t.y += by * t.y_step, t.count -= by;
+  return t;
+}
+
+/* For up to 32 elements, and a width from 4. The first two steps of the fold are taken at once, to
+   spare registers. */
+WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int vectors,
+                                  const int width, terms t, vec_edge edge, vec *results) {
+  const int64_t quarter = width / 4;
+  vec sums[2][WEFT_WARP_SIZE / 4];
+  UNROLLED
+  for (int l = 0; l < quarter; l++, t = advanced(t, 1)) {
+    OPAQUE(t.x);
+    OPAQUE(t.y);
+    vec even[2], odd[2] = {vec_zero(), vec_zero()};
+    join_across(op, shares_y, vectors, true, t, edge, even);
+    if (width > 4 || t.count > 1)
+      join_across(op, shares_y, vectors, true, advanced(t, quarter), edge, odd);
+    if (t.count > 2 * quarter) {
+      join_across(op, shares_y, vectors, false, advanced(t, 2 * quarter), edge, even);
+      if (t.count > 3 * quarter)
+        join_across(op, shares_y, vectors, false, advanced(t, 3 * quarter), edge, odd);
+    }
+    UNROLLED
+    for (int v = 0; v < vectors; v++) sums[v][l] = even[v] + odd[v];
+  }
+  UNROLLED
+  for (int v = 0; v < vectors; v++) results[v] = folded(sums[v], width / 4);
+}
+
+/* Vectors that a long sum takes at once: long runs for the prefetcher, and six of them, which the
+   tree needs, within a level 1 cache. */
+enum { ACROSS_VECTORS = 128, ACROSS_LANES = ACROSS_VECTORS * LANES };
+
+/* Adds some elements of one lane to `vectors` of its sums, which start from zero if it `is_first`,
+   and then folds them into the `merges` rows of the stack below. */
+WEFT_INLINE void sweep(const int op, const bool shares_y, const int vectors, terms t,
+                       const vec_edge *edge, bool is_first, int merges, vec *row) {
+  vec sums[8];
+  UNROLLED
+  for (int v = 0; v < vectors; v++) sums[v] = vec_zero();
+  if (!is_first) {
+    UNROLLED
+    for (int v = 0; v < vectors; v++) sums[v] = row[v];
+  }
+  do {
+    UNROLLED
+    for (int64_t v = 0; v < vectors; v++) {
+      sums[v] = plus_across(op, shares_y, sums[v], t.x + v * VEC_BYTES,
+                            t.y + (shares_y ? 0 : v * VEC_BYTES), t.signs, edge);
+    }
+    t = advanced(t, 1);
+  } while (t.count > 0);
+  for (; merges > 0; merges--) {
+    row -= ACROSS_VECTORS;
+    UNROLLED
+    for (int v = 0; v < vectors; v++) sums[v] += row[v];
+  }
+  UNROLLED
+  for (int v = 0; v < vectors; v++) row[v] = sums[v];
+}
+
+WEFT_INLINE terms moved_across(const bool shares_y, terms t, int64_t vectors) {
+  t.x += vectors * VEC_BYTES, t.y += shares_y ? 0 : vectors * VEC_BYTES;
+  return t;
+}
+
+WEFT_INLINE void sweep_row(const int op, const bool shares_y, terms t, int64_t length,
+                           bool is_first, int merges, vec *row) {
+  const int64_t whole = length / LANES;
+  int64_t v = 0;
+  for (; v + 8 <= whole; v += 8)
+    sweep(op, shares_y, 8, moved_across(shares_y, t, v), NULL, is_first, merges, row + v);
+  if (whole & 4)
+    sweep(op, shares_y, 4, moved_across(shares_y, t, v), NULL, is_first, merges, row + v), v += 4;
+  if (whole & 2)
+    sweep(op, shares_y, 2, moved_across(shares_y, t, v), NULL, is_first, merges, row + v), v += 2;
+  for (; v * LANES < length; v++) {
+    const vec_edge edge = edge_of(min_i64(length - v * LANES, LANES));
+    sweep(op, shares_y, 1, moved_across(shares_y, t, v), &edge, is_first, merges, row + v);
+  }
+}
+
+/* For more than 32. In the order of their reversed bits, each lane is folded with the ones just
+   before it, so a stack holds them. The sums are left in its first row. */
+WEFT_INLINE void long_sum_across(const int op, const bool shares_y, terms t, int64_t length,
+                                 vec *stack) {
+  enum { STREAMS = 8 }; /* that a prefetcher follows well */
+  for (unsigned turn = 0; turn < WEFT_WARP_SIZE; turn++) {
+    const int merges = __builtin_ctz(~turn);
+    terms own = advanced(t, weft_reversed((int)turn));
+    const int64_t all = (own.count + WEFT_WARP_SIZE - 1) / WEFT_WARP_SIZE;
+    own.x_step *= WEFT_WARP_SIZE, own.y_step *= WEFT_WARP_SIZE;
+    for (int64_t left = all; left > 0; left -= STREAMS, own = advanced(own, STREAMS)) {
+      own.count = min_i64(left, STREAMS);
+      sweep_row(op, shares_y, own, length, left == all, left <= STREAMS ? merges : 0, stack);
+    }
+    stack += (ptrdiff_t)(1 - merges) * ACROSS_VECTORS;
+  }
+}

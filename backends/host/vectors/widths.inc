@@ -1,0 +1,74 @@
+/* What differs between AVX2 and AVX-512. */
+
+/* The first `count` elements of a vector, from 0 to all. */
+WEFT_INLINE vec_edge edge_of(int64_t count) { return vec_make_edge((int)count * PARTS); }
+
+#if VEC_BYTES == 32
+/* gcc would load it again for each use. */
+#define LOADED_ONCE(x) __asm__("" : "+x"(x))
+
+/* A bit for each real for which the predicate holds. */
+#define COMPARE(x, y, predicate) (unsigned)AVX(movemask)(AVX(cmp)(x, y, predicate))
+
+/* Exchanges neighbouring runs of 8 or 16 bytes. */
+WEFT_INLINE vec exchanged(vec x, const int bytes) {
+  if (bytes == 8) return (vec)_mm256_permute_pd((__m256d)x, 5);
+  return (vec)_mm256_permute2f128_pd((__m256d)x, (__m256d)x, 1);
+}
+
+/* Elements past the edge load as zeros. */
+WEFT_INLINE vec load_edge(const char *p, vec_edge edge) {
+  if (__builtin_constant_p(edge.bytes) && edge.bytes == VEC_BYTES) return vec_load(p);
+  return AVX(maskload)((const real *)p, edge.mask);
+}
+
+WEFT_INLINE void store_edge(char *p, vec v, vec_edge edge) {
+  if (edge.bytes == VEC_BYTES) {
+    vec_store(p, v);
+  } else {
+    vec_store_part(p, v, edge);
+  }
+}
+
+WEFT_INLINE vec load_masked(const char *p, const char *mask) {
+  return AVX(maskload)((const real *)p, _mm256_loadu_si256((const __m256i *)mask));
+}
+#else
+#define LOADED_ONCE(x) IN_REGISTER(x)
+#define COMPARE(x, y, predicate) (unsigned)WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate)
+
+WEFT_INLINE vec exchanged(vec x, const int bytes) {
+  if (bytes == 8) return (vec)_mm512_permute_pd((__m512d)x, 0x55);
+  if (bytes == 16) return (vec)_mm512_permutex_pd((__m512d)x, 0x4E);
+  return (vec)_mm512_shuffle_f64x2((__m512d)x, (__m512d)x, 0x4E);
+}
+
+WEFT_INLINE bool is_whole(vec_edge edge) {
+  return __builtin_constant_p(edge) && edge == edge_of(LANES);
+}
+
+WEFT_INLINE vec load_edge(const char *p, vec_edge edge) {
+  return is_whole(edge) ? vec_load(p) : vec_load_part(p, edge);
+}
+
+WEFT_INLINE void store_edge(char *p, vec v, vec_edge edge) {
+  if (is_whole(edge)) {
+    vec_store(p, v);
+  } else {
+    vec_store_part(p, v, edge);
+  }
+}
+
+WEFT_INLINE vec load_masked(const char *p, const char *mask) {
+  return vec_load_part(p, REAL_BYTES == 4 ? _mm512_movepi32_mask(_mm512_loadu_si512(mask))
+                                          : _mm512_movepi64_mask(_mm512_loadu_si512(mask)));
+}
+#endif
+
+/* The masks of the vectors in a row of lanes, of which the first `count` have elements. */
+WEFT_INLINE const char *masks_for(int64_t count) {
+  enum { WORDS = WEFT_WARP_SIZE * ELEMENT_BYTES / 4 };
+  __extension__ static const int32_t window[2 * WORDS]
+      __attribute__((aligned(WEFT_CACHE_LINE))) = {[0 ... WORDS - 1] = -1};
+  return (const char *)&window[WORDS] - count * ELEMENT_BYTES;
+}
