@@ -77,10 +77,10 @@ static void bring_near_one(weft_view x) {
   free(values);
 }
 
-static void check_call(weft_space *space, int op, weft_dtype dtype, int64_t length, int64_t most) {
-  const shape batch = random_batch(most), whole = with(batch, length);
-  const weft_view x = random_output(SLOT_A, dtype, whole),
-                  y = random_input(SLOT_B, dtype, whole, 1);
+static void check_on(weft_space *space, int op, shape batch, weft_view x, weft_view y) {
+  const weft_dtype dtype = x.dtype;
+  const int64_t length = x.extents[x.rank - 1];
+  const shape whole = with(batch, length);
   const weft_view out = random_output(SLOT_C, random_result_type(op, dtype), batch);
   if (op == WEFT_PRODUCT) bring_near_one(x);
   number *u = read_values(x), *v = values_over(y, whole), *expected = read_values(out);
@@ -89,6 +89,12 @@ static void check_call(weft_space *space, int op, weft_dtype dtype, int64_t leng
   assert_done(space, call(space, op, x, y, out));
   assert_holds(names[op - WEFT_SUM], space, SLOT_C, out, expected);
   free(u), free(v);
+}
+
+static void check_call(weft_space *space, int op, weft_dtype dtype, int64_t length, int64_t most) {
+  const shape batch = random_batch(most), whole = with(batch, length);
+  const weft_view x = random_output(SLOT_A, dtype, whole);
+  check_on(space, op, batch, x, random_input(SLOT_B, dtype, whole, 1));
 }
 
 static void check_table(weft_space *space) {
@@ -102,6 +108,9 @@ static void check_table(weft_space *space) {
       for (int turn = 0; turn < 12; turn++)
         check_call(space, op, dtype, random_between(0, 3 << turn / 2), 21);
       check_call(space, op, dtype, random_between(CHUNK - 1, CHUNK + 99), 2);
+      for (int64_t length = CHUNK + 1; dtype >= WEFT_F32 && length < CHUNK + 64; length += 26)
+        check_on(space, op, (shape){0}, dense_vector(SLOT_A, dtype, length),
+                 dense_vector(SLOT_B, dtype, length));
     }
   }
 }

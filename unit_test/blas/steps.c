@@ -43,6 +43,12 @@ shape with(shape batch, int64_t extent) {
   return batch;
 }
 
+weft_view dense_vector(int slot, weft_dtype dtype, int64_t length) {
+  const weft_view v = make_operand(slot, dtype, 1, &length, &(layout){0});
+  fill_fractions(v);
+  return v;
+}
+
 weft_view random_output(int slot, weft_dtype dtype, shape s) {
   layout how = random_layout(s.rank);
   const int kind = (int)random_between(0, 5);

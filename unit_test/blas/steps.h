@@ -28,6 +28,7 @@ shape with(shape batch, int64_t extent);
 /* Full of fractions, dense or in a random layout. An input may lack some of the batch. */
 weft_view random_output(int slot, weft_dtype dtype, shape s);
 weft_view random_input(int slot, weft_dtype dtype, shape s, int inner_rank);
+weft_view dense_vector(int slot, weft_dtype dtype, int64_t length);
 
 /* The values of a view, broadcast. The caller frees them. */
 number *values_over(weft_view v, shape s);

@@ -29,11 +29,10 @@ static void step(int which, weft_dtype dtype, number p, number *x, number q, num
   *y = mul_add(dtype, u, (number){-q.re, q.im}, scaled(dtype, v, p));
 }
 
-static void check_call(weft_space *space, int which, weft_dtype dtype, int64_t length) {
-  const shape batch = random_batch(300 / (length + 1) + 1), whole = with(batch, length);
-  const weft_view x = which == SWAP || which == ROT ? random_output(SLOT_A, dtype, whole)
-                                                    : random_input(SLOT_A, dtype, whole, 1);
-  const weft_view y = random_output(SLOT_B, dtype, whole);
+static void check_on(weft_space *space, int which, shape batch, weft_view x, weft_view y) {
+  const weft_dtype dtype = y.dtype;
+  const int64_t length = y.extents[y.rank - 1];
+  const shape whole = with(batch, length);
   factor p, q;
   random_factor(SLOT_C, which == ROT ? part_of(dtype) : dtype, batch, &p);
   random_factor(SLOT_D, dtype, batch, &q);
@@ -49,6 +48,13 @@ static void check_call(weft_space *space, int which, weft_dtype dtype, int64_t l
   free(p.values), free(q.values);
 }
 
+static void check_call(weft_space *space, int which, weft_dtype dtype, int64_t length) {
+  const shape batch = random_batch(300 / (length + 1) + 1), whole = with(batch, length);
+  const weft_view x = which == SWAP || which == ROT ? random_output(SLOT_A, dtype, whole)
+                                                    : random_input(SLOT_A, dtype, whole, 1);
+  check_on(space, which, batch, x, random_output(SLOT_B, dtype, whole));
+}
+
 static void check_table(weft_space *space) {
   for (int which = 0; which < CALL_COUNT; which++) {
     for (weft_dtype dtype = WEFT_F16; dtype <= WEFT_CF64; dtype++) {
@@ -56,6 +62,11 @@ static void check_table(weft_space *space) {
         check_call(space, which, dtype, turn == 0 ? 601 : random_between(0, 40));
     }
     check_call(space, which, WEFT_F32, 8200);
+    for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) {
+      for (int64_t length = 256; length < 330; length += 23)
+        check_on(space, which, (shape){0}, dense_vector(SLOT_A, dtype, length),
+                 dense_vector(SLOT_B, dtype, length));
+    }
   }
 }
 
