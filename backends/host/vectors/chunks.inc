@@ -53,13 +53,3 @@ WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, int64_t first, int
 WEFT_INLINE bool is_one_long_vector(const weft_fold *f) {
   return f->chunks > 1 && f->count == f->chunks;
 }
-
-static bool is_read_in_place(const weft_fold *f) {
-  return f->length > 0 && f->loops.slots[WEFT_X].access == WEFT_STRIDED &&
-         f->loops.slots[WEFT_Y].access != WEFT_CONVERTED;
-}
-
-static bool runs_along(const weft_fold *f) {
-  return f->length == 1 || (f->along[WEFT_X] == ELEMENT_BYTES &&
-                            (!f->loops.slots[WEFT_Y].access || f->along[WEFT_Y] == ELEMENT_BYTES));
-}

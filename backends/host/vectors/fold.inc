@@ -7,8 +7,10 @@ enum { LONGEST_REVISITED = 8192 };
 
 static direction direction_of(const weft_fold *f) {
   const weft_slot *x = &f->loops.slots[WEFT_X], *y = &f->loops.slots[WEFT_Y];
-  if (!is_read_in_place(f)) return NEITHER;
-  if (runs_along(f)) return ALONG;
+  if (f->length == 0 || x->access != WEFT_STRIDED || y->access == WEFT_CONVERTED) return NEITHER;
+  if (f->length == 1 ||
+      (f->along[WEFT_X] == ELEMENT_BYTES && (!y->access || f->along[WEFT_Y] == ELEMENT_BYTES)))
+    return ALONG;
   if (x->steps[0] != ELEMENT_BYTES || f->op == WEFT_IAMAX) return NEITHER;
   return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
 }
@@ -23,7 +25,7 @@ WEFT_INLINE void find_sums(const int op, const direction way, const int width, c
     vec *const rows = sums + ACROSS_VECTORS;
     int64_t r = 0;
     if (op == WEFT_DOT && width == 0 && y_step == 0 &&
-        (LANES == 8 || t.count * ELEMENT_BYTES <= LONGEST_REVISITED)) {
+        (WEFT_WARP_SIZE <= 4 * LANES || t.count * ELEMENT_BYTES <= LONGEST_REVISITED)) {
       for (; r + 2 <= count; r += 2, t.x += 2 * x_step) two_dots_along(t, x_step, rows + r);
     }
     for (; r < count; r++, t.x += x_step, t.y += y_step) rows[r] = sum_along(op, width, t);
@@ -77,59 +79,4 @@ WEFT_INLINE void fold_block(const int op, const direction way, const int width, 
   } else {
     sum_block(op, way, width, f, b, c);
   }
-}
-
-WEFT_INLINE void fold(const int op, const direction way, const weft_fold *f,
-                      const weft_pass *pass) {
-  const int least = way == ALONG ? LANES : 4;
-  if (way == ALONG && op != WEFT_IAMAX && is_one_long_vector(f)) {
-    sum_chunks(op, f, pass->as.loop.start[0], pass->as.loop.start[0] + pass->as.loop.count);
-    return;
-  }
-  EACH_BLOCK(b, pass) {
-    weft_chunk c;
-    weft_find_chunk(f, b.i, b.j, b.k, &c);
-    if (c.count > 32)
-      fold_block(op, way, 0, f, b, &c);
-    else if (c.count > 16)
-      fold_block(op, way, 32, f, b, &c);
-    else if (c.count > 8)
-      fold_block(op, way, 16, f, b, &c);
-    else if (c.count > 4 || least == 8)
-      fold_block(op, way, 8, f, b, &c);
-    else if (c.count > 2 || least == 4)
-      fold_block(op, way, 4, f, b, &c);
-    else
-      fold_block(op, way, 2, f, b, &c);
-  }
-}
-
-#define FOLD_ENTRY(name, op, way)                                                               \
-  static void name(const void *f, const weft_pass *pass, WEFT_UNUSED const weft_team *member) { \
-    fold(op, way, f, pass);                                                                     \
-  }
-FOLD_ENTRY(dot_along, WEFT_DOT, ALONG)
-FOLD_ENTRY(dot_across, WEFT_DOT, ACROSS)
-FOLD_ENTRY(dot_across_sharing_y, WEFT_DOT, ACROSS_SHARING_Y)
-FOLD_ENTRY(total_along, WEFT_SUM, ALONG)
-FOLD_ENTRY(total_across, WEFT_SUM, ACROSS_SHARING_Y)
-FOLD_ENTRY(asum_along, WEFT_ASUM, ALONG)
-FOLD_ENTRY(asum_across, WEFT_ASUM, ACROSS_SHARING_Y)
-FOLD_ENTRY(nrm2_along, WEFT_NRM2, ALONG)
-FOLD_ENTRY(nrm2_across, WEFT_NRM2, ACROSS_SHARING_Y)
-FOLD_ENTRY(iamax_along, WEFT_IAMAX, ALONG)
-
-static weft_host_entry find_fold(const weft_fold *f) {
-  if (f->is_above)
-    return f->op == WEFT_ASUM                       ? asum_along
-           : f->op == WEFT_DOT || f->op == WEFT_SUM ? total_along
-                                                    : NULL;
-  const direction way = direction_of(f);
-  if (way == NEITHER) return NULL;
-  if (f->op == WEFT_DOT)
-    return way == ALONG ? dot_along : way == ACROSS ? dot_across : dot_across_sharing_y;
-  if (f->op == WEFT_SUM) return way == ALONG ? total_along : total_across;
-  if (f->op == WEFT_ASUM) return way == ALONG ? asum_along : asum_across;
-  if (f->op == WEFT_NRM2) return way == ALONG ? nrm2_along : nrm2_across;
-  return f->op == WEFT_IAMAX ? iamax_along : NULL;
 }

@@ -1,4 +1,4 @@
-/* The reductions that AVX-512 takes over: those of long, dense vectors. */
+/* The reductions that AVX-512 takes over: those of long, dense vectors, and gemv. */
 
 enum { SHORTEST_SEARCH_BYTES = 2048 };
 
@@ -15,8 +15,33 @@ static void iamax_long(const void *f, const weft_pass *pass, WEFT_UNUSED const w
   EACH_BLOCK(b, pass) find_largest(0, f, b);
 }
 
+/* For one chunk of more than half a warp's width. */
+WEFT_INLINE void dots(const direction way, const weft_fold *f, const weft_pass *pass) {
+  EACH_BLOCK(b, pass) {
+    weft_chunk c;
+    weft_find_chunk(f, b.i, b.j, b.k, &c);
+    if (c.count > WEFT_WARP_SIZE) {
+      sum_block(WEFT_DOT, way, 0, f, b, &c);
+    } else {
+      sum_block(WEFT_DOT, way, WEFT_WARP_SIZE, f, b, &c);
+    }
+  }
+}
+
+static void dots_along(const void *f, const weft_pass *pass, WEFT_UNUSED const weft_team *member) {
+  dots(ALONG, f, pass);
+}
+
+static void dots_across(const void *f, const weft_pass *pass, WEFT_UNUSED const weft_team *member) {
+  dots(ACROSS_SHARING_Y, f, pass);
+}
+
 static weft_host_entry find_fold(const weft_fold *f) {
-  if (f->is_above || !is_read_in_place(f) || !runs_along(f)) return NULL;
+  const direction way = f->is_above ? NEITHER : direction_of(f);
+  if (f->op == WEFT_DOT && f->chunks == 1 && f->length > WEFT_WARP_SIZE / 2 &&
+      f->loops.extents[0] >= LANES)
+    return way == ALONG ? dots_along : way == ACROSS_SHARING_Y ? dots_across : NULL;
+  if (way != ALONG) return NULL;
   if (f->op == WEFT_IAMAX)
     return f->length >= SHORTEST_SEARCH_BYTES / ELEMENT_BYTES ? iamax_long : NULL;
   if (!is_one_long_vector(f)) return NULL;

@@ -37,18 +37,13 @@ WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, ve
   }
   if (PARTS == 2) sums += vec_swap_pairs(sums);
   if (op == WEFT_NRM2) {
-    const vec low = AVX(cmp)(sums, vec_set((real)WEFT_LEAST_SQUARES(REAL_BYTES == 4)), _CMP_LT_OQ);
-    const vec high = AVX(cmp)(sums, vec_set((real)WEFT_MOST_SQUARES(REAL_BYTES == 4)), _CMP_GT_OQ);
-    if (!_mm256_testz_si256((__m256i)AVX(or)(low, high), edge.mask)) return false;
+    const unsigned low =
+        COMPARE(sums, vec_set((real)WEFT_LEAST_SQUARES(REAL_BYTES == 4)), _CMP_LT_OQ);
+    const unsigned high =
+        COMPARE(sums, vec_set((real)WEFT_MOST_SQUARES(REAL_BYTES == 4)), _CMP_GT_OQ);
+    if ((low | high) & bits_of(edge)) return false;
     sums = AVX(sqrt)(sums);
   }
-  if (PARTS == 2) {
-    sums = (vec)_mm256_permute4x64_pd(
-        (__m256d)(REAL_BYTES == 4 ? (vec)_mm256_shuffle_ps((__m256)sums, (__m256)sums, 0x88)
-                                  : sums),
-        0x88);
-    edge.bytes /= 2;
-  }
-  store_edge(out + k * REAL_BYTES, sums, edge);
+  store_real_parts(out + k * REAL_BYTES, sums, edge);
   return true;
 }

@@ -3,7 +3,11 @@
 /* Two dots that share y, which is then loaded and arranged once for both. The registers hold four
    vectors of each one's lanes at a time. */
 WEFT_INLINE void two_dots_along(terms t, int64_t apart, vec *results) {
-  enum { MOST = WEFT_WARP_SIZE / LANES, ROW_BYTES = WEFT_WARP_SIZE * ELEMENT_BYTES, AT_ONCE = 4 };
+  enum {
+    MOST = WEFT_WARP_SIZE / LANES,
+    ROW_BYTES = WEFT_WARP_SIZE * ELEMENT_BYTES,
+    AT_ONCE = MOST < 4 ? MOST : 4
+  };
   const int64_t end = t.count / WEFT_WARP_SIZE * ROW_BYTES, rest = t.count % WEFT_WARP_SIZE;
   const char *masks = masks_for(rest);
   vec sums[2][MOST];
@@ -42,9 +46,13 @@ WEFT_INLINE vec fold_each(const vec *sums) {
   vec pieces[PIECE_ELEMENTS];
   UNROLLED
   for (int r = 0; r < PIECE_ELEMENTS; r++) {
-    const int64_t offsets[] = {0, PIECE_ELEMENTS * (int64_t)VEC_BYTES};
-    const char *p = (const char *)&sums[r];
-    pieces[r] = vec_load_pieces(p, offsets, 1) + vec_load_pieces(p + 16, offsets, 1);
+    const int64_t apart = PIECE_ELEMENTS * (int64_t)VEC_BYTES,
+                  offsets[] = {0, apart, 2 * apart, 3 * apart};
+    vec parts[VEC_BYTES / 16];
+    UNROLLED
+    for (int64_t p = 0; p < VEC_BYTES / 16; p++)
+      parts[p] = vec_load_pieces((const char *)&sums[r] + 16 * p, offsets, 1);
+    pieces[r] = folded(parts, VEC_BYTES / 16);
   }
   transpose_pieces(pieces);
   return folded(pieces, PIECE_ELEMENTS);
@@ -105,7 +113,7 @@ WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int v
 
 /* Vectors that a long sum takes at once: long runs for the prefetcher, and six of them, which the
    tree needs, within a level 1 cache. */
-enum { ACROSS_VECTORS = 128, ACROSS_LANES = ACROSS_VECTORS * LANES };
+enum { ACROSS_VECTORS = 4096 / VEC_BYTES, ACROSS_LANES = ACROSS_VECTORS * LANES };
 
 /* Adds some elements of one lane to `vectors` of its sums, which start from zero if it `is_first`,
    and then folds them into the `merges` rows of the stack below. */

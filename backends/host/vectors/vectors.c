@@ -25,10 +25,11 @@ typedef TYPED(weft) element;
 #include "backends/host/vectors/sums.inc"
 #include "backends/host/vectors/chunks.inc"
 #include "backends/host/vectors/largest.inc"
-#if VEC_BYTES == 32
 #include "backends/host/vectors/several.inc"
 #include "backends/host/vectors/results.inc"
 #include "backends/host/vectors/fold.inc"
+#if VEC_BYTES == 32
+#include "backends/host/vectors/any_length.inc"
 #include "backends/host/vectors/solve.inc"
 #else
 #include "backends/host/vectors/long.inc"

@@ -33,6 +33,17 @@ WEFT_INLINE void store_edge(char *p, vec v, vec_edge edge) {
 WEFT_INLINE vec load_masked(const char *p, const char *mask) {
   return AVX(maskload)((const real *)p, _mm256_loadu_si256((const __m256i *)mask));
 }
+
+WEFT_INLINE unsigned bits_of(vec_edge edge) { return (unsigned)AVX(movemask)((vec)edge.mask); }
+
+WEFT_INLINE void store_real_parts(char *p, vec v, vec_edge edge) {
+  if (PARTS == 2) {
+    if (REAL_BYTES == 4) v = (vec)_mm256_shuffle_ps((__m256)v, (__m256)v, 0x88);
+    v = (vec)_mm256_permute4x64_pd((__m256d)v, 0x88);
+    edge.bytes /= 2;
+  }
+  store_edge(p, v, edge);
+}
 #else
 #define LOADED_ONCE(x) IN_REGISTER(x)
 #define COMPARE(x, y, predicate) (unsigned)WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate)
@@ -62,6 +73,12 @@ WEFT_INLINE void store_edge(char *p, vec v, vec_edge edge) {
 WEFT_INLINE vec load_masked(const char *p, const char *mask) {
   return vec_load_part(p, REAL_BYTES == 4 ? _mm512_movepi32_mask(_mm512_loadu_si512(mask))
                                           : _mm512_movepi64_mask(_mm512_loadu_si512(mask)));
+}
+
+WEFT_INLINE unsigned bits_of(vec_edge edge) { return edge; }
+
+WEFT_INLINE void store_real_parts(char *p, vec v, vec_edge edge) {
+  AVX(mask_compressstoreu)(p, PARTS == 2 ? edge & 0x5555 : edge, v);
 }
 #endif
 
