@@ -143,8 +143,9 @@ static void check_product(weft_space *space, weft_dtype dtype, int64_t m, int64_
 static void check_products(weft_space *space) {
   for (weft_dtype dtype = WEFT_F16; dtype <= WEFT_CF64; dtype++) {
     for (int n = 0; n <= 34; n++) check_product(space, dtype, random_between(0, 19), n, 4);
-    for (int turn = 0; turn < 6; turn++)
-      check_product(space, dtype, random_between(1, 40), random_between(33, 330), 1);
+    for (int turn = 0; turn < 12; turn++)
+      check_product(space, dtype, random_between(1, 70),
+                    turn % 2 ? random_between(17, 32) : random_between(33, 330), 1);
   }
 }
 

@@ -109,6 +109,8 @@ static void check_table(weft_space *space, weft_dtype dtype) {
     }
     p.order = random_between(32, 40), p.columns = 1;
     check_problem(space, &p, 2);
+    p.order = form == 7 ? 70 : random_between(3, 12), p.columns = random_between(17, 50);
+    check_problem(space, &p, 1);
     p.order = form == (int)dtype % 4 ? 261 : p.order, p.columns = 2;
     check_problem(space, &p, 1);
   }

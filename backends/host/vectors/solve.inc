@@ -2,8 +2,8 @@
    lanes are columns, so A may have any strides. Lanes that have no column repeat one. */
 
 enum {
-  PANEL_ROWS = 128, /* two panels take half of a level 1 cache */
-  TILE_ROWS = 4     /* with two vectors each, enough sums to hide an FMA's latency */
+  PANEL_ROWS = 4096 / VEC_BYTES, /* two panels take half of a level 1 cache */
+  TILE_ROWS = 4                  /* with two vectors each, enough sums to hide an FMA's latency */
 };
 typedef vec panel_row[2];
 
@@ -22,8 +22,7 @@ WEFT_INLINE void move_pieces(const bool stores, panel_row *row, ptrdiff_t way, i
   UNROLLED
   for (int i = 0; i < PIECE_ELEMENTS; i++) {
     if (stores) {
-      _mm256_storeu2_m128i((__m128i *)(b + offsets[i + PIECE_ELEMENTS]),
-                           (__m128i *)(b + offsets[i]), (__m256i)x[i]);
+      store_pieces(b, offsets + i, x[i]);
     } else {
       row[way * i][v] = x[i];
     }
@@ -203,8 +202,8 @@ static void solve(const void *arguments, const weft_pass *pass,
 
 static weft_host_entry find_solve(const weft_solve *s) {
   const weft_slot *slots = s->loops.slots;
-  return s->loops.extents[0] > 1 && slots[WEFT_X].access == WEFT_STRIDED &&
-                 slots[WEFT_OUT].access == WEFT_STRIDED
+  return s->loops.extents[0] > (VEC_BYTES > 32 ? LANES : 1) &&
+                 slots[WEFT_X].access == WEFT_STRIDED && slots[WEFT_OUT].access == WEFT_STRIDED
              ? solve
              : NULL;
 }

@@ -30,10 +30,10 @@ typedef TYPED(weft) element;
 #include "backends/host/vectors/fold.inc"
 #if VEC_BYTES == 32
 #include "backends/host/vectors/any_length.inc"
-#include "backends/host/vectors/solve.inc"
 #else
 #include "backends/host/vectors/long.inc"
 #endif
+#include "backends/host/vectors/solve.inc"
 #include "backends/host/vectors/update.inc"
 #if PARTS == 2
 #include "backends/host/vectors/complex.inc"
@@ -43,9 +43,7 @@ typedef TYPED(weft) element;
 weft_host_entry NAME(weft_own which, const void *arguments) {
   if (which == WEFT_PASTE(TYPED(weft_updates), _number)) return find_update(arguments);
   if (which == WEFT_PASTE(TYPED(weft_fold_alone), _number)) return find_fold(arguments);
-#if VEC_BYTES == 32
   if (which == WEFT_PASTE(TYPED(weft_solve_by_rows), _number)) return find_solve(arguments);
-#endif
 #if PARTS == 2
   if (which == WEFT_PASTE(TYPED(weft_arithmetic), _number) ||
       which == WEFT_PASTE(TYPED(weft_functions), _number))

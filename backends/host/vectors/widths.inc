@@ -44,6 +44,12 @@ WEFT_INLINE void store_real_parts(char *p, vec v, vec_edge edge) {
   }
   store_edge(p, v, edge);
 }
+
+/* The reverse of vec_load_pieces(), with a spacing of PIECE_ELEMENTS. */
+WEFT_INLINE void store_pieces(char *p, const int64_t *offsets, vec v) {
+  _mm256_storeu2_m128i((__m128i *)(p + offsets[PIECE_ELEMENTS]), (__m128i *)(p + offsets[0]),
+                       (__m256i)v);
+}
 #else
 #define LOADED_ONCE(x) IN_REGISTER(x)
 #define COMPARE(x, y, predicate) (unsigned)WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate)
@@ -79,6 +85,14 @@ WEFT_INLINE unsigned bits_of(vec_edge edge) { return edge; }
 
 WEFT_INLINE void store_real_parts(char *p, vec v, vec_edge edge) {
   AVX(mask_compressstoreu)(p, PARTS == 2 ? edge & 0x5555 : edge, v);
+}
+
+WEFT_INLINE void store_pieces(char *p, const int64_t *offsets, vec v) {
+  const ptrdiff_t spacing = PIECE_ELEMENTS;
+  _mm_storeu_ps((float *)(p + offsets[0]), _mm512_castps512_ps128((__m512)v));
+  _mm_storeu_ps((float *)(p + offsets[spacing]), _mm512_extractf32x4_ps((__m512)v, 1));
+  _mm_storeu_ps((float *)(p + offsets[2 * spacing]), _mm512_extractf32x4_ps((__m512)v, 2));
+  _mm_storeu_ps((float *)(p + offsets[3 * spacing]), _mm512_extractf32x4_ps((__m512)v, 3));
 }
 #endif
 
