@@ -12,6 +12,14 @@ double median(std::vector<double> values) {
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
+// A shared machine's speed changes from round to round, so each turn is compared with Weft's in the
+// same round. The result is on the scale of Weft's median.
+double beside_weft(std::vector<double> own, const std::vector<double> &weft) {
+  if (own.size() != weft.size()) return median(own);
+  for (size_t round = 0; round < own.size(); round++) own[round] /= weft[round];
+  return median(own) * median(weft);
+}
+
 }  // namespace
 
 bool race_report::ReportContext(const Context & /*context*/) {
@@ -43,7 +51,7 @@ void race_report::finish_case() {
   std::printf("%-28s", case_.c_str());
   double best_peer = 0;
   for (const std::string &name : names_) {
-    const double speed = median(speeds_[name]);
+    const double speed = beside_weft(speeds_[name], speeds_[names_.front()]);
     if (name != names_.front() && !(has_ceiling_ && name == names_.back()))
       best_peer = std::max(best_peer, speed);
     const double shown = unit_ == unit::nanoseconds ? 1 / speed : speed;
@@ -54,7 +62,9 @@ void race_report::finish_case() {
     std::printf(" %7.2f", ratios_.back().first);
   }
   if (has_ceiling_ && median(speeds_[names_.back()]) > 0) {
-    shares_.emplace_back(median(speeds_[names_.front()]) / median(speeds_[names_.back()]), case_);
+    shares_.emplace_back(median(speeds_[names_.front()]) /
+                             beside_weft(speeds_[names_.back()], speeds_[names_.front()]),
+                         case_);
     std::printf(" %*.0f%%", best_peer > 0 ? 6 : 14, 100 * shares_.back().first);
   }
   std::printf("\n");

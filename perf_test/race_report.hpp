@@ -1,4 +1,4 @@
-// Prints a line for each case: every contestant's median speed, and Weft's ratio to the best peer.
+// Prints a line for each case: every contestant's speed, and Weft's ratio to the best peer.
 #ifndef WEFT_PERF_TEST_RACE_REPORT_HPP
 #define WEFT_PERF_TEST_RACE_REPORT_HPP
 

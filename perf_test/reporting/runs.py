@@ -12,8 +12,15 @@ NO_GPU = 77
 COUNTERS = ("FLOP/s", "bytes/s", "rate")
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 
-# For each case and contestant, the median of a rate, or of nanoseconds if there is no rate.
+# For each case and contestant, a rate, or nanoseconds if there is no rate.
 Results = dict[str, dict[str, float]]
+
+
+def beside_weft(own: list[float], weft: list[float]) -> float:
+    """The median of the rounds' ratios to Weft, on the scale of Weft's median, as a race prints."""
+    if len(own) != len(weft):
+        return statistics.median(own)
+    return statistics.median(x / w for x, w in zip(own, weft)) * statistics.median(weft)
 
 
 class RunError(Exception):
@@ -60,8 +67,8 @@ class Runner:
             time = run["real_time"] * NANOSECONDS[run["time_unit"]]
             samples[case][who].append(next((run[key] for key in COUNTERS if key in run), time))
         return {
-            case: {who: statistics.median(values) for who, values in contestants.items()}
-            for case, contestants in samples.items()
+            case: {who: beside_weft(own, turns.get("weft", [])) for who, own in turns.items()}
+            for case, turns in samples.items()
         }
 
     def policies(self, side: int) -> list[Policy]:
