@@ -82,6 +82,26 @@ TEST(a_dense_batch_raises_no_overflow_of_its_own) {
   weft_space_destroy(space);
 }
 
+/* The low half of 0.7's bits, taken twice, is a number near 1e185. */
+static void check_spare_lanes(weft_space *space, weft_dtype dtype) {
+  const layout by_columns = {.speed = {0, 2, 1}};
+  for (int64_t m = 1; m <= 3; m++) {
+    for (int64_t k = 1; k <= 3; k++) {
+      const weft_view a = make_operand(SLOT_A, dtype, 3, LIST(40, m, k), &by_columns);
+      const weft_view b = make_operand(SLOT_B, dtype, 3, LIST(40, k, m), &by_columns);
+      const weft_view c = make_operand(SLOT_C, dtype, 3, LIST(40, m, m), &by_columns);
+      fill_values(a, (number){0.7, 0.7}), fill_values(b, (number){0.7, 0.7});
+      feclearexcept(FE_ALL_EXCEPT);
+      assert_ok(weft_gemm(space, weft_real(1), a, b, weft_real(1), c));
+      assert_false(fetestexcept(FE_OVERFLOW | FE_INVALID));
+    }
+  }
+}
+
+TEST(spare_lanes_of_registers_raise_no_exception) {
+  for_each_kernel_set("gemm_path=registers", check_spare_lanes);
+}
+
 /* 81 rows are more than a strip of the longest vectors, and only short tiles are wider than 9. */
 static void check_tiles(weft_space *space, weft_dtype dtype) {
   for (int m = 1; m <= 81; m++) {
@@ -184,6 +204,7 @@ RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
                 cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),
                 cmocka_unit_test(every_tile_is_right_at_every_height),
                 cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
+                cmocka_unit_test(spare_lanes_of_registers_raise_no_exception),
                 cmocka_unit_test(registers_take_a_shared_operand),
                 cmocka_unit_test(interleaved_batches_with_power_of_two_strides_are_right),
                 cmocka_unit_test(interleaved_batches_of_every_length_are_right))

@@ -4,8 +4,9 @@
 #include "backends/host/gemm/layout.h"
 
 enum {
-  LEAST_BATCH = 32,               /* pays for working out the permutations */
-  LEAST_COLUMNS_TO_A_REGISTER = 3 /* with fewer, a kernel that holds A is as quick */
+  LEAST_BATCH = 32,                /* pays for working out the permutations */
+  LEAST_COLUMNS_TO_A_REGISTER = 3, /* with fewer, a kernel that holds A is as quick */
+  LEAST_EIGHTHS_USED = 5           /* of two registers, likewise */
 };
 
 /* Whether a matrix is packed, by rows or by columns. */
@@ -32,24 +33,24 @@ static weft_register_fit fit_products(const weft_gemm_method *method, int64_t co
       !is_dense(size, m->extent, m->step.c, columns, n->step.c)) {
     return (weft_register_fit){0};
   }
-  const int64_t longest = max_i64(max_i64(step.a, step.b), step.c);
-  const bool two_waste_less = 2 * vector / longest > 2 * (vector / longest) &&
+  const int64_t longest_step = max_i64(max_i64(step.a, step.b), step.c);
+  const bool two_waste_less = 2 * vector / longest_step > 2 * (vector / longest_step) &&
                               method->kernels->in_registers[WEFT_REGISTERS_ANY][1][0];
   const int registers = largest > vector || two_waste_less ? 2 : 1;
   weft_register_fit fit = {.columns = columns,
                            .bytes = bytes,
                            .step = step,
                            .register_bytes = registers * vector,
-                           .together = registers * vector / longest};
+                           .together = registers * vector / longest_step};
   const bool in_pieces = step.a == step.c && step.b == step.c && piece % step.c == 0;
-  const bool by_columns = m->extent * size == piece && m->step.a == size &&
-                          k->extent * size == piece && k->step.b == size &&
-                          step.c == fit.register_bytes;
+  const bool columns_are_pieces = m->extent * size == piece && m->step.a == size &&
+                                  k->extent * size == piece && k->step.b == size &&
+                                  step.c == fit.register_bytes;
   const bool serves[WEFT_REGISTER_KINDS] = {
       /* With half of C's lanes idle a tile is as quick, and a store would spill two steps on. */
       [WEFT_REGISTERS_ANY] = 2 * fit.together * step.c >= fit.register_bytes,
       [WEFT_REGISTERS_PIECES] = in_pieces,
-      [WEFT_REGISTERS_COLUMNS] = by_columns && fit.together == 1};
+      [WEFT_REGISTERS_COLUMNS] = columns_are_pieces && fit.together == 1};
   for (int kind = 0; kind < WEFT_REGISTER_KINDS; kind++) {
     weft_register_kernel kernel = method->kernels->in_registers[kind][registers - 1][k->extent - 1];
     if (serves[kind] && kernel) fit.kernel = kernel, fit.kind = (weft_register_kind)kind;
@@ -58,7 +59,7 @@ static weft_register_fit fit_products(const weft_gemm_method *method, int64_t co
 }
 
 /* The products are the batch's matrices or else, in each of those, the columns. A batch that shares
-   A arrives as one matrix with many. */
+   A arrives as one matrix with many columns. */
 static weft_register_fit fit_registers(const weft_gemm_method *method) {
   const weft_register_fit fit = fit_products(method, method->n.extent, method->step);
   const int64_t side = max_i64(method->m.extent, method->k.extent);
@@ -80,7 +81,7 @@ bool weft_gemm_prefers_registers(const weft_gemm_method *method, int64_t count) 
   const weft_register_fit fit = fit_registers(method);
   if (!fit.kernel || (fit.by_columns ? method->n.extent : count) < LEAST_BATCH) return false;
   const bool is_wasteful = fit.register_bytes > vector_bytes(method) &&
-                           8 * fit.together * fit.step.c < 5 * fit.register_bytes;
+                           8 * fit.together * fit.step.c < LEAST_EIGHTHS_USED * fit.register_bytes;
   if (is_wasteful && holding_kernel(method->kernels, method)) return false;
   if (!fit.step.a || !fit.step.b) return !small_kernel(method->kernels, method);
   const bool is_slow =
@@ -133,6 +134,9 @@ void weft_gemm_lay_out_registers(weft_gemm_method *method) {
                              .b_depth = (int)(method->k.step.b / 4),
                              .step = {count * step.a, count * step.b, count * step.c},
                              .streaming = method->streaming};
+  /* Spare lanes repeat the first element's sum. Other words could make up numbers that overflow. */
+  for (int word = 0; word < WEFT_REGISTER_WORDS; word++)
+    job->a_words[word] = job->b_words[word] = (uint8_t)(word & (size / 4 - 1));
   for (int64_t i = 0, word = 0; i < count; i++) {
     for (int64_t column = 0; column < fit->columns; column++) {
       for (int64_t row = 0; row < method->m.extent; row++) {
