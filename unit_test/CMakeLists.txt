@@ -179,6 +179,7 @@ if(WEFT_NEEDS_AVX512_MODEL AND CMAKE_C_FLAGS MATCHES "-fsanitize")
   foreach(type f32 f64 cf32 cf64) # They cannot run here, and take long to instrument.
     target_compile_options(weft_kernels_avx512_${type} PRIVATE -fno-sanitize=all)
     target_compile_options(weft_kernels_avx512_half_${type} PRIVATE -fno-sanitize=all)
+    target_compile_options(weft_vectors_avx512_${type} PRIVATE -fno-sanitize=all)
   endforeach()
 elseif(WEFT_NEEDS_AVX512_MODEL)
   set(modelled -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/avx512_model)
@@ -188,6 +189,7 @@ elseif(WEFT_NEEDS_AVX512_MODEL)
   endforeach()
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled} -DFOUR_BYTES)
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_bf16 16 ${modelled} -DBF16_PAIRS)
+  # The wide objects are real AVX-512. They stay idle, because host.c still asks the real CPU.
   add_library(weft_modelled STATIC avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
     ${weft_generic_objects} ${weft_avx2_objects} ${weft_wide_objects} ${weft_avx512_model_objects})
   weft_list_spaces(weft_modelled OFF)

@@ -6,7 +6,7 @@ enum {
   LONGEST_LANE_SIDE = 64,  /* past this, copying a few matrices apart costs less than idle lanes */
   B_BLOCK_BYTES = 9 << 18, /* more packs A fewer times, but is most of the workspace */
   LONGEST_TURNED_COLUMN = 3, /* vectors; a longer one has too few idle lanes to repay the copy */
-  LONGEST_SMALL_ROW = 128,
+  LONGEST_SMALL_ROW = 128,   /* a longer product repays the full choice */
   LONGEST_TURNED_ROW = 1 << 24,
   STAGING_COST = 40, /* of an element, in the units of weft_gemm_cost_in_tiles() */
   MOST_A_BLOCK_BYTES = 1 << 20,

@@ -51,9 +51,11 @@ static inline weft_tile holding_kernel(const weft_gemm_kernels *kernels,
   const uint64_t v = (uint64_t)(method->m.extent - 1) >> kernels->lanes_shift;
   const uint64_t k = (uint64_t)method->k.extent - 1;
   if (small || v > 1 || k >= WEFT_SHALLOW_DEPTH) return small;
-  /* Long sums wait on their latency, unless B is dense and so several columns go at once. */
+  /* Long sums wait on their latency, unless B is dense and so several columns go at once. A tile
+     catches up sooner if it needs no masks. */
   const int64_t size = element_bytes(method);
-  const bool is_long = k >= (method->m.extent == 1 << kernels->lanes_shift ? 6 : WEFT_SMALL_SIDE);
+  const bool is_unmasked = method->m.extent == 1 << kernels->lanes_shift;
+  const bool is_long = k >= WEFT_SMALL_SIDE - (is_unmasked ? 2 : 0);
   if (is_long && method->n.step.b != method->k.extent * size) return NULL;
   return k == 0 || method->k.step.b == size ? kernels->shallow[v][k] : NULL;
 }

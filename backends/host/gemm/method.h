@@ -77,7 +77,8 @@ void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method
 bool weft_gemm_streams(const weft_host *host, double bytes);
 
 /* Cuts a copy of a method into tiles anew, for a part of the matrix that it was chosen for. The
-   path stays, and needs no more workspace than before. */
+   path stays, and needs no more workspace than before. On the registers path only the columns may
+   be cut, and only if they are the products; there are then at most five rows. */
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns);
 
 /* Exchanges the method's axes and operands for those of C' = B' A'. */

@@ -4,7 +4,7 @@ WEFT_INLINE void fold(const int op, const direction way, const weft_fold *f,
                       const weft_pass *pass) {
   const int least = way == ALONG ? LANES : 4;
   if (way == ALONG && op != WEFT_IAMAX && is_one_long_vector(f)) {
-    sum_chunks(op, f, pass->as.loop.start[0], pass->as.loop.start[0] + pass->as.loop.count);
+    sum_chunks(op, f, pass);
     return;
   }
   EACH_BLOCK(b, pass) {

@@ -28,3 +28,10 @@ WEFT_INLINE void step_to_next_row(const weft_loops *loops, char **at) {
   UNROLLED
   for (int o = 0; o <= WEFT_OUT; o++) at[o] += loops->slots[o].steps[1];
 }
+
+/* The host entry that calls `function(op, arguments, pass)` with a constant `op`. */
+#define ENTRY(name, function, op)                                \
+  static void name(const void *arguments, const weft_pass *pass, \
+                   WEFT_UNUSED const weft_team *member) {        \
+    function(op, arguments, pass);                               \
+  }

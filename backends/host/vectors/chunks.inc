@@ -32,7 +32,8 @@ WEFT_SIDE_FN void deliver_one_by_one(const weft_fold *f, int64_t i, int64_t j, i
 }
 
 /* One vector's chunks follow each other in memory, and so do their values. */
-WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, int64_t first, int64_t end) {
+WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, const weft_pass *pass) {
+  const int64_t first = pass->as.loop.start[0], end = first + pass->as.loop.count;
   weft_chunk c;
   weft_find_chunk(f, first, 0, 0, &c);
   terms t = {c.at[WEFT_X], c.at[WEFT_Y], 0, 0, 0, turning_signs(f->conjugates_y)};

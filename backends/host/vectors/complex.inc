@@ -131,18 +131,14 @@ WEFT_INLINE void map_complex(const int op, const weft_map *m, const weft_pass *p
   }
 }
 
-#define COMPLEX_ENTRY(name, op)                                                                 \
-  static void name(const void *m, const weft_pass *pass, WEFT_UNUSED const weft_team *member) { \
-    map_complex(op, m, pass);                                                                   \
-  }
-COMPLEX_ENTRY(reciprocals, WEFT_RECIPROCAL)
-COMPLEX_ENTRY(quotients, WEFT_DIV)
-COMPLEX_ENTRY(products, WEFT_MUL)
-COMPLEX_ENTRY(conjugate_products, WEFT_MUL_CONJ)
-COMPLEX_ENTRY(moduli, WEFT_ABS)
-COMPLEX_ENTRY(roots, WEFT_SQRT)
-COMPLEX_ENTRY(exponentials, WEFT_EXP)
-COMPLEX_ENTRY(logarithms, WEFT_LOG)
+ENTRY(reciprocals, map_complex, WEFT_RECIPROCAL)
+ENTRY(quotients, map_complex, WEFT_DIV)
+ENTRY(products, map_complex, WEFT_MUL)
+ENTRY(conjugate_products, map_complex, WEFT_MUL_CONJ)
+ENTRY(moduli, map_complex, WEFT_ABS)
+ENTRY(roots, map_complex, WEFT_SQRT)
+ENTRY(exponentials, map_complex, WEFT_EXP)
+ENTRY(logarithms, map_complex, WEFT_LOG)
 
 static weft_host_entry find_complex(const weft_map *m) {
   const weft_slot *slots = m->loops.slots, *out = &slots[WEFT_OUT];

@@ -1,4 +1,5 @@
-/* Dots, gemv and sums, and the first pass of norms and iamax. */
+/* A block of dots, sums, or first passes of norms and iamax. any_length.inc and long.inc call it.
+ */
 
 typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
 

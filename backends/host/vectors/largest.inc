@@ -1,9 +1,7 @@
 /* iamax of dense vectors. */
 
-enum {
-  SEARCH_VECTORS = 256 / VEC_BYTES,
-  SEARCH_LANES = SEARCH_VECTORS * LANES
-}; /* their lanes fit 64 bits */
+/* A bit for each of their reals fits in 64. */
+enum { SEARCH_VECTORS = 256 / VEC_BYTES, SEARCH_LANES = SEARCH_VECTORS * LANES };
 
 WEFT_INLINE vec sizes_of(vec x) {
   x = vec_abs(x);

@@ -2,14 +2,10 @@
 
 enum { SHORTEST_SEARCH_BYTES = 2048 };
 
-#define CHUNKS_ENTRY(name, op)                                                                  \
-  static void name(const void *f, const weft_pass *pass, WEFT_UNUSED const weft_team *member) { \
-    sum_chunks(op, f, pass->as.loop.start[0], pass->as.loop.start[0] + pass->as.loop.count);    \
-  }
-CHUNKS_ENTRY(dot_chunks, WEFT_DOT)
-CHUNKS_ENTRY(total_chunks, WEFT_SUM)
-CHUNKS_ENTRY(asum_chunks, WEFT_ASUM)
-CHUNKS_ENTRY(nrm2_chunks, WEFT_NRM2)
+ENTRY(dot_chunks, sum_chunks, WEFT_DOT)
+ENTRY(total_chunks, sum_chunks, WEFT_SUM)
+ENTRY(asum_chunks, sum_chunks, WEFT_ASUM)
+ENTRY(nrm2_chunks, sum_chunks, WEFT_NRM2)
 
 static void iamax_long(const void *f, const weft_pass *pass, WEFT_UNUSED const weft_team *member) {
   EACH_BLOCK(b, pass) find_largest(0, f, b);
@@ -28,13 +24,8 @@ WEFT_INLINE void dots(const direction way, const weft_fold *f, const weft_pass *
   }
 }
 
-static void dots_along(const void *f, const weft_pass *pass, WEFT_UNUSED const weft_team *member) {
-  dots(ALONG, f, pass);
-}
-
-static void dots_across(const void *f, const weft_pass *pass, WEFT_UNUSED const weft_team *member) {
-  dots(ACROSS_SHARING_Y, f, pass);
-}
+ENTRY(dots_along, dots, ALONG)
+ENTRY(dots_across, dots, ACROSS_SHARING_Y)
 
 static weft_host_entry find_fold(const weft_fold *f) {
   const direction way = f->is_above ? NEITHER : direction_of(f);

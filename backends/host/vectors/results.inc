@@ -35,15 +35,24 @@ WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, ve
     store_edge(out, sums, edge);
     return true;
   }
+#if VEC_BYTES > 32 /* whose norms go one by one */
+  return false;
+#else
   if (PARTS == 2) sums += vec_swap_pairs(sums);
   if (op == WEFT_NRM2) {
     const unsigned low =
         COMPARE(sums, vec_set((real)WEFT_LEAST_SQUARES(REAL_BYTES == 4)), _CMP_LT_OQ);
     const unsigned high =
         COMPARE(sums, vec_set((real)WEFT_MOST_SQUARES(REAL_BYTES == 4)), _CMP_GT_OQ);
-    if ((low | high) & bits_of(edge)) return false;
+    if ((low | high) & (unsigned)AVX(movemask)((vec)edge.mask)) return false;
     sums = AVX(sqrt)(sums);
   }
-  store_real_parts(out + k * REAL_BYTES, sums, edge);
+  if (PARTS == 2) {
+    if (REAL_BYTES == 4) sums = (vec)_mm256_shuffle_ps((__m256)sums, (__m256)sums, 0x88);
+    sums = (vec)_mm256_permute4x64_pd((__m256d)sums, 0x88);
+    edge.bytes /= 2;
+  }
+  store_edge(out + k * REAL_BYTES, sums, edge);
   return true;
+#endif
 }

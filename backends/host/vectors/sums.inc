@@ -1,5 +1,5 @@
-/* The fixed tree's sums, of one vector along its elements. `op` is a
-   constant, and so is `width`: the lanes that have elements, rounded up to a power of two. */
+/* The fixed tree's sums of one vector, along its elements. `op` is a constant, and so is `width`:
+ the lanes that have elements, rounded up to a power of two. */
 
 typedef struct {
   const char *x, *y;

@@ -109,19 +109,15 @@ WEFT_INLINE void update(const int op, const weft_map *m, const weft_pass *pass) 
   }
 }
 
-#define UPDATE_ENTRY(name, op)                                                                  \
-  static void name(const void *m, const weft_pass *pass, WEFT_UNUSED const weft_team *member) { \
-    update(op, m, pass);                                                                        \
-  }
-UPDATE_ENTRY(fill, WEFT_FILL)
-UPDATE_ENTRY(copy, WEFT_COPY)
-UPDATE_ENTRY(swap, WEFT_SWAP)
-UPDATE_ENTRY(scal, WEFT_SCAL)
-UPDATE_ENTRY(axpy, WEFT_AXPY)
-UPDATE_ENTRY(axpby, WEFT_AXPBY)
-UPDATE_ENTRY(rot, WEFT_ROT)
-UPDATE_ENTRY(ger_down, WEFT_GER_DOWN)
-UPDATE_ENTRY(ger_along, WEFT_GER_ALONG)
+ENTRY(fill, update, WEFT_FILL)
+ENTRY(copy, update, WEFT_COPY)
+ENTRY(swap, update, WEFT_SWAP)
+ENTRY(scal, update, WEFT_SCAL)
+ENTRY(axpy, update, WEFT_AXPY)
+ENTRY(axpby, update, WEFT_AXPBY)
+ENTRY(rot, update, WEFT_ROT)
+ENTRY(ger_down, update, WEFT_GER_DOWN)
+ENTRY(ger_along, update, WEFT_GER_ALONG)
 
 static bool has_dense_rows(const weft_slot *slot) {
   return slot->access == WEFT_ABSENT ||

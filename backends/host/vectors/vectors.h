@@ -1,4 +1,4 @@
-/* Versions in AVX2 of the library's own kernels, for the operands on which a compiler's are slow:
+/* Vector versions of the library's own kernels, for the operands on which a compiler's are slow:
    short vectors, complex numbers, and vectors that lie across each other. Each takes the arguments
    and indices of the loop in blas/kernels/ that it stands for, and gives its bits. AVX-512 has
    versions of those that long rows keep busy. */

@@ -1,4 +1,4 @@
-/* What differs between AVX2 and AVX-512. */
+/* Edges, comparisons and shuffles, for AVX2 and for AVX-512. */
 
 /* The first `count` elements of a vector, from 0 to all. */
 WEFT_INLINE vec_edge edge_of(int64_t count) { return vec_make_edge((int)count * PARTS); }
@@ -32,17 +32,6 @@ WEFT_INLINE void store_edge(char *p, vec v, vec_edge edge) {
 
 WEFT_INLINE vec load_masked(const char *p, const char *mask) {
   return AVX(maskload)((const real *)p, _mm256_loadu_si256((const __m256i *)mask));
-}
-
-WEFT_INLINE unsigned bits_of(vec_edge edge) { return (unsigned)AVX(movemask)((vec)edge.mask); }
-
-WEFT_INLINE void store_real_parts(char *p, vec v, vec_edge edge) {
-  if (PARTS == 2) {
-    if (REAL_BYTES == 4) v = (vec)_mm256_shuffle_ps((__m256)v, (__m256)v, 0x88);
-    v = (vec)_mm256_permute4x64_pd((__m256d)v, 0x88);
-    edge.bytes /= 2;
-  }
-  store_edge(p, v, edge);
 }
 
 /* The reverse of vec_load_pieces(), with a spacing of PIECE_ELEMENTS. */
@@ -79,12 +68,6 @@ WEFT_INLINE void store_edge(char *p, vec v, vec_edge edge) {
 WEFT_INLINE vec load_masked(const char *p, const char *mask) {
   return vec_load_part(p, REAL_BYTES == 4 ? _mm512_movepi32_mask(_mm512_loadu_si512(mask))
                                           : _mm512_movepi64_mask(_mm512_loadu_si512(mask)));
-}
-
-WEFT_INLINE unsigned bits_of(vec_edge edge) { return edge; }
-
-WEFT_INLINE void store_real_parts(char *p, vec v, vec_edge edge) {
-  AVX(mask_compressstoreu)(p, PARTS == 2 ? edge & 0x5555 : edge, v);
 }
 
 WEFT_INLINE void store_pieces(char *p, const int64_t *offsets, vec v) {
