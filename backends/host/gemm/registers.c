@@ -21,7 +21,7 @@ static weft_register_fit fit_products(const weft_gemm_method *method, int64_t co
                                       weft_gemm_offsets step) {
   const weft_gemm_axis *m = &method->m, *n = &method->n, *k = &method->k;
   const int64_t size = element_bytes(method), piece = 16, vector = vector_bytes(method);
-  if (k->extent < 1 || k->extent > WEFT_REGISTER_DEPTH ||
+  if (step.c < 1 || k->extent < 1 || k->extent > WEFT_REGISTER_DEPTH ||
       max_i64(m->extent, columns) > WEFT_REGISTER_WORDS)
     return (weft_register_fit){0};
   const weft_gemm_offsets bytes = {m->extent * k->extent * size, k->extent * columns * size,
