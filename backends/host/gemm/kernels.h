@@ -121,7 +121,7 @@ typedef struct weft_gemm_kernels {
   weft_tile dense[WEFT_SMALL_SIDE][WEFT_SMALL_SIDE];
 
   /* shallow[v - 1][k - 1] is like a small kernel, for rows that reach into vector v. A's columns
-   * and B's are contiguous; past WEFT_SMALL_SIDE, B is dense. NULL where A does not fit. */
+     and B's are contiguous; past WEFT_SMALL_SIDE, B is dense. NULL where A does not fit. */
   weft_tile shallow[2][WEFT_SHALLOW_DEPTH];
 
   /* lane_tiles[m][n - 1] is m rows by n columns of a vector's worth of interleaved matrices.

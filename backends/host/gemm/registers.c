@@ -75,7 +75,6 @@ bool weft_gemm_fits_registers(const weft_gemm_method *method) {
   return fit.kernel && (!fit.by_columns || method->n.extent >= LEAST_BATCH);
 }
 
-/* An instruction set has the other kinds only if a permutation across a whole register is slow. */
 bool weft_gemm_prefers_registers(const weft_gemm_method *method, int64_t count) {
   if (max_i64(count, method->n.extent) < LEAST_BATCH) return false;
   const weft_register_fit fit = fit_registers(method);
@@ -84,6 +83,7 @@ bool weft_gemm_prefers_registers(const weft_gemm_method *method, int64_t count) 
                            8 * fit.together * fit.step.c < LEAST_EIGHTHS_USED * fit.register_bytes;
   if (is_wasteful && holding_kernel(method->kernels, method)) return false;
   if (!fit.step.a || !fit.step.b) return !small_kernel(method->kernels, method);
+  /* An instruction set has the other kinds only if permuting across a whole register is slow. */
   const bool is_slow =
       fit.kind == WEFT_REGISTERS_ANY && method->kernels->in_registers[WEFT_REGISTERS_PIECES][0][0];
   return !(is_slow && weft_gemm_has_dense_kernel(method));

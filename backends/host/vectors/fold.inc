@@ -1,5 +1,4 @@
-/* A block of dots, sums, or first passes of norms and iamax. any_length.inc and long.inc call it.
- */
+/* One block of dots or sums, or of the first pass of norms and iamax. */
 
 typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
 

@@ -35,7 +35,7 @@ WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, ve
     store_edge(out, sums, edge);
     return true;
   }
-#if VEC_BYTES > 32 /* whose norms go one by one */
+#if VEC_BYTES > 32 /* which brings only dots here */
   return false;
 #else
   if (PARTS == 2) sums += vec_swap_pairs(sums);

@@ -1,7 +1,7 @@
 /* Vector versions of the library's own kernels, for the operands on which a compiler's are slow:
    short vectors, complex numbers, and vectors that lie across each other. Each takes the arguments
-   and indices of the loop in blas/kernels/ that it stands for, and gives its bits. AVX-512 has
-   versions of those that long rows keep busy. */
+   and indices of the loop in blas/kernels/ that it stands for, and gives its bits. All are in AVX2,
+   and those for long rows in AVX-512 too. */
 #ifndef WEFT_BACKENDS_HOST_VECTORS_VECTORS_H
 #define WEFT_BACKENDS_HOST_VECTORS_VECTORS_H
 
