@@ -187,6 +187,14 @@ elseif(WEFT_NEEDS_AVX512_MODEL)
   foreach(type f32 f64 cf32 cf64) # Every operation is a call, so more would only slow the build.
     target_compile_options(weft_kernels_avx512_model_${type} PRIVATE -O1)
   endforeach()
+  weft_add_narrow_kernel(weft_avx512_model_objects blocks blocks_avx512 16 ${modelled}
+    -DNARROWER_NAME=weft_blocks_avx2)
+  weft_add_narrow_kernel(weft_avx512_model_objects product products_avx512 16 ${modelled})
+  weft_add_narrow_kernel(weft_avx512_model_objects product products_avx512_half 8 -mavx2 -mfma -mf16c)
+  foreach(name blocks products) # They are written lane by lane here.
+    target_compile_options(weft_avx512_model_objects_${name}_avx512 PRIVATE -O1)
+  endforeach()
+  weft_add_narrow_kernel(weft_avx512_model_objects dot dot_avx512 16 ${modelled})
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled} -DFOUR_BYTES)
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_bf16 16 ${modelled} -DBF16_PAIRS)
   # The wide objects are real AVX-512. They stay idle, because host.c still asks the real CPU.

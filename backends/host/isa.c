@@ -20,15 +20,19 @@ extern const weft_gemm_kernels weft_kernels_avx2_f16;
 DECLARE_KERNELS(neon);
 #endif
 
-extern const weft_narrow_kernels weft_blocks_generic, weft_blocks_avx2;
+extern const weft_narrow_kernels weft_blocks_generic, weft_blocks_avx2, weft_blocks_avx512;
+extern const weft_product_kernels weft_products_avx2, weft_products_avx512_half,
+    weft_products_avx512;
 extern const weft_sum_kernel weft_tensor_model_generic, weft_tensor_model_avx2, weft_dot_generic,
-    weft_dot_avx2, weft_dot_vnni, weft_dot_bf16;
+    weft_dot_avx2, weft_dot_avx512, weft_dot_vnni, weft_dot_bf16;
 
 /* NULL if this CPU, or its operating system, lacks the instruction set. */
 static const weft_gemm_kernels *const *usable_kernels(int isa) {
 #if defined(__x86_64__)
   __builtin_cpu_init(); /* we may have been called from a constructor that runs before libgcc's */
-  if (isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512vl")) return avx512_kernels;
+  if (isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512bw"))
+    return avx512_kernels;
   if (isa == WEFT_ISA_AVX2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     return avx2_kernels;
   }
@@ -54,18 +58,30 @@ weft_status weft_host_select_isa(const char *operation, int *isa, bool fused,
 weft_narrow_set weft_narrow_set_for(int isa) {
 #if defined(__x86_64__)
   /* Every CPU with AVX2 and FMA also has F16C. */
-  if (isa == WEFT_ISA_AVX2 || isa == WEFT_ISA_AVX512) {
-    const bool widens = isa == WEFT_ISA_AVX2; /* wider tiles gain more than widening A saves */
-    const bool vnni = isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512vnni");
-    const bool bf16 = isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512bf16");
-    return (weft_narrow_set){&weft_blocks_avx2, &weft_tensor_model_avx2,
-                             vnni ? &weft_dot_vnni : &weft_dot_avx2, bf16 ? &weft_dot_bf16 : NULL,
-                             widens ? &weft_kernels_avx2_f16 : NULL};
+  if (isa == WEFT_ISA_AVX2) {
+    return (weft_narrow_set){.blocks = &weft_blocks_avx2,
+                             .model = &weft_tensor_model_avx2,
+                             .integer = &weft_dot_avx2,
+                             .short_integer = &weft_dot_avx2,
+                             .products = {&weft_products_avx2},
+                             .widening = &weft_kernels_avx2_f16};
+  }
+  if (isa == WEFT_ISA_AVX512) {
+    const bool vnni = __builtin_cpu_supports("avx512vnni");
+    return (weft_narrow_set){
+        .blocks = &weft_blocks_avx512,
+        .model = &weft_tensor_model_avx2,
+        .integer = vnni ? &weft_dot_vnni : &weft_dot_avx512,
+        .short_integer = vnni ? &weft_dot_vnni : &weft_dot_avx2,
+        .bf16_dot = __builtin_cpu_supports("avx512bf16") ? &weft_dot_bf16 : NULL,
+        .products = {&weft_products_avx512_half, &weft_products_avx512}};
   }
 #endif
   (void)isa;
-  return (weft_narrow_set){&weft_blocks_generic, &weft_tensor_model_generic, &weft_dot_generic,
-                           NULL, NULL};
+  return (weft_narrow_set){.blocks = &weft_blocks_generic,
+                           .model = &weft_tensor_model_generic,
+                           .integer = &weft_dot_generic,
+                           .short_integer = &weft_dot_generic};
 }
 
 weft_host_entry weft_host_vector_version(const weft_space *space, int which,

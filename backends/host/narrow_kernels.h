@@ -6,7 +6,10 @@
 #include "backends/host/gemm/kernels.h"
 #include "core/copy_axes.h"
 
-enum { WEFT_WORD = 4 /* the bytes in a sum, a widened operand or a few narrow ones */ };
+enum {
+  WEFT_WORD = 4, /* the bytes in a sum, a widened operand or a few narrow ones */
+  WEFT_PRODUCT_DEPTH = 64
+};
 
 /* Three loops, the innermost first, which is quick if it is contiguous on both sides. */
 typedef void (*weft_converter)(char *dst, const char *src, const weft_copy_axis axes[3]);
@@ -15,6 +18,16 @@ typedef void (*weft_converter)(char *dst, const char *src, const weft_copy_axis 
    `depth` counts elements, and its `dst` is the step from word to word. */
 typedef void (*weft_word_packer)(char *dst, const char *src, weft_copy_axis lines,
                                  weft_copy_axis depth, weft_copy_axis matrices);
+
+typedef enum {
+  WEFT_PAIRS_OF_I8, /* as 16-bit integers */
+  WEFT_PAIRS_OF_U8,
+  WEFT_PAIRS_OF_BF16,
+  WEFT_PAIRS_OF_F32, /* rounded to bf16 */
+  WEFT_FOUR_BYTES,
+  WEFT_FOUR_FLIPPED_BYTES,
+  WEFT_WORD_KINDS
+} weft_word_kind;
 
 /* sums += A B, or sums = A B, on words in the workspace. The rows of A and of the sums are
    contiguous and padded to whole vectors. */
@@ -45,11 +58,18 @@ typedef struct {
   weft_converter convert[4][4];
   /* From f32 to the f32 that a narrower weft_format can hold. */
   weft_converter round[WEFT_FORMAT_F16 + 1];
-  /* To 16-bit integers, and to bf16. */
-  weft_word_packer pair_i8, pair_u8, pair_bf16, pair_f32;
-  weft_word_packer four_bytes, four_flipped_bytes;
+  weft_word_packer pack[WEFT_WORD_KINDS];
   weft_combiner combine_f32, combine_i32;
 } weft_narrow_kernels;
+
+/* run[input - WEFT_F16][whether C is f32] multiplies f16 or bf16 matrices where they lie. Their
+   columns are contiguous, the rows fill at most two vectors, k is at most WEFT_PRODUCT_DEPTH, and
+   alpha is not 0. A panel is one column, and the span is that of A or B. */
+typedef struct {
+  int lanes;
+  bool has_edges; /* otherwise the rows and k must be whole vectors */
+  weft_tile run[2][2];
+} weft_product_kernels;
 
 /* Between any two types that a deep copy allows. It needs the default floating-point modes. */
 void weft_convert_block(const weft_narrow_kernels *kernels, char *dst, weft_dtype to,
@@ -58,9 +78,11 @@ void weft_convert_block(const weft_narrow_kernels *kernels, char *dst, weft_dtyp
 /* All that a space has. */
 typedef struct {
   const weft_narrow_kernels *blocks;
-  const weft_sum_kernel *model;    /* of f32 words that hold narrower values; needs default modes */
-  const weft_sum_kernel *integer;  /* of pairs of 16-bit integers, or fours of bytes */
-  const weft_sum_kernel *bf16_dot; /* of pairs of bf16; NULL if the CPU has none */
+  const weft_sum_kernel *model;   /* of f32 words that hold narrower values; needs default modes */
+  const weft_sum_kernel *integer; /* of pairs of 16-bit integers, or fours of bytes */
+  const weft_sum_kernel *short_integer; /* for rows that fill at most half of `integer`'s vector */
+  const weft_sum_kernel *bf16_dot;      /* of pairs of bf16; NULL if the CPU has none */
+  const weft_product_kernels *products[2]; /* the shortest vectors first; either may be NULL */
   /* f32 tiles of a vector or more that load an A of f16, or NULL. Those for bf16 would need one
      register too many. */
   const weft_gemm_kernels *widening;

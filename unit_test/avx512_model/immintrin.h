@@ -78,6 +78,8 @@ LANEWISE(__m512i, _mm512_set1_epi32, (int x), x)
 LANEWISE(__m512i, _mm512_add_epi32, (__m512i x, __m512i y), x[i] + y[i])
 
 typedef int16_t __m512bh __attribute__((vector_size(64)));
+LANEWISE(__m512i, _mm512_madd_epi16, (__m512i x, __m512i y),
+         (int32_t)((int64_t)(int16_t)x[i] * (int16_t)y[i] + (int64_t)(x[i] >> 16) * (y[i] >> 16)))
 MODEL int32_t add_byte_products(int64_t sum, int32_t x, int32_t y) {
   for (int at = 0; at < 32; at += 8) sum += (int64_t)(uint8_t)(x >> at) * (int8_t)(y >> at);
   return (int32_t)sum;

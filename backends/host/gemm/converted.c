@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { LONGEST_SPAN = 4096 /* longer matrices are streams that the hardware finds for itself */ };
+
 void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_converter convert,
                 int parts, bool outwards, char *callers) {
   weft_copy_axis axes[3];
@@ -97,10 +99,28 @@ static void run_block(weft_gemm_block *block, const weft_gemm_pass *pass, weft_g
     weft_stage(block, &block->c, converter(block, WEFT_F32, stored), parts_of(block), true, at.c);
 }
 
+static void run_in_one_pass(const weft_gemm_method *method, const weft_gemm_pass *pass,
+                            weft_gemm_place at, int64_t count) {
+  const int64_t span = max_i64(method->step.a, method->step.b);
+  const weft_tile_job job = {.depth = method->k.extent,
+                             .rows = method->m.extent,
+                             .panels = method->n.extent,
+                             .a_depth = method->k.step.a,
+                             .b_column = method->n.step.b,
+                             .c_column = method->n.step.c,
+                             .step = method->step,
+                             .span = method->streaming && span <= LONGEST_SPAN ? span : 0};
+  method->whole(&job, pass, at.a, at.b, at.c, count);
+}
+
 void weft_gemm_converted(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
                          const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
   if (method->k.extent == 0 && pass->beta.kind == WEFT_FACTOR_ONE) return;
+  if (method->whole && pass->alpha.kind != WEFT_FACTOR_ZERO) {
+    run_in_one_pass(method, pass, (weft_gemm_place){a, b, c}, count);
+    return;
+  }
   weft_gemm_block block;
   int64_t *extents = block.extents;
   block.method = method;

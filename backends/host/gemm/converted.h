@@ -1,6 +1,7 @@
 /* The converted path, for every recipe that is not native. A few matrices at a time, or one block
    of a large one, go through the workspace: A and B are widened, rounded or paired there while they
-   are in cache, and so is C if it cannot be summed into where it lies. */
+   are in cache, and so is C if it cannot be summed into where it lies. Small 16-bit
+   matrices skip all that, if a kernel can take them in one pass. */
 #ifndef WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
 #define WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
 
@@ -33,6 +34,9 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
 
 /* The kernel that makes a recipe's sums, or NULL for FMAs. */
 const weft_sum_kernel *weft_sum_kernel_of(const weft_gemm_method *method);
+
+/* The kernel that converts as it multiplies, with no workspace, or NULL if none suits. */
+weft_tile weft_one_pass_kernel_of(const weft_gemm_method *method);
 
 /* Lays out the block, whose extents are at their largest, and returns its workspace. */
 int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace);

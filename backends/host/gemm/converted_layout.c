@@ -8,6 +8,7 @@ enum {
   CHUNK_BYTES = 24 << 10, /* of operands once they are widened, which must stay in level 1 */
   LANE_CHUNK = 32,        /* the least of an interleaved batch: a cache line of 16-bit elements */
   LANE_CHUNK_BYTES = 512 << 10,
+  TINY_SIDE = 6, /* a dense batch of these is quicker to convert in long runs, with no idle lanes */
   CROWDED_BYTES = 256,     /* columns a multiple of this apart would share too few cache sets */
   PACKING_BYTES = 64 << 10 /* the most that the packed path needs for any one block */
 };
@@ -17,7 +18,9 @@ static int64_t word_bytes(const weft_gemm_method *method) { return dtype_size(me
 const weft_sum_kernel *weft_sum_kernel_of(const weft_gemm_method *method) {
   const weft_narrow_set *kernels = &method->host->narrow;
   if (method->recipe.unit == WEFT_UNIT_FMA) return NULL;
-  if (method->recipe.unit == WEFT_UNIT_INTEGER) return kernels->integer;
+  if (method->recipe.unit == WEFT_UNIT_INTEGER)
+    return 2 * method->block_rows > kernels->integer->lanes ? kernels->integer
+                                                            : kernels->short_integer;
   return method->recipe.unit == WEFT_UNIT_BF16_DOT ? kernels->bf16_dot : kernels->model;
 }
 
@@ -35,6 +38,24 @@ static const weft_gemm_kernels *widening_tiles(const weft_gemm_method *method) {
                      m <= method->block_rows &&
                      abs_i64(method->k.step.a) <= 2 * (int64_t)BLOCK_SIDE;
   return suits ? method->host->narrow.widening : NULL;
+}
+
+weft_tile weft_one_pass_kernel_of(const weft_gemm_method *method) {
+  const weft_gemm_recipe recipe = method->recipe;
+  const int64_t m = method->m.extent, k = method->k.extent;
+  if (recipe.unit != WEFT_UNIT_FMA || dtype_size(recipe.a) != 2 || method->m.step.a != 2 ||
+      method->k.step.b != 2 || method->m.step.c != dtype_size(recipe.c) || k < 1 ||
+      k > WEFT_PRODUCT_DEPTH)
+    return NULL;
+  if (method->chunk > 1 && max_i64(m, k) <= TINY_SIDE && method->k.step.a == 2 * m) return NULL;
+  for (int i = 0; i < 2; i++) {
+    const weft_product_kernels *const *all = method->host->narrow.products, *kernels = all[i];
+    const int most_vectors = i == 0 && all[1] ? 1 : 2;
+    if (kernels && m <= (int64_t)most_vectors * kernels->lanes &&
+        (kernels->has_edges || (m | k) % kernels->lanes == 0))
+      return kernels->run[recipe.a - WEFT_F16][recipe.c == WEFT_F32];
+  }
+  return NULL;
 }
 
 typedef struct {
@@ -128,11 +149,13 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
   const int64_t rows = method->block_rows, columns = method->block_columns;
   const int64_t depth = min_i64(shape->k.extent, WEFT_GEMM_DEPTH);
   const int64_t bytes = (rows * columns + (rows + columns) * depth) * word_bytes(method);
-  method->streaming = false; /* the converters always prefetch */
   method->chunk = max_i64(CHUNK_BYTES / max_i64(bytes, 1), 1);
   if (is_interleaved(method) && LANE_CHUNK * bytes <= LANE_CHUNK_BYTES)
     method->chunk = round_up(method->chunk, LANE_CHUNK);
   method->chunk = min_i64(method->chunk, count);
+  method->whole = weft_one_pass_kernel_of(method);
+  /* The converters always prefetch. */
+  method->streaming = method->whole && weft_gemm_streams(host, (double)count * (double)bytes / 2);
 
   weft_gemm_block block;
   block.method = method;

@@ -1,6 +1,7 @@
 /* Cutting a shape into strips of rows and panels of columns, for the tiles. */
 #include <math.h>
 
+#include "backends/host/gemm/converted.h"
 #include "backends/host/gemm/layout.h"
 
 enum {
@@ -168,7 +169,11 @@ void weft_gemm_lay_out(weft_gemm_method *method) {
 void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns) {
   method->m.extent = rows;
   method->n.extent = columns;
-  if (method->path != WEFT_PATH_CONVERTED) weft_gemm_lay_out(method);
+  if (method->path == WEFT_PATH_CONVERTED) {
+    method->whole = weft_one_pass_kernel_of(method);
+  } else {
+    weft_gemm_lay_out(method);
+  }
 }
 
 void weft_gemm_turn(weft_gemm_method *method) {

@@ -6,22 +6,21 @@
 
 #include "backends/host/gemm/converted.h"
 
-static weft_word_packer packer_for(const weft_gemm_block *block, weft_dtype dtype, bool flips) {
-  const weft_narrow_kernels *kernels = block->kernels->blocks;
-  if (dtype < WEFT_I8) return dtype == WEFT_BF16 ? kernels->pair_bf16 : kernels->pair_f32;
-  if (block->kernels->integer->per_word == 4)
-    return flips ? kernels->four_flipped_bytes : kernels->four_bytes;
-  return dtype == WEFT_I8 ? kernels->pair_i8 : kernels->pair_u8;
+static weft_word_kind words_of(const weft_sum_kernel *kernel, weft_dtype dtype, bool flips) {
+  if (dtype < WEFT_I8) return dtype == WEFT_BF16 ? WEFT_PAIRS_OF_BF16 : WEFT_PAIRS_OF_F32;
+  if (kernel->per_word == 4) return flips ? WEFT_FOUR_FLIPPED_BYTES : WEFT_FOUR_BYTES;
+  return dtype == WEFT_I8 ? WEFT_PAIRS_OF_I8 : WEFT_PAIRS_OF_U8;
 }
 
 static void pack_words(const weft_gemm_block *block, const weft_staging *operand,
-                       weft_word_packer pack, int along, const char *src) {
+                       weft_word_kind kind, int along, const char *src) {
   weft_copy_axis axes[WEFT_LOOPS];
   for (int loop = 0; loop < WEFT_LOOPS; loop++) {
     axes[loop] = (weft_copy_axis){operand->dst[loop] ? block->extents[loop] : 1, operand->dst[loop],
                                   operand->src[loop]};
   }
-  pack(operand->room, src, axes[along], axes[WEFT_ALONG_K], axes[WEFT_ALONG_BATCH]);
+  block->kernels->blocks->pack[kind](operand->room, src, axes[along], axes[WEFT_ALONG_K],
+                                     axes[WEFT_ALONG_BATCH]);
 }
 
 static void sum_products(weft_gemm_block *block, const char *a, const char *b, char *sums,
@@ -47,8 +46,8 @@ static void sum_products(weft_gemm_block *block, const char *a, const char *b, c
         min_i64(method->k.extent - done, WEFT_GEMM_DEPTH);
     const weft_gemm_place at = weft_gemm_move((weft_gemm_place){a, b, sums}, method->k.step, done);
     if (!is_model) {
-      pack_words(block, &block->a, packer_for(block, recipe.a, false), WEFT_ALONG_M, at.a);
-      pack_words(block, &block->b, packer_for(block, recipe.b, job.b_is_flipped), WEFT_ALONG_N,
+      pack_words(block, &block->a, words_of(kernel, recipe.a, false), WEFT_ALONG_M, at.a);
+      pack_words(block, &block->b, words_of(kernel, recipe.b, job.b_is_flipped), WEFT_ALONG_N,
                  at.b);
     } else {
       weft_stage(block, &block->a, weft_widener_of(block), 1, false, (char *)at.a);
@@ -114,7 +113,7 @@ void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_pass *pass,
   if (pass->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0) {
     memset(block->sums.room, 0, (size_t)(block->spare - block->sums.room)); /* of integers only */
   } else if (recipe.sum == WEFT_I32 && pass->update != WEFT_GEMM_GENERAL &&
-             !(axes[0].extent & (block->kernels->integer->lanes - 1))) {
+             !(axes[0].extent & (weft_sum_kernel_of(block->method)->lanes - 1))) {
     sum_products(block, at.a, at.b, c, block->c.dst,
                  pass->update == WEFT_GEMM_ASSIGN); /* exact in any order */
     return;

@@ -1,5 +1,16 @@
-/* Converting, packing and combining blocks. The build defines NAME, that of the table. */
-#include "backends/host/narrow/words.h"
+/* Converting, packing and combining blocks. The build defines NAME, that of the table, and may
+   define NARROWER_NAME, that of one with shorter vectors. It is given what does not fill these. */
+#include "backends/host/narrow/kinds.h"
+
+#ifdef NARROWER_NAME
+extern const weft_narrow_kernels NARROWER_NAME;
+#define NARROWER (&NARROWER_NAME)
+enum { HAS_NARROWER = 1 };
+#else
+#define NARROWER (&NAME)
+enum { HAS_NARROWER = 0 };
+#endif
+extern const weft_narrow_kernels NAME;
 
 /* Each uses the one before. */
 /* clang-format off */
@@ -16,12 +27,12 @@ const weft_narrow_kernels NAME = {
     .round = {[WEFT_FORMAT_TF32] = F32_to_ROUNDED_TF32,
               [WEFT_FORMAT_BF16] = F32_to_ROUNDED_BF16,
               [WEFT_FORMAT_F16] = F32_to_ROUNDED_F16},
-    .pair_i8 = pack_I8,
-    .pair_u8 = pack_U8,
-    .pair_bf16 = pack_BF16,
-    .pair_f32 = pack_F32,
-    .four_bytes = pack_BYTE,
-    .four_flipped_bytes = pack_FLIPPED_BYTE,
+    .pack = {[WEFT_PAIRS_OF_I8] = pack_I8,
+             [WEFT_PAIRS_OF_U8] = pack_U8,
+             [WEFT_PAIRS_OF_BF16] = pack_BF16,
+             [WEFT_PAIRS_OF_F32] = pack_F32,
+             [WEFT_FOUR_BYTES] = pack_BYTE,
+             [WEFT_FOUR_FLIPPED_BYTES] = pack_FLIPPED_BYTE},
     .combine_f32 = combine_f32,
     .combine_i32 = combine_i32,
 };

@@ -42,7 +42,9 @@ WEFT_INLINE void combine(const combine_form form, const weft_gemm_pass *pass, ch
 
 static void combine_f32(const weft_gemm_pass *pass, char *c, const char *sums,
                         const weft_copy_axis axes[3]) {
-  if (pass->beta.kind == WEFT_FACTOR_ZERO) {
+  if (HAS_NARROWER && axes[0].extent % WORD_LANES != 0) {
+    NARROWER->combine_f32(pass, c, sums, axes);
+  } else if (pass->beta.kind == WEFT_FACTOR_ZERO) {
     combine((combine_form){false, true, false}, pass, c, sums, axes);
   } else {
     combine((combine_form){false, true, true}, pass, c, sums, axes);
@@ -51,7 +53,9 @@ static void combine_f32(const weft_gemm_pass *pass, char *c, const char *sums,
 
 static void combine_i32(const weft_gemm_pass *pass, char *c, const char *sums,
                         const weft_copy_axis axes[3]) {
-  if (pass->update == WEFT_GEMM_ADD) {
+  if (HAS_NARROWER && axes[0].extent % WORD_LANES != 0) {
+    NARROWER->combine_i32(pass, c, sums, axes);
+  } else if (pass->update == WEFT_GEMM_ADD) {
     combine((combine_form){true, false, true}, pass, c, sums, axes);
   } else if (pass->beta.kind == WEFT_FACTOR_ZERO) {
     combine((combine_form){true, true, false}, pass, c, sums, axes);

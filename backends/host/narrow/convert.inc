@@ -1,69 +1,7 @@
-/* Conversions: a vector is loaded as f32, and stored as what is wanted. */
+/* Converting a block from one kind to another. */
 
 /* About a chunk of a batch that streams, so that the next arrives while this one is multiplied. */
 enum { PREFETCH_BYTES = 4096 };
-
-typedef enum {
-  BYTE,
-  FLIPPED_BYTE,
-  I8,
-  U8,
-  F16,
-  BF16,
-  F32,
-  F64,
-  ROUNDED_TF32,
-  ROUNDED_BF16,
-  ROUNDED_F16
-} kind;
-typedef double doubles __attribute__((vector_size(2 * VECTOR_BYTES)));
-
-WEFT_INLINE int64_t bytes_of(const kind k) {
-  return k <= U8 ? 1 : k <= BF16 ? 2 : k == F64 ? 8 : 4;
-}
-
-/* Adds `half` and drops the bits under `unit`. A NaN must not be rounded into an infinity. */
-WEFT_INLINE words round_off(words x, words half, uint32_t unit) {
-  return choose((integers)(x & 0x7FFFFFFF) > 0x7F800000, x | 0x400000, x + half) & -unit;
-}
-
-WEFT_INLINE words round_to_bf16(words x) { return round_off(x, 0x7FFF + (x >> 16 & 1), 0x10000); }
-
-/* For a second rounding, the first is to odd, so that the two come to one. */
-WEFT_INLINE words load_f64(const char *p, const bool to_odd) {
-  doubles x;
-  memcpy(&x, p, sizeof x);
-  const words nearest = (words) __builtin_convertvector(x, floats);
-  if (!to_odd) return nearest;
-  /* The scale keeps the least error from vanishing in f32. That of an infinity is NaN, or if it
-     came from an overflow infinite, and then it steps back to the largest odd number. */
-  const floats error = __builtin_convertvector(
-      (x - __builtin_convertvector((floats)nearest, doubles)) * 0x1p100, floats);
-  const integers inexact = (error < 0) | (error > 0);
-  const integers overshot = inexact & (((integers)error ^ (integers)nearest) < 0);
-  return (nearest + (words)overshot) | ((words)inexact & 1);
-}
-
-WEFT_INLINE words load_as(const kind from, const kind to, const char *p) {
-  if (from == F16) return load_f16(p);
-  if (from == BF16) return load_u16(p) << 16;
-  return from == F64 ? load_f64(p, to != F32) : load_words(p);
-}
-
-WEFT_INLINE void store_as(const kind to, char *p, words x) {
-  char narrow[VECTOR_BYTES / 2];
-  if (to == F16) store_f16(p, x);
-  if (to == BF16) store_u16(p, round_to_bf16(x) >> 16);
-  if (to == F32) store_words(p, x);
-  if (to == F64)
-    memcpy(p, (doubles[]){__builtin_convertvector((floats)x, doubles)}, sizeof(doubles));
-  if (to == ROUNDED_TF32) store_words(p, round_off(x, 0x1000 + (words){0}, 0x2000)); /* ties away */
-  if (to == ROUNDED_BF16) store_words(p, round_to_bf16(x));
-  if (to == ROUNDED_F16) {
-    store_f16(narrow, x);
-    store_words(p, load_f16(narrow));
-  }
-}
 
 WEFT_INLINE void convert_vector(const kind from, const kind to, char *dst, const char *src) {
   store_as(to, dst, load_as(from, to, src));
@@ -73,7 +11,7 @@ WEFT_INLINE void convert_vector(const kind from, const kind to, char *dst, const
 WEFT_INLINE void convert_run(const kind from, const kind to, char *dst, const char *src,
                              int64_t count) {
   const int64_t last = count - WORD_LANES;
-  const int64_t line = WEFT_CACHE_LINE / bytes_of(from);
+  const int64_t line = max_i64(WEFT_CACHE_LINE / bytes_of(from), WORD_LANES);
   int64_t i = 0;
   for (; i + line <= last; i += line) {
     __builtin_prefetch(src + i * bytes_of(from) + PREFETCH_BYTES);
@@ -110,11 +48,22 @@ WEFT_INLINE void convert_scattered(const kind from, const kind to, char *dst, co
   }
 }
 
+WEFT_INLINE weft_converter narrower_converter(const kind from, const kind to) {
+  if (to <= F64) return NARROWER->convert[from - F16][to - F16];
+  return NARROWER->round[to == ROUNDED_TF32   ? WEFT_FORMAT_TF32
+                         : to == ROUNDED_BF16 ? WEFT_FORMAT_BF16
+                                              : WEFT_FORMAT_F16];
+}
+
 WEFT_INLINE void convert(const kind from, const kind to, char *dst, const char *src,
                          const weft_copy_axis axes[3]) {
   const weft_copy_axis x = axes[0], y = axes[1], z = axes[2];
   if (x.src != bytes_of(from) || x.dst != bytes_of(to) || x.extent < WORD_LANES) {
-    convert_scattered(from, to, dst, src, axes);
+    if (HAS_NARROWER) {
+      narrower_converter(from, to)(dst, src, axes);
+    } else {
+      convert_scattered(from, to, dst, src, axes);
+    }
     return;
   }
   for (int64_t k = 0; k < z.extent; k++) {

@@ -17,8 +17,12 @@ WEFT_INLINE words dot(words sum, words x, words y) {
 WEFT_INLINE words dot(words sum, words x, words y) {
   return (words)_mm512_dpbusd_epi32((__m512i)sum, (__m512i)x, (__m512i)y);
 }
-#elif WORD_LANES == 8
+#elif WORD_LANES == 16
 /* Not the instruction that multiplies bytes, which is quicker but saturates. */
+WEFT_INLINE words dot(words sum, words x, words y) {
+  return sum + (words)_mm512_madd_epi16((__m512i)x, (__m512i)y);
+}
+#elif WORD_LANES == 8
 WEFT_INLINE words dot(words sum, words x, words y) {
   return sum + (words)_mm256_madd_epi16((__m256i)x, (__m256i)y);
 }

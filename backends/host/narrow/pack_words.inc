@@ -86,17 +86,22 @@ WEFT_INLINE void lengthen(const kind from, weft_copy_axis *depth, weft_copy_axis
   }
 }
 
-WEFT_INLINE void pack(const kind from, char *dst, const char *src, weft_copy_axis lines,
-                      weft_copy_axis depth, weft_copy_axis matrices) {
-  const bool along = depth.src == bytes_of(from) && depth.dst == WEFT_WORD;
+WEFT_INLINE void pack(const kind from, const weft_word_kind result, char *dst, const char *src,
+                      weft_copy_axis lines, weft_copy_axis depth, weft_copy_axis matrices) {
   const bool across =
       lines.src == bytes_of(from) && lines.dst == WEFT_WORD && lines.extent >= WORD_LANES;
-  if (along && !across) lengthen(from, &depth, &lines);
+  bool along = !across && depth.src == bytes_of(from) && depth.dst == WEFT_WORD;
+  if (along) lengthen(from, &depth, &lines);
   if (along && lines.extent == 1) lengthen(from, &depth, &matrices);
+  along = along && depth.extent >= per_word(from) * WORD_LANES;
+  if (HAS_NARROWER && !across && !along) {
+    NARROWER->pack[result](dst, src, lines, depth, matrices);
+    return;
+  }
   for (int64_t i = 0; i < matrices.extent; i++, dst += matrices.dst, src += matrices.src) {
     if (across) pack_across(from, dst, src, lines.extent, depth);
     for (int64_t line = 0; !across && line < lines.extent; line++) {
-      if (along && depth.extent >= per_word(from) * WORD_LANES) {
+      if (along) {
         pack_along(from, dst + line * lines.dst, src + line * lines.src, depth.extent);
       } else {
         pack_singly(from, dst + line * lines.dst, src + line * lines.src, depth);
@@ -105,14 +110,14 @@ WEFT_INLINE void pack(const kind from, char *dst, const char *src, weft_copy_axi
   }
 }
 
-#define PACKER(from)                                                                              \
+#define PACKER(from, result)                                                                      \
   static void pack_##from(char *dst, const char *src, weft_copy_axis lines, weft_copy_axis depth, \
                           weft_copy_axis matrices) {                                              \
-    pack(from, dst, src, lines, depth, matrices);                                                 \
+    pack(from, result, dst, src, lines, depth, matrices);                                         \
   }
-PACKER(BYTE)
-PACKER(FLIPPED_BYTE)
-PACKER(I8)
-PACKER(U8)
-PACKER(BF16)
-PACKER(F32)
+PACKER(BYTE, WEFT_FOUR_BYTES)
+PACKER(FLIPPED_BYTE, WEFT_FOUR_FLIPPED_BYTES)
+PACKER(I8, WEFT_PAIRS_OF_I8)
+PACKER(U8, WEFT_PAIRS_OF_U8)
+PACKER(BF16, WEFT_PAIRS_OF_BF16)
+PACKER(F32, WEFT_PAIRS_OF_F32)

@@ -7,15 +7,10 @@
 #include <weft/kernel/half.h>
 
 #include "backends/host/narrow_kernels.h"
+#include "backends/host/simd/hints.h"
 
 #if WORD_LANES > 4
 #include <immintrin.h>
-#endif
-
-#ifdef __clang__
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#else
-#define UNROLLED _Pragma("GCC unroll 32")
 #endif
 
 enum { VECTOR_BYTES = WORD_LANES * WEFT_WORD };
@@ -42,8 +37,36 @@ WEFT_INLINE words choose(integers mask, words yes, words no) {
   return (yes & (words)mask) | (no & ~(words)mask);
 }
 
-#if WORD_LANES == 8
+#if WORD_LANES == 16 && defined(__AVX512VL__)
 /* Each load widens WORD_LANES elements, and the store keeps the low half of each word. */
+WEFT_INLINE words load_u16(const char *p) {
+  return (words)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)p));
+}
+WEFT_INLINE words load_i8(const char *p) {
+  return (words)_mm512_cvtepi8_epi32(_mm_loadu_si128((const __m128i *)p));
+}
+WEFT_INLINE words load_u8(const char *p) {
+  return (words)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)p));
+}
+WEFT_INLINE void store_u16(char *p, words x) {
+  _mm256_storeu_si256((__m256i *)p, _mm512_cvtepi32_epi16((__m512i)x));
+}
+
+/* Twice as many bytes, each widened to half a word. */
+WEFT_INLINE words load_byte_pairs(const char *p, bool is_signed) {
+  const __m256i bytes = _mm256_loadu_si256((const __m256i *)p);
+  return (words)(is_signed ? _mm512_cvtepi8_epi16(bytes) : _mm512_cvtepu8_epi16(bytes));
+}
+
+WEFT_INLINE words load_f16(const char *p) {
+  return (words)_mm512_cvtph_ps(_mm256_loadu_si256((const __m256i *)p));
+}
+WEFT_INLINE void store_f16(char *p, words x) {
+  _mm256_storeu_si256((__m256i *)p, _mm512_cvtps_ph((__m512)x, _MM_FROUND_TO_NEAREST_INT));
+}
+
+WEFT_INLINE floats fused(floats x, floats y, floats z) { return _mm512_fmadd_ps(x, y, z); }
+#elif WORD_LANES == 8
 WEFT_INLINE words load_u16(const char *p) {
   return (words)_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)p));
 }
@@ -54,7 +77,6 @@ WEFT_INLINE void store_u16(char *p, words x) {
                                                   _mm256_extracti128_si256((__m256i)x, 1)));
 }
 
-/* Twice as many bytes, each widened to half a word. */
 WEFT_INLINE words load_byte_pairs(const char *p, bool is_signed) {
   const __m128i bytes = _mm_loadu_si128((const __m128i *)p);
   return (words)(is_signed ? _mm256_cvtepi8_epi16(bytes) : _mm256_cvtepu8_epi16(bytes));
@@ -71,21 +93,29 @@ WEFT_INLINE integers larger(integers x, integers y) {
   return (integers)_mm256_max_epi32((__m256i)x, (__m256i)y);
 }
 WEFT_INLINE floats fused(floats x, floats y, floats z) { return _mm256_fmadd_ps(x, y, z); }
-#elif WORD_LANES == 4
+#else
 WEFT_INLINE words load_u16(const char *p) {
-  uint16_t x[4];
-  memcpy(x, p, sizeof x);
-  return (words){x[0], x[1], x[2], x[3]};
+  uint16_t narrow[WORD_LANES];
+  memcpy(narrow, p, sizeof narrow);
+  words x = {0};
+  UNROLLED
+  for (int l = 0; l < WORD_LANES; l++) x[l] = narrow[l];
+  return x;
 }
 
 WEFT_INLINE words load_u8(const char *p) {
-  return (words){(uint8_t)p[0], (uint8_t)p[1], (uint8_t)p[2], (uint8_t)p[3]};
+  words x = {0};
+  UNROLLED
+  for (int l = 0; l < WORD_LANES; l++) x[l] = (uint8_t)p[l];
+  return x;
 }
 WEFT_INLINE words load_i8(const char *p) { return (load_u8(p) ^ 0x80) - 0x80; }
 
 WEFT_INLINE void store_u16(char *p, words x) {
-  memcpy(p, (uint16_t[]){(uint16_t)x[0], (uint16_t)x[1], (uint16_t)x[2], (uint16_t)x[3]},
-         4 * sizeof(uint16_t));
+  uint16_t narrow[WORD_LANES];
+  UNROLLED
+  for (int l = 0; l < WORD_LANES; l++) narrow[l] = (uint16_t)x[l];
+  memcpy(p, narrow, sizeof narrow);
 }
 
 WEFT_INLINE words load_byte_pairs(const char *p, bool is_signed) {
@@ -95,13 +125,13 @@ WEFT_INLINE words load_byte_pairs(const char *p, bool is_signed) {
 
 WEFT_INLINE words load_f16(const char *p) {
   words x = load_u16(p);
-  for (int l = 0; l < 4; l++)
+  for (int l = 0; l < WORD_LANES; l++)
     x[l] = weft_bits_of_f32(weft_f32_from_f16((weft_f16){(uint16_t)x[l]}));
   return x;
 }
 
 WEFT_INLINE void store_f16(char *p, words x) {
-  for (int l = 0; l < 4; l++) x[l] = weft_f16_from_f32(weft_f32_from_bits(x[l])).bits;
+  for (int l = 0; l < WORD_LANES; l++) x[l] = weft_f16_from_f32(weft_f32_from_bits(x[l])).bits;
   store_u16(p, x);
 }
 
@@ -110,7 +140,7 @@ WEFT_INLINE integers larger(integers x, integers y) {
 }
 
 WEFT_INLINE floats fused(floats x, floats y, floats z) {
-  for (int l = 0; l < 4; l++) z[l] = fmaf(x[l], y[l], z[l]);
+  for (int l = 0; l < WORD_LANES; l++) z[l] = fmaf(x[l], y[l], z[l]);
   return z;
 }
 #endif

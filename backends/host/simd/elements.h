@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "backends/host/simd/hints.h"
 #include "core/support.h"
 
 #if REAL_BYTES == 4
@@ -28,25 +29,6 @@ enum {
   LANES = VEC_BYTES / ELEMENT_BYTES,
   PIECE_ELEMENTS = 16 / ELEMENT_BYTES
 };
-
-/* A loop whose bounds are constant once its function is inlined. Unrolled, its arrays become
-   registers. Their bounds must be fixed too: gcc keeps a variable-length array in memory. */
-#ifdef __clang__
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#else
-#define UNROLLED _Pragma("GCC unroll 32")
-#endif
-
-/* Makes the compiler forget how an address or a step was computed. It would otherwise work out
-   every sum of them ahead of the loops, run out of registers, and reload them from the stack. */
-#define OPAQUE(x) __asm__("" : "+r"(x))
-
-/* Keeps gcc from loading a vector again for each of its uses. */
-#ifdef __AVX512F__
-#define IN_REGISTER(x) __asm__("" : "+v"(x))
-#else
-#define IN_REGISTER(x) (void)(x)
-#endif
 
 /* x[i] holds 16 bytes from each of rows i, i + PIECE_ELEMENTS, ...; afterwards x[j] is column j. */
 WEFT_INLINE void transpose_pieces(vec *x) {

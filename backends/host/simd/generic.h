@@ -5,6 +5,7 @@
 #ifndef WEFT_BACKENDS_HOST_SIMD_GENERIC_H
 #define WEFT_BACKENDS_HOST_SIMD_GENERIC_H
 
+#define VEC_IS_PORTABLE /* only here */
 #define VEC_BYTES 16
 #define VEC_REGISTERS 16
 #define VEC_FMA_BROADCASTS 0  /* 1 if an FMA can fetch one number for all lanes; needs masks.h */

@@ -29,9 +29,9 @@ WEFT_INLINE void step_to_next_row(const weft_loops *loops, char **at) {
   for (int o = 0; o <= WEFT_OUT; o++) at[o] += loops->slots[o].steps[1];
 }
 
-/* The host entry that calls `function(op, arguments, pass)` with a constant `op`. */
-#define ENTRY(name, function, op)                                \
+/* The host entry that calls `function(constants..., arguments, pass)`. */
+#define ENTRY(name, function, ...)                               \
   static void name(const void *arguments, const weft_pass *pass, \
                    WEFT_UNUSED const weft_team *member) {        \
-    function(op, arguments, pass);                               \
+    function(__VA_ARGS__, arguments, pass);                      \
   }

@@ -51,6 +51,15 @@ WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, const weft_pass *p
   }
 }
 
-WEFT_INLINE bool is_one_long_vector(const weft_fold *f) {
-  return f->chunks > 1 && f->count == f->chunks;
+ENTRY(dot_chunks, sum_chunks, WEFT_DOT)
+ENTRY(total_chunks, sum_chunks, WEFT_SUM)
+ENTRY(asum_chunks, sum_chunks, WEFT_ASUM)
+ENTRY(nrm2_chunks, sum_chunks, WEFT_NRM2)
+
+/* For the first pass along dense vectors; NULL unless there is one, of several chunks. */
+static weft_host_entry find_chunks(const weft_fold *f) {
+  if (f->chunks == 1 || f->count != f->chunks) return NULL;
+  if (f->op == WEFT_DOT) return dot_chunks;
+  if (f->op == WEFT_SUM) return total_chunks;
+  return f->op == WEFT_ASUM ? asum_chunks : f->op == WEFT_NRM2 ? nrm2_chunks : NULL;
 }

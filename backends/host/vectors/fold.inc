@@ -1,4 +1,4 @@
-/* One block of dots or sums, or of the first pass of norms and iamax. */
+/* Blocks of dots or sums, or of the first pass of norms and iamax. */
 
 typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
 
@@ -15,36 +15,63 @@ static direction direction_of(const weft_fold *f) {
   return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
 }
 
-/* The sums of `count` neighbouring vectors. */
-WEFT_INLINE void find_sums(const int op, const direction way, const int width, const weft_fold *f,
-                           terms t, int64_t count, vec *sums) {
-  const bool shares_y = way == ACROSS_SHARING_Y;
-  if (way == ALONG) {
-    const int64_t x_step = f->loops.slots[WEFT_X].steps[0],
-                  y_step = f->loops.slots[WEFT_Y].steps[0];
-    vec *const rows = sums + ACROSS_VECTORS;
-    int64_t r = 0;
-    if (op == WEFT_DOT && width == 0 && y_step == 0 &&
-        (WEFT_WARP_SIZE <= 4 * LANES || t.count * ELEMENT_BYTES <= LONGEST_REVISITED)) {
-      for (; r + 2 <= count; r += 2, t.x += 2 * x_step) two_dots_along(t, x_step, rows + r);
-    }
-    for (; r < count; r++, t.x += x_step, t.y += y_step) rows[r] = sum_along(op, width, t);
-    for (; r % LANES != 0; r++) rows[r] = vec_zero();
-    for (int64_t v = 0; v * LANES < count; v++) sums[v] = fold_each(rows + v * LANES);
-  } else if (width == 0) {
-    long_sum_across(op, shares_y, t, count, sums);
-  } else {
-    vec *results = sums;
-    for (; count > LANES; count -= 2 * (int64_t)LANES, results += 2,
-                          t.x += 2 * (ptrdiff_t)VEC_BYTES, t.y += shares_y ? 0 : 2 * VEC_BYTES) {
-      short_sum_across(op, shares_y, 2, width, t, edge_of(min_i64(count - LANES, LANES)), results);
-    }
-    if (count > 0) short_sum_across(op, shares_y, 1, width, t, edge_of(count), results);
+/* Runs the statement with a constant `width`, the least that holds `count` elements and is at least
+   `least`; or 0, if that would be more than a warp's. AVX-512 is given no short vectors. */
+#define WITH_WIDTH(count, least, ...)            \
+  do {                                           \
+    if ((count) > 32) {                          \
+      AS_WIDTH(0, __VA_ARGS__)                   \
+    } else if ((count) > 16 || VEC_BYTES > 32) { \
+      AS_WIDTH(32, __VA_ARGS__)                  \
+    } else if ((count) > 8) {                    \
+      AS_WIDTH(16, __VA_ARGS__)                  \
+    } else if ((count) > 4 || (least) == 8) {    \
+      AS_WIDTH(8, __VA_ARGS__)                   \
+    } else if ((count) > 2 || (least) == 4) {    \
+      AS_WIDTH(4, __VA_ARGS__)                   \
+    } else {                                     \
+      AS_WIDTH(2, __VA_ARGS__)                   \
+    }                                            \
+  } while (0)
+#define AS_WIDTH(value, ...) \
+  const int width = value;   \
+  __VA_ARGS__;
+
+/* Each of these finds the sums of `count` neighbouring vectors. */
+WEFT_INLINE void sums_along(const int op, const weft_fold *f, terms t, int64_t count, vec *sums) {
+  const int64_t x_step = f->loops.slots[WEFT_X].steps[0], y_step = f->loops.slots[WEFT_Y].steps[0];
+  vec *const rows = sums + ACROSS_VECTORS;
+  int64_t r = 0;
+  if (op == WEFT_DOT && t.count > WEFT_WARP_SIZE && y_step == 0 &&
+      (WEFT_WARP_SIZE <= 4 * LANES || t.count * ELEMENT_BYTES <= LONGEST_REVISITED)) {
+    for (; r + 2 <= count; r += 2, t.x += 2 * x_step) two_dots_along(t, x_step, rows + r);
   }
+  WITH_WIDTH(
+      t.count, LANES,
+      for (; r < count; r++, t.x += x_step, t.y += y_step) rows[r] = sum_along(op, width, t));
+  for (; r % LANES != 0; r++) rows[r] = vec_zero();
+  for (int64_t v = 0; v * LANES < count; v++) sums[v] = fold_each(rows + v * LANES);
 }
 
-WEFT_INLINE void sum_block(const int op, const direction way, const int width, const weft_fold *f,
-                           block b, const weft_chunk *c) {
+WEFT_INLINE void sums_across(const int op, const bool shares_y, const int width, terms t,
+                             int64_t count, vec *sums) {
+  if (width == 0) {
+    long_sum_across(op, shares_y, t, count, sums);
+    return;
+  }
+  /* Two vectors at once share the loads of y. */
+  const int vectors = op == WEFT_DOT && shares_y ? 2 : 1;
+  for (; count > (vectors - 1) * (int64_t)LANES;
+       count -= vectors * (int64_t)LANES, sums += vectors) {
+    short_sum_across(op, shares_y, vectors, width, t,
+                     edge_of(min_i64(count - (vectors - 1) * (int64_t)LANES, LANES)), sums);
+    t = moved_across(shares_y, t, vectors);
+  }
+  if (vectors > 1 && count > 0) short_sum_across(op, shares_y, 1, width, t, edge_of(count), sums);
+}
+
+WEFT_INLINE void sum_block(const int op, const direction way, const weft_fold *f, block b,
+                           const weft_chunk *c) {
   const weft_slot *slots = f->loops.slots;
   const int64_t at_once = way == ALONG ? ACROSS_VECTORS : ACROSS_LANES;
   const bool factors_vary = slots[WEFT_P].steps[1] != 0 || slots[WEFT_Q].steps[1] != 0;
@@ -60,7 +87,11 @@ WEFT_INLINE void sum_block(const int op, const direction way, const int width, c
       const int64_t count = min_i64(b.length - first, at_once);
       t.x = at[WEFT_X] + first * slots[WEFT_X].steps[0],
       t.y = at[WEFT_Y] + first * slots[WEFT_Y].steps[0];
-      find_sums(op, way, width, f, t, count, sums);
+      if (way == ALONG) {
+        sums_along(op, f, t, count, sums);
+      } else {
+        WITH_WIDTH(t.count, 4, sums_across(op, way == ACROSS_SHARING_Y, width, t, count, sums));
+      }
       int64_t k = 0;
       for (const vec *sum = sums; k < count; k += LANES, sum++) {
         if (k + LANES <= count ? deliver(op, &o, at[WEFT_OUT], first + k, *sum, edge_of(LANES))
@@ -72,11 +103,17 @@ WEFT_INLINE void sum_block(const int op, const direction way, const int width, c
   }
 }
 
-WEFT_INLINE void fold_block(const int op, const direction way, const int width, const weft_fold *f,
-                            block b, const weft_chunk *c) {
-  if (op == WEFT_IAMAX) {
-    find_largest(width, f, b);
-  } else {
-    sum_block(op, way, width, f, b, c);
+WEFT_INLINE void sum_blocks(const int op, const direction way, const weft_fold *f,
+                            const weft_pass *pass) {
+  EACH_BLOCK(b, pass) {
+    weft_chunk c;
+    weft_find_chunk(f, b.i, b.j, b.k, &c);
+    sum_block(op, way, f, b, &c);
+  }
+}
+
+WEFT_INLINE void search_blocks(const bool are_long, const weft_fold *f, const weft_pass *pass) {
+  EACH_BLOCK(b, pass) {
+    WITH_WIDTH(are_long ? WEFT_CHUNK : f->length, LANES, find_largest(width, f, b));
   }
 }

@@ -4,9 +4,6 @@
 WEFT_INLINE vec_edge edge_of(int64_t count) { return vec_make_edge((int)count * PARTS); }
 
 #if VEC_BYTES == 32
-/* gcc would load it again for each use. */
-#define LOADED_ONCE(x) __asm__("" : "+x"(x))
-
 /* A bit for each real for which the predicate holds. */
 #define COMPARE(x, y, predicate) (unsigned)AVX(movemask)(AVX(cmp)(x, y, predicate))
 
@@ -40,7 +37,6 @@ WEFT_INLINE void store_pieces(char *p, const int64_t *offsets, vec v) {
                        (__m256i)v);
 }
 #else
-#define LOADED_ONCE(x) IN_REGISTER(x)
 #define COMPARE(x, y, predicate) (unsigned)WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate)
 
 WEFT_INLINE vec exchanged(vec x, const int bytes) {

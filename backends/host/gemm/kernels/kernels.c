@@ -40,7 +40,7 @@ const weft_gemm_kernels KERNELS_NAME = {
     .most_vectors = MOST_VECTORS,
     .parts = PARTS,
     .few_registers = VEC_REGISTERS <= 16,
-    .block_vectors = VEC_IS_HALF          ? 1
+    .block_vectors = MOST_VECTORS < 3     ? MOST_VECTORS
                      : VEC_REGISTERS > 16 ? 4
                                           : 3,
     .most_columns = {MOST_COLUMNS(1), MOST_COLUMNS(1), MOST_COLUMNS(2), MOST_COLUMNS(3),

@@ -8,6 +8,10 @@
 enum { MOST_VECTORS = VEC_IS_HALF ? 1 : PARTS == 1 ? 5 : 4 };
 #define SUMS_THAT_FIT(vectors) (30 - (vectors))
 #define ADDRESSED_COLUMNS(vectors) ((vectors) > 1 ? WEFT_TILE_COLUMNS : 8)
+#elif defined(VEC_IS_PORTABLE) /* larger tiles would gain less than they add to the build */
+enum { MOST_VECTORS = 2 };
+#define SUMS_THAT_FIT(vectors) 8
+#define ADDRESSED_COLUMNS(vectors) 4
 #else
 enum { MOST_VECTORS = VEC_REGISTERS > 16 || PARTS == 1 ? 4 : 3 };
 #define SUMS_THAT_FIT(vectors) (VEC_REGISTERS > 16 ? 24 : 12)
@@ -126,7 +130,9 @@ WEFT_INLINE void multiply_step(const tile_form form, const tile_rows *rows, cons
   UNROLLED
   for (int v = 0; v < form.vectors; v++) {
     column[v] = load_a(form, rows, v, at);
-    if (form.columns > 1) IN_REGISTER(column[v]);
+#ifdef __AVX512F__
+    if (form.columns > 1) LOADED_ONCE(column[v]);
+#endif
   }
   UNROLLED
   for (int j = 0; j < form.columns; j++) {
@@ -225,7 +231,7 @@ WEFT_INLINE void multiply(const tile_form form, const tile_rows *rows, int64_t d
   /* The loop's own instructions tell when another thread shares the core, unless the tile is as
      large as AVX-512's. The pragma matters: with four steps written out, gcc renames the sums at
      each, and then moves or spills them. */
-#if !VEC_FMA_BROADCASTS
+#if !VEC_FMA_BROADCASTS && !defined(VEC_IS_PORTABLE)
 #pragma GCC unroll 4
 #endif
   for (int64_t k = 0; k < depth; k++) {
