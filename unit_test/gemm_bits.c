@@ -69,8 +69,9 @@ static void check_bits_of(weft_space *space, type_set types, batch_size size, co
 }
 
 static void check_bits(weft_space *space, type_set types) {
-  static const batch_size sizes[] = {{41, 2, 2, 2}, {41, 3, 3, 3},   {41, 4, 4, 4},
-                                     {9, 7, 5, 6},  {2, 37, 19, 23}, {1, 5, 6, 530}};
+  static const batch_size sizes[] = {{41, 2, 2, 2},   {41, 3, 3, 3}, {41, 4, 4, 4},
+                                     {9, 7, 5, 6},    {3, 9, 8, 8},  {2, 7, 16, 24},
+                                     {2, 37, 19, 23}, {1, 5, 6, 530}};
   const layout rows = {.speed = {0}}, lanes = {.speed = {2, 1, 0}};
   for (int s = 0; s < COUNT_OF(sizes); s++) {
     check_bits_of(space, types, sizes[s], (layout[]){rows, rows, rows});

@@ -116,6 +116,26 @@ static void check_tiles(weft_space *space, weft_dtype dtype) {
 
 TEST(every_tile_is_right_at_every_height) { for_each_kernel_set("", check_tiles); }
 
+/* Padding keeps the smallest of these from being converted as one long run. */
+static void check_short_halves(weft_space *space, type_set types) {
+  static const int64_t depths[] = {1, 7, 8, 9, 16, 17, 40, 63, 64, 65};
+  for (int m = 1; m <= 33; m++) {
+    for (int d = 0; d < COUNT_OF(depths); d++) {
+      const number *ending = endings[(m + d) % 3];
+      const layout how = {
+          .speed = {0, 2, 1}, .pad = {0, 0, (int)random_between(0, 1)}, .guard_before = d % 3 == 1};
+      const int64_t n = d % 2 ? random_between(1, 33) : 31; /* 31 takes a panel of every width */
+      check_mixed_batch(space, types, (batch_size){2, m, n, depths[d]}, (layout[]){how, how, how},
+                        ending[0], ending[1]);
+    }
+  }
+}
+
+TEST(halves_are_right_at_every_height_and_depth) {
+  if (testing_cuda()) skip();
+  for_each_type_set("math=float", HALF_TYPES, check_short_halves);
+}
+
 /* Only this much work is worth the search. */
 static void check_weighed_tiles(weft_space *space, weft_dtype dtype) {
   for (int turn = 0; turn < 12; turn++) {
@@ -203,6 +223,7 @@ RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
                 cmocka_unit_test(a_dense_batch_raises_no_overflow_of_its_own),
                 cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),
                 cmocka_unit_test(every_tile_is_right_at_every_height),
+                cmocka_unit_test(halves_are_right_at_every_height_and_depth),
                 cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
                 cmocka_unit_test(spare_lanes_of_registers_raise_no_exception),
                 cmocka_unit_test(registers_take_a_shared_operand),
