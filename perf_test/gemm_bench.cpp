@@ -2,8 +2,10 @@
 // GPU and there is none.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <memory>
+#include <sstream>
 #include <stdexcept>
 
 #include "contestant.hpp"
@@ -117,7 +119,7 @@ void print_usage() {
       "usage: weft-gemm-bench [--race] [--peers=FOLDER] [--only=PEER,...] [SUITE | CASE]...\n"
       "  --race          take turns with the peers, and print ratios\n"
       "  --peers=FOLDER  where libmkl_rt, libdnnl, libopenblas and libblis are\n"
-      "  --only=PEER,... race these peers alone\n"
+      "  --only=PEER,... race these peers alone, or none\n"
       "%sGoogle Benchmark's --benchmark_* flags and the WEFT_ variables apply.\n",
       case_syntax);
 }
@@ -150,6 +152,24 @@ options parse_options(int argc, char **argv) {
   return parsed;
 }
 
+// A peer that was asked for and is missing would flatter the ratio, so it is an error.
+std::vector<contestant> named_peers(const std::vector<contestant> &found, const std::string &list) {
+  std::vector<contestant> named;
+  std::istringstream names(list);
+  for (std::string name; std::getline(names >> std::ws, name, ',');) {
+    const auto peer = std::find_if(found.begin(), found.end(),
+                                   [&](const contestant &each) { return each.name == name; });
+    if (peer != found.end()) {
+      named.push_back(*peer);
+    } else if (name != "none") {
+      std::string message = "--only: found no peer called \"" + name + "\"; give none";
+      for (const contestant &each : found) message += ", " + each.name;
+      throw std::invalid_argument(message);
+    }
+  }
+  return named;
+}
+
 std::vector<contestant> gather_contestants(const options &chosen) {
   std::vector<contestant> contestants = {{"weft", prepare_weft}};
   if (!chosen.race) return contestants;
@@ -160,13 +180,10 @@ std::vector<contestant> gather_contestants(const options &chosen) {
     contestants.push_back({yardstick, prepare_copy});
     return contestants;
   }
-  for (const auto &peers : {linked_peers(), load_blas_peers(chosen.peers)}) {
-    for (const contestant &peer : peers) {
-      if (chosen.only.empty() || chosen.only.find(peer.name) != std::string::npos) {
-        contestants.push_back(peer);
-      }
-    }
-  }
+  std::vector<contestant> peers = linked_peers();
+  for (const contestant &peer : load_blas_peers(chosen.peers)) peers.push_back(peer);
+  if (!chosen.only.empty()) peers = named_peers(peers, chosen.only);
+  contestants.insert(contestants.end(), peers.begin(), peers.end());
   return contestants;
 }
 

@@ -188,7 +188,11 @@ std::vector<contestant> load_blas_peers(const std::string &folder) {
         {"mkl-jit", [=](auto &shape, auto &data) { return mkl_jit(mkl, shape, data); }});
     peers.push_back(
         {"mkl-batch", [=](auto &shape, auto &data) { return mkl_batch(mkl, shape, data); }});
-    peers.push_back({"mkl", [=](auto &shape, auto &data) { return mkl_narrow(mkl, shape, data); }});
+    const contestant loop = looped("mkl", mkl, "MKL_Set_Num_Threads");
+    peers.push_back({loop.name, [=](auto &shape, auto &data) {
+                       return shape.is_narrow() ? mkl_narrow(mkl, shape, data)
+                                                : loop.prepare(shape, data);
+                     }});
     peers.push_back(mkl_compact_peer(mkl));
   }
   if (void *onednn = load_library(folder, "libdnnl.so.3", 0)) peers.push_back(onednn_peer(onednn));
