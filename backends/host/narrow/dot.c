@@ -8,9 +8,16 @@ enum { PER_WORD = 4 };
 enum { PER_WORD = 2 };
 #endif
 
+/* Sums stay in the instruction's own type. Cast at each step, gcc keeps two copies of them. */
+#ifdef BF16_PAIRS
+typedef floats sum_vector;
+#else
+typedef words sum_vector;
+#endif
+
 #if defined(BF16_PAIRS)
-WEFT_INLINE words dot(words sum, words x, words y) {
-  return (words)_mm512_dpbf16_ps((__m512)sum, (__m512bh)x, (__m512bh)y);
+WEFT_INLINE floats dot(floats sum, words x, words y) {
+  return _mm512_dpbf16_ps(sum, (__m512bh)x, (__m512bh)y);
 }
 #elif defined(FOUR_BYTES)
 /* x's are unsigned and y's signed. This is the form that wraps; another saturates. */
@@ -42,16 +49,16 @@ typedef struct {
   bool a_is_signed;
 } strip_form;
 
-WEFT_INLINE words add_products(const strip_form form, words sum, words a, words b) {
+WEFT_INLINE sum_vector add_products(const strip_form form, sum_vector sum, words a, words b) {
   return form.a_is_signed ? dot(sum, b, a) : dot(sum, a, b);
 }
 
 /* What every column's sums start from. Flipping a top bit adds the byte 0x80, as B's are read, so
    A's products with that are taken off. */
 WEFT_INLINE void find_starts(const strip_form form, const weft_sum_job *job, const char *a,
-                             words *starts) {
+                             sum_vector *starts) {
   UNROLLED
-  for (int v = 0; v < form.vectors; v++) starts[v] = (words){0};
+  for (int v = 0; v < form.vectors; v++) starts[v] = (sum_vector){0};
   if (PER_WORD != 4 || !job->b_is_flipped) return;
   for (int64_t k = job->depth; k > 0; k--, a += job->a_depth) {
     UNROLLED
@@ -65,17 +72,18 @@ WEFT_INLINE void find_starts(const strip_form form, const weft_sum_job *job, con
 }
 
 WEFT_INLINE void run_tile(const strip_form form, const int columns, const weft_sum_job *job,
-                          const words *starts, const char *a, const char *b, char *out) {
+                          const sum_vector *starts, const char *a, const char *b, char *out) {
   const int vectors = form.vectors;
-  words sums[MOST_VECTORS * MOST_COLUMNS], column[MOST_VECTORS];
+  sum_vector sums[MOST_VECTORS * MOST_COLUMNS];
+  words column[MOST_VECTORS];
   const int64_t b_column = job->b_column, sum_column = job->sum_column;
   UNROLLED
   for (int i = 0; i < vectors * columns; i++) sums[i] = starts[i % vectors];
   if (WEFT_UNLIKELY(!job->from_zero)) {
     UNROLLED
     for (int i = 0; i < vectors * columns; i++) {
-      sums[i] +=
-          load_words(out + i / vectors * sum_column + (ptrdiff_t)(i % vectors) * VECTOR_BYTES);
+      const char *old = out + i / vectors * sum_column + (ptrdiff_t)(i % vectors) * VECTOR_BYTES;
+      sums[i] = (sum_vector)((words)sums[i] + load_words(old)); /* bf16's start from 0 */
     }
   }
   if (job->depth < 1) __builtin_unreachable();
@@ -94,14 +102,15 @@ WEFT_INLINE void run_tile(const strip_form form, const int columns, const weft_s
   }
   UNROLLED
   for (int i = 0; i < vectors * columns; i++) {
-    store_words(out + i / vectors * sum_column + (ptrdiff_t)(i % vectors) * VECTOR_BYTES, sums[i]);
+    store_words(out + i / vectors * sum_column + (ptrdiff_t)(i % vectors) * VECTOR_BYTES,
+                (words)sums[i]);
   }
 }
 
 WEFT_INLINE void run_strip(const strip_form form, const weft_sum_job job, const char *a,
                            const char *b, char *out) {
   for (int64_t i = 0; i < job.count; i++, a += job.step.a, b += job.step.b, out += job.step.c) {
-    words starts[MOST_VECTORS];
+    sum_vector starts[MOST_VECTORS];
     find_starts(form, &job, a, starts);
     int64_t j = 0;
     /* Eight columns are better as two fours than as a six and a two. */
