@@ -136,6 +136,22 @@ TEST(halves_are_right_at_every_height_and_depth) {
   for_each_type_set("math=float", HALF_TYPES, check_short_halves);
 }
 
+/* The tallest strips at the full depth of a block, in one block of rows and in two. */
+static void check_deep_halves(weft_space *space, type_set types) {
+  static const batch_size sizes[] = {
+      {1, 80, 4, 256}, {2, 65, 3, 205}, {1, 144, 2, 300}, {1, 287, 9, 262}};
+  const layout by_rows = {.speed = {0, 0, 1}}, by_columns = {.speed = {0, 2, 1}};
+  for (int s = 0; s < COUNT_OF(sizes); s++) {
+    check_mixed_batch(space, types, sizes[s], (layout[]){by_rows, by_columns, by_columns},
+                      endings[s % 3][0], endings[s % 3][1]);
+  }
+}
+
+TEST(a_transposed_half_matrix_is_packed_inside_the_workspace) {
+  if (testing_cuda()) skip();
+  for_each_type_set("math=float", HALF_TYPES, check_deep_halves);
+}
+
 /* Only this much work is worth the search. */
 static void check_weighed_tiles(weft_space *space, weft_dtype dtype) {
   for (int turn = 0; turn < 12; turn++) {
@@ -224,6 +240,7 @@ RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
                 cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),
                 cmocka_unit_test(every_tile_is_right_at_every_height),
                 cmocka_unit_test(halves_are_right_at_every_height_and_depth),
+                cmocka_unit_test(a_transposed_half_matrix_is_packed_inside_the_workspace),
                 cmocka_unit_test(matrices_in_registers_stay_inside_the_batch),
                 cmocka_unit_test(spare_lanes_of_registers_raise_no_exception),
                 cmocka_unit_test(registers_take_a_shared_operand),

@@ -4,6 +4,10 @@
 
 #include "core/heap.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 static bool claim(weft_workspace_slot *slot, int64_t bytes) {
   return atomic_load_explicit(&slot->bytes, memory_order_relaxed) >= bytes &&
          !atomic_load_explicit(&slot->busy, memory_order_relaxed) &&
@@ -43,6 +47,10 @@ weft_status weft_workspace_borrow(const char *operation, weft_workspace_pool *po
     }
     free(memory);
   }
+#ifdef __SANITIZE_ADDRESS__ /* a block kept from a larger call would hide an overrun */
+  ASAN_POISON_MEMORY_REGION(slot->memory, (size_t)slot->bytes);
+  ASAN_UNPOISON_MEMORY_REGION(slot->memory, (size_t)bytes);
+#endif
   *workspace = (weft_workspace){slot->memory, slot};
   return WEFT_OK;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backends/host/gemm/converted.h"
+#include "backends/host/gemm/layout.h"
 
 enum {
   BLOCK_SIDE = 144, /* three such blocks of f32 stay in level 2; it is whole tiles and vectors */
@@ -9,8 +10,7 @@ enum {
   LANE_CHUNK = 32,        /* the least of an interleaved batch: a cache line of 16-bit elements */
   LANE_CHUNK_BYTES = 512 << 10,
   TINY_SIDE = 6, /* a dense batch of these is quicker to convert in long runs, with no idle lanes */
-  CROWDED_BYTES = 256,     /* columns a multiple of this apart would share too few cache sets */
-  PACKING_BYTES = 64 << 10 /* the most that the packed path needs for any one block */
+  CROWDED_BYTES = 256 /* columns a multiple of this apart would share too few cache sets */
 };
 
 static int64_t word_bytes(const weft_gemm_method *method) { return dtype_size(method->recipe.sum); }
@@ -130,7 +130,7 @@ int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace) {
   const int64_t sums_begin = end;
   if (sums) end = place(block, &block->sums, of_a, workspace, end);
   block->spare = workspace ? workspace + end : NULL;
-  if (!sums) return end + PACKING_BYTES;
+  if (!sums) return end + weft_gemm_packed_bytes(method);
   return dtype_is_complex(method->recipe.sum) ? end + 3 * (end - sums_begin) : end;
 }
 

@@ -16,8 +16,9 @@ enum {
 };
 
 int64_t weft_gemm_packed_bytes(const weft_gemm_method *method) {
-  const int64_t strip = method->kernels->most_vectors * vector_bytes(method) * method->k.extent;
-  return max_i64(strip, CHUNK_BYTES);
+  const int64_t depth = min_i64(method->k.extent, WEFT_GEMM_DEPTH);
+  const int64_t strip = method->kernels->most_vectors * vector_bytes(method) * depth;
+  return round_up(max_i64(strip, CHUNK_BYTES), WEFT_CACHE_LINE);
 }
 
 /* Eighths of a cycle, as measured on a core that does two FMAs and two loads in each. A step along
