@@ -109,6 +109,19 @@ WEFT_INLINE void multiply_panel(const product_form form, const int columns,
   }
 }
 
+typedef struct {
+  const char *a, *b;
+  char *c;
+  int64_t left; /* columns */
+} product_walk;
+
+WEFT_INLINE void take_panel(const product_form form, const int columns, const product_frame *frame,
+                            product_walk *at, char *wide) {
+  multiply_panel(form, columns, frame, at->a, at->b, at->c, wide);
+  at->b += columns * frame->b_column, at->c += columns * frame->c_column, at->left -= columns;
+  OPAQUE(at->left);
+}
+
 WEFT_INLINE floats repeat_factor(const weft_factor *factor) {
   return (factor->kind == WEFT_FACTOR_REAL ? factor->value.f32[0] : 1) - (floats){0};
 }
@@ -141,20 +154,12 @@ WEFT_INLINE void multiply_matrices(const product_form form, const weft_tile_job 
   const int widest = MOST_SUMS / form.vectors;
   do {
     prefetch_next(form, a, b, c, job->span);
-    const char *b_at = b;
-    char *c_at = c;
-    int64_t left = job->panels;
-    UNROLLED
-    for (int halving = 0; halving <= __builtin_ctz(widest); halving++) {
-      const int columns = widest >> halving;
-      while (left >= columns) {
-        multiply_panel(form, columns, &frame, a, b_at, c_at, wide);
-        b_at += columns * frame.b_column, c_at += columns * frame.c_column, left -= columns;
-        OPAQUE(left);
-        if (halving > 0) break;
-      }
-      if (left == 0) break;
-    }
+    product_walk at = {a, b, c, job->panels};
+    while (at.left >= widest) take_panel(form, widest, &frame, &at, wide);
+    if (widest > 8 && at.left >= 8) take_panel(form, 8, &frame, &at, wide);
+    if (widest > 4 && at.left >= 4) take_panel(form, 4, &frame, &at, wide);
+    if (at.left >= 2) take_panel(form, 2, &frame, &at, wide);
+    if (at.left >= 1) take_panel(form, 1, &frame, &at, wide);
     a += job->step.a, b += job->step.b, c += job->step.c;
   } while (--count != 0);
 }
