@@ -17,10 +17,10 @@ typedef struct {
 } product_form;
 
 typedef struct {
-  word_edge rows, depth; /* of the last vector in a column of A or C, and in one of B */
   floats alpha, beta;
-  bool reads;
+  word_edge rows, depth; /* of the last vector in a column of A or C, and in one of B */
   int64_t k, a_depth, b_column, c_column;
+  bool reads;
 } product_frame;
 
 WEFT_INLINE floats repeat_float(const char *p) {
