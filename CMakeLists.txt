@@ -14,29 +14,31 @@ include(WeftOptions)
 include(WeftHostKernels)
 include(WeftKernels)
 include(WeftFortran)
-set_property(GLOBAL PROPERTY WEFT_FORTRAN_DIR ${PROJECT_SOURCE_DIR}/fortran)
+set_property(GLOBAL PROPERTY WEFT_FORTRAN_DIR ${PROJECT_SOURCE_DIR}/bindings/fortran)
 
-set(weft_host_gemm_sources blocked.c choose.c converted.c converted_layout.c grouped.c
-  grouped_share.c lanes.c layout.c pass.c registers.c scale.c staged.c strided.c strips.c sums.c)
-list(TRANSFORM weft_host_gemm_sources PREPEND backends/host/gemm/)
-
-# All of libweft but CUDA, the list of spaces and the choice of instruction set, which tests replace.
-add_library(weft_objects OBJECT
-  core/allocate.c core/copy_axes.c core/deep_copy.c core/dtype.c core/heap.c core/kokkos_tools.c
-  core/launch.c core/ranks.c core/reserve.c core/watch.c
-  core/launch_check.c core/launch_tree.c core/machine_quota.c core/overlap.c core/scalar.c
-  core/settings.c core/space.c core/space_create.c core/status.c core/view_check.c
-  core/view_transform.c core/view_wrap.c
-  blas/elementwise.c blas/exact_sum.c blas/fold.c blas/map.c blas/operands.c blas/own_kernels.c blas/reductions.c
-  blas/solve.c blas/updates.c
-  blas/gemm.c blas/gemm_bound.c blas/gemm_policy.c
-  blas/gemm_check.c blas/gemm_grouped.c blas/gemm_list_check.c blas/gemm_log.c
-  blas/gemm_normalise.c blas/gemm_order.c blas/gemm_plan.c
-  backends/serial/serial.c
-  backends/host/convert.c backends/host/copy.c
-  ${weft_host_gemm_sources}
-  backends/host/crew.c backends/host/fiber.c backends/host/launch.c backends/host/launch_teams.c
-  backends/host/meeting.c backends/host/stacks.c backends/host/host.c backends/host/workspace.c)
+# All of libweft but its kernels, CUDA, and the lists of spaces and instruction sets, which tests replace.
+add_library(weft_objects OBJECT)
+function(weft_add_sources folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/)
+  target_sources(weft_objects PRIVATE ${ARGN})
+endfunction()
+weft_add_sources(core heap.c reserve.c status.c)
+weft_add_sources(core/launch check.c launch.c tree.c)
+weft_add_sources(core/machine quota.c ranks.c)
+weft_add_sources(core/profiling kokkos_tools.c watch.c)
+weft_add_sources(core/space create.c settings.c space.c)
+weft_add_sources(core/view allocate.c check.c copy_axes.c deep_copy.c dtype.c overlap.c scalar.c transform.c wrap.c)
+weft_add_sources(blas own_kernels.c)
+weft_add_sources(blas/elementwise elementwise.c map.c)
+weft_add_sources(blas/gemm bound.c check.c gemm.c grouped.c list_check.c log.c normalise.c order.c plan.c policy.c)
+weft_add_sources(blas/operands operands.c)
+weft_add_sources(blas/solve solve.c)
+weft_add_sources(blas/vector exact_sum.c fold.c reductions.c updates.c)
+weft_add_sources(backends/host/gemm blocked.c choose.c converted.c converted_layout.c epilogue.c grouped.c
+  grouped_share.c lanes.c layout.c registers.c scale.c slabs.c staged.c strided.c sums.c)
+weft_add_sources(backends/host/runtime convert.c copy.c crew.c fiber.c host.c launch.c launch_teams.c meeting.c
+  stacks.c workspace.c)
+weft_add_sources(backends/serial serial.c)
 weft_internal(weft_objects)
 # Small structs are written a field at a time and read straight back. Pairing those reads into vector
 # loads defeats store forwarding, which is felt in a call that takes tens of nanoseconds.
@@ -49,10 +51,10 @@ if(WEFT_HAS_OPENMP)
   list(APPEND weft_dependencies OpenMP::OpenMP_C)
 endif()
 if(WEFT_HAS_HWLOC)
-  target_sources(weft_objects PRIVATE core/machine_hwloc.c)
+  target_sources(weft_objects PRIVATE core/machine/hwloc.c)
   list(APPEND weft_dependencies Hwloc::hwloc)
 else()
-  target_sources(weft_objects PRIVATE core/machine_libc.c)
+  target_sources(weft_objects PRIVATE core/machine/libc.c)
 endif()
 target_link_libraries(weft_objects PRIVATE ${weft_dependencies})
 
@@ -64,7 +66,7 @@ weft_add_narrow_kernel(weft_generic_objects dot dot_generic 4)
 weft_add_narrow_kernel(weft_generic_objects tensor_model tensor_model_generic 4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   # A fiber switch would break a shadow stack, so the library must not claim to support one.
-  set_source_files_properties(backends/host/fiber.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
+  set_source_files_properties(backends/host/runtime/fiber.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
   weft_add_host_kernels(avx2 OPTIONS -mavx2 -mfma -mf16c WIDENING f16)
   weft_add_host_kernels(avx512 OPTIONS -mavx512f NARROWER avx512_half)
   weft_add_host_kernels(avx512_half OPTIONS -mavx512vl -mfma)
@@ -95,18 +97,18 @@ list(TRANSFORM weft_own_kernels PREPEND ${PROJECT_SOURCE_DIR}/blas/kernels/)
 list(TRANSFORM weft_own_kernels APPEND .h OUTPUT_VARIABLE weft_kernel_headers)
 list(TRANSFORM weft_own_kernels APPEND .c)
 list(APPEND weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
-add_library(weft_own_kernels OBJECT ${weft_own_kernels} blas/kernels/strip_host.c)
+add_library(weft_own_kernels OBJECT ${weft_own_kernels} backends/host/elementwise/strip.c)
 weft_internal(weft_own_kernels)
 target_compile_options(weft_own_kernels PRIVATE ${WEFT_KERNEL_OPTIONS})
 set_property(SOURCE blas/kernels/fold.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_property(SOURCE blas/kernels/fold.c blas/kernels/solve.c blas/kernels/update.c
-  blas/kernels/strip_host.c backends/host/vectors/vectors.c APPEND PROPERTY COMPILE_OPTIONS ${weft_true_exceptions})
+  backends/host/elementwise/strip.c backends/host/vectors/vectors.c APPEND PROPERTY COMPILE_OPTIONS ${weft_true_exceptions})
 # The elementwise functions' flags are dropped, so a selection between two results may compute both.
 set_source_files_properties(blas/kernels/arithmetic.c blas/kernels/functions.c
   PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 list(APPEND weft_generic_objects $<TARGET_OBJECTS:weft_own_kernels>)
 
-add_library(weft_isa OBJECT backends/host/isa.c)
+add_library(weft_isa OBJECT backends/host/isa/isa.c)
 weft_internal(weft_isa)
 
 set(weft_all_objects $<TARGET_OBJECTS:weft_objects> $<TARGET_OBJECTS:weft_isa>
@@ -132,9 +134,9 @@ if(WEFT_HAS_CUDA)
 endif()
 
 # It reads the environment by the same table, but goes on past a bad value.
-add_library(weft_cblas blas/cblas/arguments.c blas/cblas/gemm.c blas/cblas/level1.c
-  blas/cblas/level2.c blas/cblas/names.c blas/cblas/neighbours.c blas/cblas/space.c
-  core/settings.c)
+add_library(weft_cblas bindings/cblas/arguments.c bindings/cblas/gemm.c bindings/cblas/level1.c
+  bindings/cblas/level2.c bindings/cblas/names.c bindings/cblas/neighbours.c bindings/cblas/space.c
+  core/space/settings.c)
 weft_internal(weft_cblas)
 weft_product(weft_cblas cblas)
 target_compile_definitions(weft_cblas PRIVATE WEFT_CBLAS_ALONE)

@@ -1,5 +1,5 @@
 /* The spaces that this build has. */
-#include "core/watch.h"
+#include "core/profiling/watch.h"
 
 extern const weft_backend weft_serial_backend;
 extern const weft_backend weft_openmp_backend;

@@ -1,6 +1,6 @@
 #include "blas/own_kernels.h"
 
-#include "blas/kernels/slots.h"
+#include "blas/operands/loops.h"
 
 #define FOR_HOST(name) name##_for_host,
 

@@ -3,7 +3,7 @@
 #ifndef WEFT_BLAS_OWN_KERNELS_H
 #define WEFT_BLAS_OWN_KERNELS_H
 
-#include "core/space.h"
+#include "core/space/space.h"
 
 /* A family's kernels are in the order of their types: f32, f64, cf32, cf64, or by size. */
 #define WEFT_OF_FOUR_TYPES(each, name) \

@@ -11,7 +11,7 @@ configure_file(cmake/WeftConfig.cmake.in WeftConfig.cmake @ONLY)
 write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/WeftConfig.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
   cmake/FindHwloc.cmake cmake/WeftFortran.cmake cmake/WeftKernels.cmake DESTINATION ${weft_package_dir})
-install(DIRECTORY fortran DESTINATION ${weft_package_dir})
+install(DIRECTORY bindings/fortran DESTINATION ${weft_package_dir})
 
 file(RELATIVE_PATH weft_pc_include
   ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -1,8 +1,9 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+include_directories(${PROJECT_SOURCE_DIR})
 
-add_executable(weft-demo demo.c ceiling.c)
+add_executable(weft-demo suites/demo.c suites/ceiling.c)
 target_link_libraries(weft-demo PRIVATE Weft::weft m)
-set_source_files_properties(ceiling.c PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
+set_source_files_properties(suites/ceiling.c PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
 
 if(NOT WEFT_ENABLE_PERF_TESTS)
   return()
@@ -13,30 +14,30 @@ set(CMAKE_CXX_STANDARD 17)
 find_package(benchmark REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C CXX)
 
-add_library(weft_race_report OBJECT race_report.cpp peer_libraries.cpp)
+add_library(weft_race_report OBJECT reporting/race_report.cpp peers/libraries.cpp)
 target_link_libraries(weft_race_report PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
 target_link_options(weft_race_report INTERFACE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)
 
-add_executable(weft-ceiling-bench ceiling_bench.cpp ceiling.c)
+add_executable(weft-ceiling-bench suites/ceiling_bench.cpp suites/ceiling.c)
 target_link_libraries(weft-ceiling-bench PRIVATE Weft::weft benchmark::benchmark)
 
 add_executable(weft-policy-bench ../examples/precision_policies.c)
 target_link_libraries(weft-policy-bench PRIVATE Weft::weft m)
 
-add_executable(weft-call-bench call_bench.cpp)
+add_executable(weft-call-bench suites/call_bench.cpp)
 target_link_libraries(weft-call-bench PRIVATE Weft::cblas benchmark::benchmark)
 
 # The tests link these objects to the CUDA simulator too.
-add_library(weft_gemm_cases OBJECT gemm_by_weft.cpp gemm_case.cpp gemm_operands.cpp)
+add_library(weft_gemm_cases OBJECT suites/gemm_by_weft.cpp suites/gemm_case.cpp suites/gemm_operands.cpp)
 target_include_directories(weft_gemm_cases PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(weft_gemm_cases PUBLIC OpenMP::OpenMP_CXX)
-add_library(weft_gpu_sweep OBJECT gpu_sweep.cpp)
+add_library(weft_gpu_sweep OBJECT suites/gpu_sweep.cpp)
 target_link_libraries(weft_gpu_sweep PUBLIC weft_gemm_cases)
-add_library(weft_gemm_bench OBJECT gemm_bench.cpp peer_blas.cpp peer_libxsmm.cpp peer_mkl_compact.cpp
-  peer_onednn.cpp)
+add_library(weft_gemm_bench OBJECT suites/gemm_bench.cpp peers/blas.cpp peers/libxsmm.cpp peers/mkl_compact.cpp
+  peers/onednn.cpp)
 target_link_libraries(weft_gemm_bench PUBLIC weft_gemm_cases benchmark::benchmark ${CMAKE_DL_LIBS})
 if(WEFT_HAS_CUDA AND TARGET CUDA::cublas)
-  target_sources(weft_gemm_bench PRIVATE peer_cublas.cpp)
+  target_sources(weft_gemm_bench PRIVATE peers/cublas.cpp)
   target_compile_definitions(weft_gemm_bench PRIVATE WEFT_HAS_CUBLAS=1)
   target_include_directories(weft_gemm_bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
@@ -44,25 +45,25 @@ add_executable(weft-gemm-bench)
 target_link_libraries(weft-gemm-bench PRIVATE weft_gemm_bench weft_gemm_cases Weft::weft weft_race_report)
 
 foreach(suite elementwise blas grouped)
-  add_executable(weft-${suite}-bench ${suite}_bench.cpp)
+  add_executable(weft-${suite}-bench suites/${suite}_bench.cpp)
   target_link_libraries(weft-${suite}-bench PRIVATE Weft::weft weft_race_report)
 endforeach()
-target_sources(weft-blas-bench PRIVATE blas_routines.cpp)
+target_sources(weft-blas-bench PRIVATE suites/blas_routines.cpp)
 
-add_library(weft_kernel_by_weft STATIC kernel_by_weft.c)
-weft_add_kernels(weft_kernel_by_weft kernels.h)
+add_library(weft_kernel_by_weft STATIC suites/kernel_by_weft.c)
+weft_add_kernels(weft_kernel_by_weft suites/kernels.h)
 
-add_executable(weft-kernel-bench kernel_bench.cpp kernel_by_hand.c)
+add_executable(weft-kernel-bench suites/kernel_bench.cpp peers/kernel_by_hand.c)
 target_link_libraries(weft-kernel-bench PRIVATE
   weft_kernel_by_weft Weft::weft weft_race_report OpenMP::OpenMP_C)
-set_source_files_properties(kernel_by_hand.c PROPERTIES
+set_source_files_properties(peers/kernel_by_hand.c PROPERTIES
   COMPILE_OPTIONS "-O3;-march=native;-falign-loops=32;-ffp-contract=fast;-fno-strict-aliasing")
 
 if(WEFT_HAS_CUDA)
-  add_executable(weft-gpu-bench gpu_bench.cpp)
+  add_executable(weft-gpu-bench suites/gpu_bench.cpp)
   target_compile_definitions(weft-gpu-bench PRIVATE WEFT_HAS_CUB=1)
   target_link_libraries(weft-gpu-bench PRIVATE weft_kernel_by_weft Weft::weft weft_race_report)
-  weft_add_nvcc_command(weft-gpu-bench ${CMAKE_CURRENT_SOURCE_DIR}/peer_cub.cu)
+  weft_add_nvcc_command(weft-gpu-bench ${CMAKE_CURRENT_SOURCE_DIR}/peers/cub.cu)
 
   add_executable(weft-gpu-sweep)
   target_link_libraries(weft-gpu-sweep PRIVATE weft_gpu_sweep weft_gemm_cases Weft::weft)

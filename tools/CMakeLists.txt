@@ -1,7 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # It lists the settings from the library's own table.
-add_executable(weft-info info/main.c info/machine.c info/variables.c ../core/settings.c)
+add_executable(weft-info info/main.c info/machine.c info/variables.c ../core/space/settings.c)
 weft_internal(weft-info)
 target_compile_definitions(weft-info PRIVATE WEFT_HAS_HWLOC=$<BOOL:${WEFT_HAS_HWLOC}>)
 target_link_libraries(weft-info PRIVATE Weft::weft $<$<BOOL:${WEFT_HAS_HWLOC}>:Hwloc::hwloc>)

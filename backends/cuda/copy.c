@@ -4,9 +4,9 @@
 
 #include "backends/cuda/copy_kernel.h"
 #include "backends/cuda/queue.h"
-#include "backends/host/copy.h"
+#include "backends/host/runtime/copy.h"
 #include "core/heap.h"
-#include "core/view.h"
+#include "core/view/view.h"
 
 typedef struct {
   const char *operation;

@@ -4,8 +4,8 @@
 
 #include <weft/kernel.h>
 
-#include "core/convert.h"
-#include "core/copy_axes.h"
+#include "core/view/convert.h"
+#include "core/view/copy_axes.h"
 
 typedef struct {
   weft_dtype dtype;

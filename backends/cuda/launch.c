@@ -1,5 +1,5 @@
 /* Laying a kernel's pass over blocks and threads. */
-#include "core/launch.h"
+#include "core/launch/launch.h"
 
 #include "backends/cuda/queue.h"
 

@@ -7,7 +7,7 @@
 
 #include "backends/cuda/queue.h"
 #include "core/heap.h"
-#include "core/view.h"
+#include "core/view/view.h"
 
 /* The zeros are waited for, because the memory may next be used on another stream. */
 static cudaError_t allocate_on_device(weft_cuda_queue *queue, size_t bytes, void **data) {

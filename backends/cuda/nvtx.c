@@ -2,7 +2,7 @@
    itself. */
 #include <nvtx3/nvToolsExt.h>
 
-#include "core/watch.h"
+#include "core/profiling/watch.h"
 
 static void push(const char *label) { nvtxRangePushA(label); }
 static void pop(void) { nvtxRangePop(); }

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "core/heap.h"
-#include "core/launch.h"
-#include "core/ranks.h"
+#include "core/launch/launch.h"
+#include "core/machine/ranks.h"
 
 /* Workspace that the pool keeps over a wait. Below this, calls never go back to the system. */
 static const uint64_t kept_workspace_bytes = UINT64_C(64) << 20;

@@ -6,7 +6,7 @@
 #include <pthread.h>
 
 #include "backends/cuda/gemm/job.h"
-#include "core/space.h"
+#include "core/space/space.h"
 
 struct CUctx_st;
 typedef struct CUctx_st *weft_cuda_context;

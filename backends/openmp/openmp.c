@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "backends/host/host.h"
+#include "backends/host/runtime/host.h"
 #include "core/float_state.h"
 
 /* A child inherits libgomp's record of its threads but not the threads, and would wait for them for

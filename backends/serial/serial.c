@@ -1,5 +1,5 @@
 /* The serial space: the host back end on the calling thread alone. */
-#include "backends/host/host.h"
+#include "backends/host/runtime/host.h"
 
 static weft_status open_serial(const char *operation, weft_space *space,
                                const weft_origin *origin) {

@@ -1,5 +1,5 @@
 #define WEFT_WANTS_AVX512
-#include "blas/kernels/arithmetic.h"
+#include "blas/elementwise/kernels/arithmetic.h"
 
 #include "blas/own_kernels.h"
 

@@ -1,4 +1,4 @@
-#include "blas/kernels/exact.h"
+#include "blas/vector/kernels/exact.h"
 
 #include "blas/own_kernels.h"
 

@@ -1,4 +1,4 @@
-#include "blas/kernels/fold.h"
+#include "blas/vector/kernels/fold.h"
 
 #include "blas/own_kernels.h"
 

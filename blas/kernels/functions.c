@@ -1,5 +1,5 @@
 #define WEFT_WANTS_AVX512
-#include "blas/kernels/functions.h"
+#include "blas/elementwise/kernels/functions.h"
 
 #include "blas/own_kernels.h"
 

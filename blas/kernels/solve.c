@@ -1,4 +1,4 @@
-#include "blas/kernels/solve.h"
+#include "blas/solve/kernels/solve.h"
 
 #include "blas/own_kernels.h"
 

@@ -1,4 +1,4 @@
-#include "blas/kernels/update.h"
+#include "blas/elementwise/kernels/update.h"
 
 #include "blas/own_kernels.h"
 

@@ -15,7 +15,7 @@
 #include <weft/kernel/atomic.h>
 #include <weft/kernel/blas.h>
 #include <weft/kernel/complex_trigonometry.h>
-#include <weft/kernel/define.h>
+#include <weft/kernel/detail/define.h>
 #include <weft/kernel/half.h>
 #include <weft/kernel/minmax.h>
 #include <weft/kernel/packed.h>

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <weft/weft.h>
 
-#include "core/settings.h"
+#include "core/space/settings.h"
 #include "tools/info/info.h"
 
 static const char usage[] =

@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "core/settings.h"
+#include "core/space/settings.h"
 #include "tools/info/info.h"
 
 enum { LONGEST_NAME = 64, MOST_SLIPS = 4 };

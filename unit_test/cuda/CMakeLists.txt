@@ -63,7 +63,7 @@ if(TARGET weft_simulated)
 
   # The GPU benchmarks check their results, so this shows that they are ready to run.
   if(WEFT_ENABLE_PERF_TESTS)
-    set(folder ${PROJECT_SOURCE_DIR}/perf_test)
+    set(folder ${PROJECT_SOURCE_DIR}/perf_test/suites)
     add_executable(simulated_gpu_bench ${folder}/gpu_bench.cpp ${folder}/kernel_by_weft.c)
     target_link_libraries(simulated_gpu_bench PRIVATE weft_test_support weft_simulated weft_race_report)
     weft_add_simulated_kernels(simulated_gpu_bench ${folder}/kernels.h)

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/scalar.h"
+#include "core/view/scalar.h"
 #include "support/pinning.h"
 
 #ifdef WEFT_CUDA_IS_SIMULATED

@@ -8,7 +8,7 @@
 #include "state.hpp"
 
 extern "C" {
-#include "backends/host/crew.h"
+#include "backends/host/runtime/crew.h"
 }
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;

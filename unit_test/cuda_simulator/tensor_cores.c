@@ -4,7 +4,7 @@
 
 #include <weft/kernel/half.h>
 
-#include "backends/host/narrow_kernels.h"
+#include "backends/host/narrow/kernels.h"
 
 enum { ROWS = 16, COLUMNS = 8, MOST_DEPTH = 32 };
 

@@ -9,7 +9,7 @@ trap 'rm -rf "$PWD"' EXIT
 
 # results <compiler> <flag>...   The flags do not reach the linker, which would flush subnormals.
 results() {
-  "$@" -Wall -Wextra -Werror -I"$source/include" -c "$source/unit_test/elementwise/under_flags.c"
+  "$@" -Wall -Wextra -Werror -I"$source/include" -c "$source/unit_test/blas/elementwise/under_flags.c"
   "$1" under_flags.o -L"$libdir" -lweft -lm -o under_flags
   LD_LIBRARY_PATH=$libdir ./under_flags
 }

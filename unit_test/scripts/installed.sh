@@ -47,7 +47,7 @@ if [ -e examples/global_sum ]; then
 fi
 
 echo "Kernels in libraries, under a path with a space, and again after an edit"
-cp -r "$source/unit_test/outside_project" "my project"
+cp -r "$source/unit_test/packaging/outside_project" "my project"
 cmake -S "my project" -B "my build" -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_BUILD_TYPE=Release \
   -DCMAKE_C_COMPILER="$cc" -DWEFT_CUDA_ARCHITECTURES=90 >/dev/null
 cmake --build "my build" >/dev/null
@@ -82,7 +82,7 @@ fortran=$(grep -v _batch <<<"$declared" | sed -E 's/^cblas_//; s/(_sub)?$/_/')
 diff <(exports libweft_cblas.so | sort) <(sort <<<"$declared"$'\n'"$fortran")
 
 echo "A policy for the standard names, from the environment"
-"$cc" -ffast-math "$source/unit_test/rounds_by_policy.c" "${flags[@]}" -l:libblas.so.3 -o unchanged
+"$cc" -ffast-math "$source/unit_test/bindings/cblas/rounds_by_policy.c" "${flags[@]}" -l:libblas.so.3 -o unchanged
 preloaded() { LD_PRELOAD=$libdir/libweft_cblas.so env "$@" ./unchanged 2>&1; }
 [[ $(preloaded) == "0x1.001p+0 "* ]]
 [[ $(preloaded WEFT_PRECISION=TF32) == "0x1p+0 "* ]]
@@ -91,6 +91,6 @@ preloaded() { LD_PRELOAD=$libdir/libweft_cblas.so env "$@" ./unchanged 2>&1; }
 echo "Beside the system's BLAS, in both orders"
 for order in "-lweft_cblas -l:libblas.so.3" "-l:libblas.so.3 -lweft_cblas"; do
   # shellcheck disable=SC2086 # two words
-  "$cc" "$source/unit_test/beside_blas.c" "${flags[@]}" $order -o beside
+  "$cc" "$source/unit_test/bindings/cblas/beside_blas.c" "${flags[@]}" $order -o beside
   LD_LIBRARY_PATH=$libdir ./beside
 done

@@ -31,9 +31,9 @@ done
 
 [ -n "$fc" ] || exit 0
 blocks fortran "$source/docs/fortran.md" | grep -v '^@' >page.f90
-"$fc" -c -Wall -Wextra -Werror -I"$source/include" "$source/fortran/weft_array.c"
-module=("$source"/fortran/weft{_binding,}.f90 weft_array.o)
+"$fc" -c -Wall -Wextra -Werror -I"$source/include" "$source/bindings/fortran/weft_array.c"
+module=("$source"/bindings/fortran/weft{_binding,}.f90 weft_array.o)
 "$fc" -std=f2018 -Wall -Werror "${module[@]}" page.f90 -L"$libdir" -lweft -o page
 LD_LIBRARY_PATH=$libdir ./page
-"$fc" -std=f2018 -fcheck=all "${module[@]}" "$source/unit_test/arrays.f90" -L"$libdir" -lweft -o arrays
+"$fc" -std=f2018 -fcheck=all "${module[@]}" "$source/unit_test/bindings/fortran/arrays.f90" -L"$libdir" -lweft -o arrays
 LD_LIBRARY_PATH=$libdir ./arrays

@@ -3,7 +3,7 @@
 # usage: neighbours.sh <source folder> <libweft_cblas.so> <C compiler> <folder of the reference BLAS>
 set -euo pipefail
 source=$1 library=$2 cc=$3 reference=$4
-here=$source/unit_test/neighbours
+here=$source/unit_test/bindings/cblas/neighbours
 cd "$(mktemp -d)"
 trap 'rm -rf "$PWD"' EXIT
 export LD_LIBRARY_PATH=$PWD:$reference:$reference/../lapack:${library%/*}

@@ -9,12 +9,12 @@ trap 'rm -rf "$PWD"' EXIT
 
 # A repository of its own, so that changes which are not yet committed are tried too.
 mkdir weft
-cp -r "$source"/{CMakeLists.txt,LICENSE,backends,blas,cmake,core,examples,fortran,include,tools} weft
+cp -r "$source"/{CMakeLists.txt,LICENSE,backends,bindings,blas,cmake,core,examples,include,tools} weft
 git -C weft init -q -b main
 git -C weft add .
 git -C weft -c user.name=test -c user.email=test@localhost commit -qm test
 
-cmake -S "$source/unit_test/fetching_project" -B build -DCMAKE_C_COMPILER="$cc" -DWEFT_URL="file://$PWD/weft" \
+cmake -S "$source/unit_test/packaging/fetching_project" -B build -DCMAKE_C_COMPILER="$cc" -DWEFT_URL="file://$PWD/weft" \
   -DBUILD_SHARED_LIBS=OFF -DWEFT_ENABLE_{CUDA,OPENMP,HWLOC}=OFF -DWEFT_WARNINGS_AS_ERRORS=ON >/dev/null
 cmake --build build >/dev/null
 build/first_batch
@@ -23,7 +23,7 @@ build/conjugate_gradient 20
 cmake --install build --prefix first >/dev/null
 mv first prefix
 prefix/bin/weft-info | grep -x 'Spaces: serial'
-cmake -S "$source/unit_test/outside_project" -B outside -DCMAKE_PREFIX_PATH="$PWD/prefix" \
+cmake -S "$source/unit_test/packaging/outside_project" -B outside -DCMAKE_PREFIX_PATH="$PWD/prefix" \
   -DCMAKE_BUILD_TYPE=Release >/dev/null
 cmake --build outside >/dev/null
 outside/outside
@@ -34,7 +34,7 @@ export PKG_CONFIG_PATH
 ./by_hand
 
 # Which exceptions are raised depends on the compiler, too.
-for suite in gemm_exceptions blas/exceptions; do
+for suite in blas/{gemm,vector}/exceptions; do
   # shellcheck disable=SC2046 # several words
   "$cc" -D_GNU_SOURCE -I"$source/unit_test" "$source/unit_test/$suite.c" "$support" -o suite \
     $(pkg-config --cflags --libs weft cmocka) -lm

@@ -10,7 +10,7 @@
 #include <cuda_runtime_api.h>
 #include <weft/scalar.h>
 
-#include "blas/gemm_recipe.h"
+#include "blas/gemm/recipe.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,7 +1,7 @@
 /* Readying, launching and describing a method. */
 #include "backends/cuda/gemm/method.h"
 
-#include "core/scalar.h"
+#include "core/view/scalar.h"
 
 enum {
   USUAL_SHARED_BYTES = 46 << 10, /* which any kernel may have without asking */

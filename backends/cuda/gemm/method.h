@@ -4,7 +4,7 @@
 
 #include "backends/cuda/gemm/job.h"
 #include "backends/cuda/queue.h"
-#include "blas/gemm_backend.h"
+#include "blas/gemm/backend.h"
 
 /* A product in cuBLAS's terms. Sizes are in elements. */
 typedef struct {

@@ -7,7 +7,7 @@
 #ifndef WEFT_BACKENDS_HOST_GEMM_KERNELS_H
 #define WEFT_BACKENDS_HOST_GEMM_KERNELS_H
 
-#include "blas/gemm_backend.h"
+#include "blas/gemm/backend.h"
 
 enum {
   WEFT_TILE_VECTORS = 5,

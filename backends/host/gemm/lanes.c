@@ -1,6 +1,6 @@
 /* The interleaved path, in which each lane of a vector is a matrix. */
 #include "backends/host/gemm/method.h"
-#include "core/copy_axes.h"
+#include "core/view/copy_axes.h"
 
 /* Copies `count` interleaved matrices of `rows` x `columns` to `to`, with their elements `run`
    bytes apart in column-major order. */

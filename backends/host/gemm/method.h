@@ -4,7 +4,7 @@
 #define WEFT_BACKENDS_HOST_GEMM_METHOD_H
 
 #include "backends/host/gemm/kernels.h"
-#include "backends/host/host.h"
+#include "backends/host/runtime/host.h"
 #include "core/float_state.h"
 
 /* `count` pieces of `size`, then `rest` more of size - 1. Even pieces avoid a last one so thin that

@@ -1,5 +1,5 @@
 /* A C whose vectors are not contiguous, copied through the workspace. */
-#include "backends/host/copy.h"
+#include "backends/host/runtime/copy.h"
 #include "backends/host/gemm/method.h"
 
 static void run_staged(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <weft/kernel/half.h>
 
-#include "backends/host/narrow_kernels.h"
+#include "backends/host/narrow/kernels.h"
 #include "backends/host/simd/hints.h"
 
 #if WORD_LANES > 4

@@ -14,7 +14,7 @@
 
 typedef real vec __attribute__((vector_size(VEC_BYTES)));
 
-#include "backends/host/simd/narrow.h"
+#include "backends/host/simd/lanewise.h"
 
 /* x * y + z. Fused where the CPU has that; here it may not, so the product is rounded. */
 #ifndef VEC_HAS_OWN_FMA

@@ -18,7 +18,7 @@ typedef float64x2_t vec;
 WEFT_INLINE vec vec_fma(vec x, vec y, vec z) { return vfmaq_f64(z, x, y); }
 #endif
 
-#include "backends/host/simd/narrow.h"
+#include "backends/host/simd/lanewise.h"
 
 typedef uint8x16_t vec_index;
 WEFT_INLINE vec_index vec_make_index(const uint8_t *words, int offset) {

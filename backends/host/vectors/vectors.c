@@ -2,9 +2,9 @@
    REAL_BYTES and PART_COUNT, and SIMD_HEADER with the NAME of the function. */
 #include "backends/host/vectors/vectors.h"
 
-#include "blas/kernels/fold_job.h"
-#include "blas/kernels/solve_job.h"
-#include "blas/kernels/strip.h"
+#include "blas/vector/kernels/chunks.h"
+#include "blas/solve/backend.h"
+#include "blas/elementwise/kernels/strip.h"
 
 #define PARTS PART_COUNT
 #include "backends/host/simd/elements.h"

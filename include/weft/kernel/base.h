@@ -7,8 +7,8 @@
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
-#include <weft/kernel/abi.h>
-#include <weft/kernel/float_flags.h>
+#include <weft/kernel/detail/abi.h>
+#include <weft/kernel/detail/float_flags.h>
 
 /* A function that kernels may call. It is always inlined, so it cannot be recursive. A
    WEFT_SIDE_FN is for a rare path: it is never inlined, and on the host it has no vectors.

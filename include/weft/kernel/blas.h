@@ -91,15 +91,15 @@ WEFT_COMPLEX_STEPS(weft_cf64, weft_f64)
 
 #define WEFT_T float
 #define WEFT_OF_T(name) weft_f32_##name
-#include <weft/kernel/blas.inc>
+#include <weft/kernel/detail/blas.inc>
 #define WEFT_T double
 #define WEFT_OF_T(name) weft_f64_##name
-#include <weft/kernel/blas.inc>
+#include <weft/kernel/detail/blas.inc>
 #define WEFT_T weft_cf32
 #define WEFT_OF_T(name) weft_cf32_##name
-#include <weft/kernel/blas.inc>
+#include <weft/kernel/detail/blas.inc>
 #define WEFT_T weft_cf64
 #define WEFT_OF_T(name) weft_cf64_##name
-#include <weft/kernel/blas.inc>
+#include <weft/kernel/detail/blas.inc>
 
 #endif

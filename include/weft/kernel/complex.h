@@ -12,7 +12,7 @@
 
 #include <weft/kernel/real.h>
 #include <weft/kernel/reducer.h>
-#include <weft/kernel/strict_begin.h>
+#include <weft/kernel/detail/strict_begin.h>
 
 WEFT_FN weft_cf64 weft_cf64_from_cf32(weft_cf32 z) { return weft_cf64_of(z.re, z.im); }
 
@@ -213,6 +213,6 @@ WEFT_FN float weft_cf32_abs(weft_cf32 z) {
   return (float)weft_either_cabs(weft_cf64_from_cf32(z), true);
 }
 
-#include <weft/kernel/strict_end.h>
+#include <weft/kernel/detail/strict_end.h>
 
 #endif

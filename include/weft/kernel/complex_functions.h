@@ -10,7 +10,7 @@
 #define WEFT_KERNEL_COMPLEX_FUNCTIONS_H
 
 #include <weft/kernel/complex.h>
-#include <weft/kernel/strict_begin.h>
+#include <weft/kernel/detail/strict_begin.h>
 
 WEFT_FN bool weft_quick_carg(weft_cf64 z, bool single, double *angle) {
   return weft_quick_atan2(z.im, z.re, single, angle);
@@ -212,6 +212,6 @@ WEFT_FN weft_cf32 weft_cf32_pow(weft_cf32 z, weft_cf32 w) {
   return weft_cf32_from_cf64(weft_cf64_pow(weft_cf64_from_cf32(z), weft_cf64_from_cf32(w)));
 }
 
-#include <weft/kernel/strict_end.h>
+#include <weft/kernel/detail/strict_end.h>
 
 #endif

@@ -9,7 +9,7 @@
 #define WEFT_KERNEL_COMPLEX_TRIGONOMETRY_H
 
 #include <weft/kernel/complex_functions.h>
-#include <weft/kernel/strict_begin.h>
+#include <weft/kernel/detail/strict_begin.h>
 
 /* cosh(z), or if `odd` sinh(z). */
 WEFT_FN weft_cf64 weft_hyperbolic(weft_cf64 z, bool odd) {
@@ -156,6 +156,6 @@ WEFT_BY_CF64(asinh)
 WEFT_BY_CF64(acosh)
 WEFT_BY_CF64(atanh)
 
-#include <weft/kernel/strict_end.h>
+#include <weft/kernel/detail/strict_end.h>
 
 #endif

@@ -10,8 +10,8 @@
 #ifndef WEFT_KERNEL_REAL_H
 #define WEFT_KERNEL_REAL_H
 
-#include <weft/kernel/side_paths.h>
-#include <weft/kernel/strict_begin.h>
+#include <weft/kernel/detail/side_paths.h>
+#include <weft/kernel/detail/strict_begin.h>
 
 /* A function with a quick form has no branch in that, and it returns whether its answer stands. If
    not, the careful form gives one. The library runs the first on whole vectors. */
@@ -175,6 +175,6 @@ WEFT_BY_DOUBLE(asinh)
 WEFT_BY_DOUBLE(acosh)
 WEFT_BY_DOUBLE(atanh)
 
-#include <weft/kernel/strict_end.h>
+#include <weft/kernel/detail/strict_end.h>
 
 #endif

@@ -156,9 +156,9 @@ WEFT_FN uint32_t weft_warp_lanes(weft_team team) {
 }
 
 #ifdef WEFT_DEVICE_PASS
-#include <weft/kernel/cuda_nested.h>
+#include <weft/kernel/detail/cuda_nested.h>
 #else
-#include <weft/kernel/host_team.h>
+#include <weft/kernel/detail/host_team.h>
 #endif
 
 /* A team of one would run any nest, and get an answer that no larger team does. */

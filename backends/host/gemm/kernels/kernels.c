@@ -8,7 +8,7 @@
    ../kernels.h is the contract. */
 #include <string.h>
 
-#include "backends/host/copy.h"
+#include "backends/host/runtime/copy.h"
 #include "backends/host/gemm/kernels.h"
 #include "backends/host/simd/elements.h"
 

@@ -4,7 +4,7 @@
 
 #include <weft/kernel/half.h>
 // This one needs that before it.
-#include <weft/kernel/cuda_ptx.h>
+#include <weft/kernel/detail/cuda_ptx.h>
 
 #include "cuda_simulator/instructions.hpp"
 

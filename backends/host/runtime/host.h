@@ -1,0 +1,103 @@
+/* What the serial and OpenMP spaces share: everything but starting threads. */
+#ifndef WEFT_BACKENDS_HOST_RUNTIME_HOST_H
+#define WEFT_BACKENDS_HOST_RUNTIME_HOST_H
+
+#include "backends/host/narrow/kernels.h"
+#include "backends/host/runtime/workspace.h"
+#include "core/machine/machine.h"
+#include "core/space/space.h"
+
+typedef struct weft_host weft_host;
+typedef void (*weft_host_task)(void *context, int part);
+
+typedef struct {
+  /* The most threads that a call may use at this moment. */
+  int (*limit)(const weft_host *host);
+  /* Equal to `for (part = 0; part < parts; part++) task(context, part);` but on threads, part p on
+     thread p where it can be. `parts` is within the limit. Tasks never wait for each other. */
+  void (*run)(const weft_host *host, int parts, weft_host_task task, void *context);
+} weft_host_team;
+
+struct weft_host {
+  const weft_settings *settings;
+  int threads;
+  int first_place, places; /* it is part of a space with `places` threads, from this one on */
+  int variant;             /* which of a kernel's host entries to call */
+  double grain;            /* the least work, in cycles, that is worth waking a thread for */
+  weft_caches caches;
+  const struct weft_gemm_kernels *const *kernels; /* by dtype, from WEFT_F32 */
+  weft_narrow_set narrow;
+  const weft_host_team *team; /* NULL where there is only one thread */
+  weft_binding *binding;      /* may be NULL */
+  weft_workspace_pool pool;
+};
+
+/* Needs num_threads resolved. */
+weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
+                           const weft_host_team *team);
+
+/* Resolves WEFT_ISA_AUTO, and finds that instruction set's kernels. `fused` asks for portable
+   ones with the others' bits, at any cost. */
+weft_status weft_host_select_isa(const char *operation, int *isa, bool fused,
+                                 const struct weft_gemm_kernels *const **kernels);
+
+/* The threads to use for work of about this many cycles. */
+static inline int weft_host_threads_for(const weft_host *host, double cycles) {
+  if (cycles < 2 * host->grain) return 1;
+  return cycles < host->threads * host->grain ? (int)(cycles / host->grain) : host->threads;
+}
+
+/* As many of those as this call may have. */
+static inline int weft_host_threads_now(const weft_host *host, int wanted) {
+  return wanted == 1 ? 1 : (int)min_i64(wanted, host->team->limit(host));
+}
+
+/* For this many of a kernel's indices, chunks or teams. If their cost is not known, every thread
+   that can have one gets one. */
+static inline int weft_host_threads_of(const weft_host *host, const weft_kernel *kernel,
+                                       int64_t count) {
+  const int worth = kernel->cycles > 0 ? weft_host_threads_for(host, kernel->cycles * (double)count)
+                                       : host->threads;
+  return weft_host_threads_now(host, (int)min_i64(count, worth));
+}
+
+static inline void weft_host_parallel(const weft_host *host, int parts, weft_host_task task,
+                                      void *context) {
+  if (parts == 1) {
+    task(context, 0);
+  } else {
+    host->team->run(host, parts, task, context);
+  }
+}
+
+weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, const void *arguments,
+                                weft_pass *pass);
+
+/* The rest of weft_backend. */
+void weft_host_close(weft_space *space);
+weft_status weft_host_fence(const char *operation, weft_space *space);
+weft_status weft_host_allocate(const char *operation, weft_space *space, const char *label,
+                               weft_memory memory, int64_t bytes, void **data, void **owner);
+void weft_host_release(weft_memory memory, void *data, void *owner);
+weft_status weft_host_borrow(const char *operation, weft_space *space, int64_t bytes,
+                             weft_loan *loan);
+void weft_host_give_back(weft_space *space, weft_loan loan);
+weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, const void *arguments,
+                               weft_pass *pass);
+weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,
+                           const weft_view *src);
+weft_host_entry weft_host_vector_version(const weft_space *space, int which, const void *arguments);
+extern const struct weft_gemm_backend weft_host_gemm;
+
+enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
+
+#define WEFT_HOST_BACKEND(space_kind, open_function)                                              \
+  {                                                                                               \
+    .kind = (space_kind), .memory = WEFT_HOST, .computable = WEFT_HOST_MEMORIES,                  \
+    .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,            \
+    .fence = weft_host_fence, .allocate = weft_host_allocate, .release = weft_host_release,       \
+    .borrow = weft_host_borrow, .give_back = weft_host_give_back, .run_pass = weft_host_run_pass, \
+    .copy = weft_host_copy, .vector_version = weft_host_vector_version, .gemm = &weft_host_gemm   \
+  }
+
+#endif

@@ -1,0 +1,106 @@
+/* The standard's arguments: the rules for them, and their views. */
+#ifndef WEFT_BINDINGS_CBLAS_ARGUMENTS_H
+#define WEFT_BINDINGS_CBLAS_ARGUMENTS_H
+
+#include <string.h>
+
+#include "bindings/cblas/face.h"
+#include "core/support.h"
+
+typedef struct {
+  const char *name;
+  const char *remedy; /* NULL if it is to be at least `least` */
+  int position;       /* among the C call's arguments, from 1; or 0 if all is well */
+  int value, least;
+  int group; /* counted from 1, or 0 if the argument is no array */
+} weft_complaint;
+
+WEFT_INLINE weft_complaint weft_rule(bool holds, int position, const char *name, int value,
+                                     const char *remedy) {
+  return (weft_complaint){name, remedy, holds ? 0 : position, value, 0, 0};
+}
+
+WEFT_INLINE weft_complaint weft_at_least(int position, const char *name, int value, int least) {
+  return (weft_complaint){name, NULL, value >= least ? 0 : position, value, least, 0};
+}
+
+WEFT_INLINE weft_complaint weft_rule_of_layout(int layout) {
+  return weft_rule(layout == CblasRowMajor || layout == CblasColMajor, 1, "layout", layout,
+                   "; use CblasRowMajor or CblasColMajor");
+}
+
+WEFT_INLINE weft_complaint weft_rule_of_operation(int position, const char *name, int trans) {
+  return weft_rule(trans >= CblasNoTrans && trans <= CblasConjTrans, position, name, trans,
+                   "; use CblasNoTrans, CblasTrans or CblasConjTrans");
+}
+
+WEFT_INLINE weft_complaint weft_first_broken(const weft_complaint *rules, int count) {
+#pragma GCC unroll 16
+  for (int r = 0; r < count; r++) {
+    if (rules[r].position) return rules[r];
+  }
+  return (weft_complaint){0};
+}
+
+/* During a row-major call of the reference CBLAS's, its handlers exchange some positions. This
+   undoes that for one pair. */
+void weft_exchange_for_reference(weft_complaint *c, int one, int other);
+
+/* To the program's cblas_xerbla; or for a Fortran name, which is in capitals and has no layout, to
+   its xerbla_. If it has none, to stderr. */
+void weft_complain(const char *routine, weft_complaint c);
+
+/* Fortran's letter, in either case, as the enumerator `first` or one after it; else 0. */
+int weft_choice_of(int letter, const char *letters, int first);
+static inline int weft_operation_of(int letter) {
+  return weft_choice_of(letter, "NTC", CblasNoTrans);
+}
+
+weft_scalar weft_cblas_scalar(weft_dtype dtype, const void *value);
+
+/* By their bits, since to a caller that flushes subnormals those compare as zero. */
+static inline bool weft_is_number(weft_scalar x, double value) {
+  uint64_t bits[3];
+  memcpy(bits, (double[]){x.re, x.im, value}, sizeof bits);
+  return (bits[0] == bits[2] || (bits[0] | bits[2]) << 1 == 0) && bits[1] << 1 == 0;
+}
+
+/* Whether op(X) has a stride of 1 down its columns. */
+static inline bool weft_runs_down(int layout, int trans) {
+  return (layout == CblasColMajor) == (trans == CblasNoTrans);
+}
+
+/* For an op(X) of that size. */
+static inline int weft_least_leading(int layout, int trans, int rows, int columns) {
+  return (int)max_i64(weft_runs_down(layout, trans) ? rows : columns, 1);
+}
+
+/* All of op(X) but its data. */
+static inline void weft_describe_matrix(weft_view *v, weft_dtype dtype, int layout, int trans,
+                                        int rows, int columns, int leading) {
+  static const weft_view blank;
+  const bool down = weft_runs_down(layout, trans);
+  *v = blank;
+  v->dtype = dtype;
+  v->rank = 2;
+  v->conjugated = trans == CblasConjTrans && (dtype == WEFT_CF32 || dtype == WEFT_CF64);
+  v->extents[0] = rows;
+  v->extents[1] = columns;
+  v->strides[0] = down ? 1 : leading;
+  v->strides[1] = down ? leading : 1;
+}
+
+/* With a negative increment, the vector starts from its far end. */
+static inline weft_view weft_view_of_vector(weft_dtype dtype, int length, weft_cblas_vector x) {
+  const int64_t back =
+      x.increment < 0 && length > 0 ? (int64_t)(length - 1) * -(int64_t)x.increment : 0;
+  const char *first = back ? (const char *)x.data + back * (int64_t)weft_dtype_size(dtype) : x.data;
+  return weft_view_wrap(first, dtype, WEFT_HOST, 1, (int64_t[]){max_i64(length, 0)},
+                        (int64_t[]){x.increment});
+}
+
+static inline void weft_cblas_check(const char *routine, weft_status status) {
+  if (status != WEFT_OK) weft_cblas_report(routine, weft_last_error());
+}
+
+#endif

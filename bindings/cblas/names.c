@@ -1,0 +1,35 @@
+/* The exported names, for each of the four types. all_names.inc says what is defined here. */
+#include "bindings/cblas/arguments.h"
+#include "bindings/cblas/neighbours.h"
+
+#define VECTOR(x, increment) ((weft_cblas_vector){x, increment})
+
+#define LETTER "S"
+#define PREFIX s
+#define DTYPE WEFT_F32
+#define PART float
+#define PART_DTYPE WEFT_F32
+#include "bindings/cblas/all_names.inc"
+
+#define LETTER "D"
+#define PREFIX d
+#define DTYPE WEFT_F64
+#define PART double
+#define PART_DTYPE WEFT_F64
+#include "bindings/cblas/all_names.inc"
+
+#define LETTER "C"
+#define PREFIX c
+#define DTYPE WEFT_CF32
+#define PART float
+#define PART_DTYPE WEFT_F32
+#define PART_PREFIX s
+#include "bindings/cblas/all_names.inc"
+
+#define LETTER "Z"
+#define PREFIX z
+#define DTYPE WEFT_CF64
+#define PART double
+#define PART_DTYPE WEFT_F64
+#define PART_PREFIX d
+#include "bindings/cblas/all_names.inc"

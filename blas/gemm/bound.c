@@ -1,0 +1,89 @@
+/* The error that a recipe allows. Three steps each add some: rounding the operands, summing the
+   products, and rounding the result. */
+#include <float.h>
+#include <math.h>
+
+#include "blas/gemm/backend.h"
+#include "core/float_state.h"
+
+/* A step's error is at most relative * |x| + tiny. */
+typedef struct {
+  double relative, tiny;
+} step_error;
+
+static const step_error roundings[] = {[WEFT_FORMAT_F64] = {0x1p-53, DBL_TRUE_MIN},
+                                       [WEFT_FORMAT_F32] = {0x1p-24, 0x1p-150},
+                                       [WEFT_FORMAT_TF32] = {0x1p-11, 0x1p-137},
+                                       [WEFT_FORMAT_BF16] = {0x1p-8, 0x1p-134},
+                                       [WEFT_FORMAT_F16] = {0x1p-11, 0x1p-25}};
+
+static double compounded(double x, double y) { return x + y + x * y; }
+
+/* The cap keeps it finite, far past where it says anything. */
+static step_error repeated(step_error each, double times, double operations) {
+  return (step_error){expm1(fmin(times * log1p(each.relative), 100)), operations * each.tiny};
+}
+
+/* `operand_tiny` grows by what a tiny operand can cost the sum, for each unit of the other. */
+static step_error summing_error(const weft_gemm_recipe *recipe, double k, double *operand_tiny) {
+  const step_error add =
+      roundings[recipe->format == WEFT_FORMAT_F64 ? WEFT_FORMAT_F64 : WEFT_FORMAT_F32];
+  if (recipe->unit == WEFT_UNIT_FMA) {
+    return repeated(add, fmin(k, WEFT_GEMM_DEPTH) + ceil(k / WEFT_GEMM_DEPTH) + 1, k);
+  }
+  if (recipe->unit == WEFT_UNIT_TENSOR && recipe->format == WEFT_FORMAT_F64) {
+    return repeated(add, k + 1, k); /* FMAs, in an order that PTX does not state */
+  }
+  if (recipe->unit == WEFT_UNIT_CUBLAS && recipe->format <= WEFT_FORMAT_F32) {
+    /* In any order, fused or not. For cf64 it may form a product from three, whose imaginary part
+       is the difference of sums three times the size. */
+    const double terms = recipe->c == WEFT_CF64 ? 3 * (k + 4) : recipe->c == WEFT_CF32 ? 2 * k : k;
+    return repeated(add, terms + 2, 2 * terms);
+  }
+  /* Each term of a block, and the sum before it, loses under one unit of the aligned fraction; the
+     new sum loses under an ulp. A subnormal factor sets that unit as if it were normal. The A100's
+     figures are the looser, so they serve for any tensor core. cuBLAS may use those or FMAs, and
+     either loses less than a block for each product. */
+  const weft_unit unit = recipe->unit == WEFT_UNIT_H100_MODEL ? recipe->unit : WEFT_UNIT_A100_MODEL;
+  const weft_tensor_model model = weft_tensor_model_of(unit, recipe->format);
+  const double lost = ldexp(model.block + 1, -model.fraction), least = ldexp(1, model.least_normal);
+  const double blocks = recipe->unit == WEFT_UNIT_CUBLAS ? k : ceil(k / model.block);
+  *operand_tiny += lost * least;
+  return (step_error){blocks * (lost + FLT_EPSILON) + add.relative,
+                      blocks * (lost * (least * least + FLT_MIN) + FLT_TRUE_MIN)};
+}
+
+static WEFT_NOINLINE void describe(const weft_gemm_recipe *recipe, int64_t k,
+                                   weft_gemm_info *info) {
+  static const char *const units[] = {[WEFT_UNIT_FMA] = "fma",
+                                      [WEFT_UNIT_INTEGER] = "integer",
+                                      [WEFT_UNIT_H100_MODEL] = "h100_model",
+                                      [WEFT_UNIT_A100_MODEL] = "a100_model",
+                                      [WEFT_UNIT_TENSOR] = "tensor",
+                                      [WEFT_UNIT_CUBLAS] = "cublas"};
+  info->unit = units[recipe->unit];
+  info->operand_format = weft_format_name(recipe->format);
+  info->accumulator = dtype_part(recipe->sum);
+  if (recipe->format == WEFT_FORMAT_INT8 || k == 0) return;
+
+  const bool rounds_operands =
+      dtype_part(recipe->a) == WEFT_F32 && recipe->format != WEFT_FORMAT_F32;
+  step_error operand = rounds_operands ? roundings[recipe->format] : (step_error){0, 0};
+  const step_error result =
+      recipe->c != recipe->sum ? roundings[recipe->format] : (step_error){0, 0};
+  const step_error sum = summing_error(recipe, (double)k, &operand.tiny);
+  info->relative_error = compounded(
+      compounded(compounded(operand.relative, operand.relative), sum.relative), result.relative);
+  /* Each part of a complex element is two sums. */
+  const double growth = (1 + info->relative_error) * (dtype_is_complex(recipe->c) ? 2 : 1);
+  info->operand_underflow = growth * operand.tiny;
+  info->absolute_error =
+      growth * (sum.tiny + (double)k * operand.tiny * operand.tiny) + result.tiny;
+}
+
+/* The least terms underflow, which is no doing of the product's. */
+void weft_gemm_describe_recipe(const weft_gemm_recipe *recipe, int64_t k, weft_gemm_info *info) {
+  const set_aside_state aside = set_aside(CALLERS_EXCEPTIONS);
+  describe(recipe, k, info);
+  put_back(&aside);
+}

@@ -1,0 +1,100 @@
+/* The line that verbose=2 prints for each call. */
+#include <math.h>
+#include <stdio.h>
+
+#include "blas/gemm/plan.h"
+
+typedef struct {
+  char text[24];
+} figures;
+
+/* Three of them, rounded up, as in 125e-8. With no decimal point, it is the same in any locale. */
+static figures in_figures(double bound) {
+  figures shown = {"0"};
+  if (bound == 0) return shown;
+  const int exponent = (int)floor(log10(bound)) - 2;
+  snprintf(shown.text, sizeof shown.text, "%de%d", (int)ceill(bound * powl(10, -exponent)),
+           exponent);
+  return shown;
+}
+
+static int64_t matrix_count(const weft_gemm_plan *plan) {
+  if (plan->grouped) return plan->entry_count;
+  int64_t count = 1;
+  for (int d = 0; d < plan->forms->c->rank - 2; d++) count *= plan->forms->c->extents[d];
+  return count;
+}
+
+/* A grouped batch is shown by the group with the most arithmetic. */
+static int64_t heaviest_group(const weft_gemm_plan *plan) {
+  int64_t heaviest = 0;
+  double most = 0;
+  for (int64_t g = 0; plan->grouped && g < plan->group_count; g++) {
+    const weft_gemm_form *form = &plan->forms[g];
+    const double work = (double)plan->members[g].count * (double)form->a->extents[0] *
+                        (double)form->a->extents[1] * (double)form->b->extents[1];
+    if (work > most) {
+      most = work;
+      heaviest = g;
+    }
+  }
+  return heaviest;
+}
+
+static int64_t stride_from_end(const weft_view *v, int back) {
+  return v->rank < back || v->extents[v->rank - back] == 1 ? 0 : v->strides[v->rank - back];
+}
+
+/* Along the innermost dimension of the batch; 0 if the operand is shared, or found by pointers. */
+static int64_t batch_stride(const weft_view *v, const weft_view *c) {
+  int back = 3;
+  while (back < c->rank && c->extents[c->rank - back] == 1) back++;
+  return stride_from_end(v, back);
+}
+
+/* How many matrices in a row are the logged steps apart; of a grouped batch, those of the group. */
+static int64_t run_length(const weft_gemm_plan *plan, int64_t group) {
+  if (plan->grouped) return plan->members[group].count;
+  const weft_view *c = plan->forms->c, *const operands[] = {plan->forms->a, plan->forms->b, c};
+  int64_t run = 1;
+  for (int back = 3; back <= c->rank; back++) {
+    for (int o = 0; o < 3 && c->extents[c->rank - back] > 1; o++) {
+      if (stride_from_end(operands[o], back) != run * batch_stride(operands[o], c)) return run;
+    }
+    run *= c->extents[c->rank - back];
+  }
+  return run;
+}
+
+weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, weft_status status) {
+  const char *operation = watch->name;
+  WEFT_TRY(weft_end_watch(plan->space, watch, status));
+  if (!(plan->space->watchers & WEFT_BY_LOG)) return WEFT_OK;
+  if (plan->group_count == 0) {
+    fprintf(stderr, "weft: %s groups=0\n", operation);
+    return WEFT_OK;
+  }
+  const int64_t group = heaviest_group(plan);
+  const weft_view *a = plan->forms[group].a, *b = plan->forms[group].b;
+  const weft_view *c = plan->forms[group].c;
+  weft_gemm_info info;
+  WEFT_TRY(weft_gemm_plan_info(plan, group, &info));
+#define PAIR "%" PRId64 ",%" PRId64
+  fprintf(stderr,
+          "weft: %s type=%s a_type=%s b_type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
+          " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR " steps=" PAIR
+          ",%" PRId64 " run=%" PRId64
+          " space=%s path=%s isa=%s threads=%d unit=%s operands=%s accumulator=%s flushes=%d "
+          "error=%s,%s,%s ns=%" PRId64 "\n",
+          operation, weft_dtype_name(c->dtype), weft_dtype_name(a->dtype),
+          weft_dtype_name(b->dtype), c->extents[c->rank - 2], c->extents[c->rank - 1],
+          a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
+          a->strides[a->rank - 1], b->strides[b->rank - 2], b->strides[b->rank - 1],
+          c->strides[c->rank - 2], c->strides[c->rank - 1], batch_stride(a, c), batch_stride(b, c),
+          batch_stride(c, c), run_length(plan, group), weft_space_name(plan->space), info.path,
+          info.isa, info.threads, info.unit, info.operand_format, weft_dtype_name(info.accumulator),
+          info.flushes_subnormals, in_figures(info.relative_error).text,
+          in_figures(info.operand_underflow).text, in_figures(info.absolute_error).text,
+          watch->nanoseconds);
+  return WEFT_OK;
+}

@@ -1,0 +1,37 @@
+/* Ordering the entries of a grouped batch by the address of their C. That brings together the
+   entries which share one, and lets overlap be checked without trying every pair. */
+#ifndef WEFT_BLAS_GEMM_ORDER_H
+#define WEFT_BLAS_GEMM_ORDER_H
+
+#include "blas/gemm/plan.h"
+
+/* Whether every entry writes something, and each C is the one before or lies wholly above it. */
+bool weft_gemm_is_in_order(const weft_gemm_plan *plan, void *const *c);
+
+/* A cluster is a stretch of the sorted list whose addresses no other C reaches into, such as the
+   blocks of one array. It is divided into sections: Cs with the same strides and sizes of the same
+   magnitude, in order of address. */
+typedef struct {
+  int64_t end;             /* the position after its last C; it begins where the one before ends */
+  uintptr_t reach;         /* the address after its cluster's last byte */
+  weft_footprint envelope; /* holds the footprint of each of its Cs */
+} weft_gemm_section;
+
+typedef struct {
+  const weft_gemm_section *items;
+  int64_t count;
+  uintptr_t low; /* the lowest address of any C */
+} weft_gemm_sections;
+
+enum { WEFT_GEMM_SORT_BYTES = sizeof(weft_gemm_position) + sizeof(weft_gemm_section) };
+
+/* Sets the list's length and order, in `room` of WEFT_GEMM_SORT_BYTES for each of the plan's
+   entries. */
+weft_gemm_sections weft_gemm_sort(const weft_gemm_plan *plan, weft_gemm_list *list, void *room);
+
+/* Refuses a C that shares memory with any A, B or scalar, or with a C that is not the same view.
+   `sections` is weft_gemm_sort()'s result, or NULL if the list was in order. */
+weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *plan,
+                                 const weft_gemm_list *list, const weft_gemm_sections *sections);
+
+#endif

@@ -1,0 +1,73 @@
+#include "blas/gemm/plan.h"
+
+#include <stdlib.h>
+
+#include "core/heap.h"
+
+weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, int64_t group_count,
+                                    bool keeps_views, weft_gemm_plan **plan) {
+  weft_gemm_member *members =
+      weft_heap_allocate(operation, "a plan's groups", group_count, sizeof *members);
+  if (!members) return WEFT_ERROR_MEMORY;
+  const size_t group_bytes = sizeof(weft_gemm_form) + (keeps_views ? 3 * sizeof(weft_view) : 0);
+  weft_gemm_plan *made =
+      weft_heap_allocate(operation, "a plan", 1, sizeof *made + (size_t)group_count * group_bytes);
+  if (!made) {
+    free(members);
+    return WEFT_ERROR_MEMORY;
+  }
+  *made = (weft_gemm_plan){.space = space,
+                           .backend = space->backend->gemm,
+                           .group_count = group_count,
+                           .members = members,
+                           .views = keeps_views ? (weft_view *)(made->forms + group_count) : NULL};
+  weft_space_retain(space);
+  *plan = made;
+  return WEFT_OK;
+}
+
+weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
+                               const weft_gemm_views *views, weft_gemm_batch *batch) {
+  weft_gemm_form *form = &plan->forms[group];
+  WEFT_TRY(weft_gemm_check_views(operation, plan->space, views, &form->spans));
+  form->a = views->a, form->b = views->b, form->c = views->c;
+  if (plan->views) {
+    weft_view *kept = plan->views + 3 * group;
+    kept[0] = *form->a, kept[1] = *form->b, kept[2] = *form->c;
+    form->a = &kept[0], form->b = &kept[1], form->c = &kept[2];
+  }
+  weft_gemm_member *member = &plan->members[group];
+  weft_gemm_normalise(views, form->spans.recipe, &member->shape, batch);
+  member->empty = batch->count == 0;
+  return WEFT_OK;
+}
+
+void weft_gemm_plan_destroy(weft_gemm_plan *plan) {
+  if (!plan) return;
+  if (plan->state) plan->backend->destroy_plan(plan->state);
+  weft_space_release(plan->space);
+  free(plan->index.room);
+  free(plan->members);
+  free(plan);
+}
+
+weft_status weft_gemm_plan_info(const weft_gemm_plan *plan, int64_t group, weft_gemm_info *info) {
+  WEFT_REQUIRE_POINTER(__func__, plan);
+  WEFT_REQUIRE_POINTER(__func__, info);
+  if (group < 0 || group >= plan->group_count) {
+    return WEFT_REFUSE(__func__, "group is %" PRId64 ", but the plan has %" PRId64 " of them",
+                       group, plan->group_count);
+  }
+  *info = (weft_gemm_info){
+      .path = "empty",
+      .isa = weft_setting_word(WEFT_KEY_ISA, weft_setting(plan->space, WEFT_KEY_ISA))};
+  const weft_gemm_shape *shape = &plan->members[group].shape;
+  weft_gemm_describe_recipe(&shape->recipe, shape->k.extent, info);
+  if (plan->members[group].empty) return WEFT_OK;
+  if (plan->grouped) {
+    plan->backend->describe_grouped(plan->state, group, info);
+  } else {
+    plan->backend->describe_plan(plan->state, info);
+  }
+  return WEFT_OK;
+}

@@ -1,0 +1,48 @@
+/* The plan handle, which strided and grouped batches share. */
+#ifndef WEFT_BLAS_GEMM_PLAN_H
+#define WEFT_BLAS_GEMM_PLAN_H
+
+#include "blas/gemm/check.h"
+#include "core/profiling/watch.h"
+
+/* A product's views, whose data is not looked at, and what was learnt from checking them. */
+typedef struct {
+  weft_gemm_spans spans;
+  const weft_view *a, *b, *c;
+  weft_footprint written; /* C's, in a group that is not empty */
+} weft_gemm_form;
+
+/* Room to sort the entries of a grouped batch by address. */
+typedef struct {
+  atomic_bool busy;
+  void *room;
+} weft_gemm_index;
+
+struct weft_gemm_plan {
+  weft_space *space;
+  const weft_gemm_backend *backend;
+  void *state;
+  weft_gemm_shortcut shortcut; /* may be NULL */
+  bool grouped;
+  int64_t group_count;
+  weft_gemm_member *members; /* a strided plan has one too */
+  weft_gemm_batch batch;     /* strided plans only */
+  int64_t entry_count;       /* grouped plans only, like the index */
+  weft_gemm_index index;
+  weft_view *views;       /* three a group; NULL in a plan that ends before its caller's views do */
+  weft_gemm_form forms[]; /* one a group */
+};
+
+/* A plan with room for its groups, which weft_gemm_plan_destroy() accepts at any stage. */
+weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, int64_t group_count,
+                                    bool keeps_views, weft_gemm_plan **plan);
+
+/* Checks the views, and fills in the group's form and member. */
+weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
+                               const weft_gemm_views *views, weft_gemm_batch *batch);
+
+/* Ends the watch on a run, and logs it. */
+WEFT_COLD weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch,
+                                          weft_status status);
+
+#endif

@@ -1,0 +1,42 @@
+/* A product's arithmetic, as the policy settles it. A GPU's compiler reads this file too. */
+#ifndef WEFT_BLAS_GEMM_RECIPE_H
+#define WEFT_BLAS_GEMM_RECIPE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/view/format.h"
+
+/* The longest chain of FMAs. Longer products are cut into blocks of this depth, each added to C in
+   turn. It is part of the documented arithmetic, not a tuning choice. */
+enum { WEFT_GEMM_DEPTH = 256 };
+
+typedef enum {
+  WEFT_UNIT_FMA,
+  WEFT_UNIT_INTEGER,
+  WEFT_UNIT_H100_MODEL,
+  WEFT_UNIT_A100_MODEL,
+  WEFT_UNIT_TENSOR,
+  WEFT_UNIT_CUBLAS /* only ever a back end's own choice, under math=auto */
+} weft_unit;
+
+/* What is stored, what is multiplied, and what multiplies it. Bytes, so that it is one word. */
+typedef struct {
+  uint8_t a, b, c; /* weft_dtype */
+  uint8_t sum;     /* the weft_dtype of the sums and the scalars */
+  uint8_t format;  /* weft_format */
+  uint8_t unit;    /* weft_unit */
+  bool native;     /* all four types are one, and FMAs take the operands as they are */
+  bool ieee_modes; /* the caller's rounding and flush-to-zero modes are set aside */
+} weft_gemm_recipe;
+
+/* The block step of a GPU's tensor cores, from Khattak and Mikaitis, "Accurate Models of NVIDIA
+   Tensor Cores" (arXiv:2512.07004). */
+typedef struct {
+  int block;          /* products that are added in one step */
+  int fraction;       /* bits that each keeps below the largest exponent */
+  int least_exponent; /* that the largest is taken to be */
+  int least_normal;   /* the exponent that a subnormal factor counts with */
+} weft_tensor_model;
+
+#endif

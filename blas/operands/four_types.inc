@@ -1,0 +1,54 @@
+/* Includes TEMPLATE once for each of f32, f64, cf32 and cf64, with:
+     T, PART, PARTS   the element, its real part, and how many of those it has
+     SINGLE           whether that is a float
+     TYPED(name)      name_f32, ...; and PART_TYPED(name) for the part
+     OF_T(name)       weft_f32_name, ...; and OF_PART_TYPE(name) for the part
+     OF_PART(name)    the C library's name for a part: sqrtf or sqrt */
+
+#define PART float
+#define SINGLE true
+#define OF_PART(name) name##f
+#define PART_TYPED(name) name##_f32
+#define OF_PART_TYPE(name) weft_f32_##name
+
+#define T float
+#define PARTS 1
+#define TYPED(name) name##_f32
+#define OF_T(name) weft_f32_##name
+#include "blas/operands/one_type.inc"
+
+#define T weft_cf32
+#define PARTS 2
+#define TYPED(name) name##_cf32
+#define OF_T(name) weft_cf32_##name
+#include "blas/operands/one_type.inc"
+
+#undef PART
+#undef SINGLE
+#undef OF_PART
+#undef PART_TYPED
+#undef OF_PART_TYPE
+#define PART double
+#define SINGLE false
+#define OF_PART(name) name
+#define PART_TYPED(name) name##_f64
+#define OF_PART_TYPE(name) weft_f64_##name
+
+#define T double
+#define PARTS 1
+#define TYPED(name) name##_f64
+#define OF_T(name) weft_f64_##name
+#include "blas/operands/one_type.inc"
+
+#define T weft_cf64
+#define PARTS 2
+#define TYPED(name) name##_cf64
+#define OF_T(name) weft_cf64_##name
+#include "blas/operands/one_type.inc"
+
+#undef PART
+#undef SINGLE
+#undef OF_PART
+#undef PART_TYPED
+#undef OF_PART_TYPE
+#undef TEMPLATE

@@ -1,0 +1,121 @@
+/* Triangular solves: check, bring every side and triangle to one form by strides, and launch. */
+#include "blas/solve/backend.h"
+#include "blas/operands/operands.h"
+
+/* A team for each column is worth its barriers from this order; on a GPU, if columns are few. */
+enum { TEAM_ORDER = 32, FEW_COLUMNS = 8192 };
+
+typedef struct {
+  weft_triangle triangle;
+  weft_diagonal diagonal;
+  bool on_right;
+  weft_view *a, *b;
+  const char *b_name;
+  int b_rank; /* 1 for a vector, 2 for a matrix */
+  const weft_scalar *alpha;
+} request;
+
+static weft_status check(const char *operation, const weft_space *space, const request *r,
+                         const weft_argument *arguments) {
+  if (r->triangle != WEFT_UPPER && r->triangle != WEFT_LOWER) {
+    return WEFT_REFUSE(operation, "triangle is %d; use WEFT_UPPER or WEFT_LOWER", (int)r->triangle);
+  }
+  if (r->diagonal != WEFT_NON_UNIT && r->diagonal != WEFT_UNIT) {
+    return WEFT_REFUSE(operation, "diagonal is %d; use WEFT_NON_UNIT or WEFT_UNIT",
+                       (int)r->diagonal);
+  }
+  WEFT_TRY(weft_check_operand(operation, "a", space, r->a, 2));
+  WEFT_TRY(weft_check_operand(operation, r->b_name, space, r->b, r->b_rank));
+  WEFT_TRY(weft_check_same_type(operation, &arguments[WEFT_X], &arguments[WEFT_OUT]));
+  if (!dtype_is_blas(r->a->dtype)) {
+    return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, operation,
+                     "a is %s, and this call takes only f32 f64 cf32 cf64",
+                     weft_dtype_name(r->a->dtype));
+  }
+  const int64_t order = weft_last_extent(r->b, r->on_right ? 1 : r->b_rank);
+  if (weft_last_extent(r->a, 1) == order && weft_last_extent(r->a, 2) == order) return WEFT_OK;
+  return WEFT_REFUSE(operation, "a is %s and %s is %s; a's matrix must be %" PRId64 " x %" PRId64,
+                     weft_view_shape_text(r->a).text, r->b_name, weft_view_shape_text(r->b).text,
+                     order, order);
+}
+
+/* On the right, it solves the transposed system. An upper triangle is a lower one from its far
+   corner. A conjugated B is solved as it is stored, with A and alpha conjugated. */
+static void describe(const request *r, const weft_argument *arguments, weft_solve *s) {
+  const weft_dtype dtype = r->a->dtype;
+  const int b_row = r->on_right ? 1 : r->b_rank, b_column = 3 - b_row;
+  weft_slot *slots = s->loops.slots;
+  s->order = weft_last_extent(r->a, 1);
+  s->a_row = weft_last_step(r->a, r->on_right ? 1 : 2);
+  s->a_column = weft_last_step(r->a, r->on_right ? 2 : 1);
+  s->b_row = weft_last_step(r->b, b_row);
+  s->is_unit = r->diagonal == WEFT_UNIT;
+  s->loops.rank = 1;
+  s->loops.extents[0] = r->b_rank == 1 ? 1 : weft_last_extent(r->b, b_column);
+  slots[WEFT_OUT].steps[0] = r->b_rank == 1 ? 0 : weft_last_step(r->b, b_column);
+  weft_list_loops(arguments, &s->loops);
+
+  const bool conjugates_b = r->b->conjugated && dtype_is_complex(dtype);
+  s->conjugates_a = (r->a->conjugated && dtype_is_complex(dtype)) != conjugates_b;
+  r->a->conjugated = r->b->conjugated = false;
+  for (int o = 0; o < WEFT_SLOTS; o++) weft_describe_slot(&arguments[o], dtype, &slots[o]);
+  if (conjugates_b && slots[WEFT_P].access == WEFT_GIVEN) {
+    slots[WEFT_P].given = weft_conjugated(slots[WEFT_P].given, slots[WEFT_P].held_size);
+  } else if (conjugates_b) {
+    slots[WEFT_P].access = WEFT_CONVERTED, slots[WEFT_P].conjugated ^= 1;
+  }
+  if ((r->triangle == WEFT_LOWER) != r->on_right) return;
+  slots[WEFT_X].data += (s->order - 1) * (s->a_row + s->a_column);
+  slots[WEFT_OUT].data += (s->order - 1) * s->b_row;
+  s->a_row = -s->a_row, s->a_column = -s->a_column, s->b_row = -s->b_row;
+}
+
+static bool suits_teams(const weft_space *space, const weft_solve *s, int64_t columns) {
+  const weft_slot *a = &s->loops.slots[WEFT_X], *b = &s->loops.slots[WEFT_OUT];
+  if (s->order < TEAM_ORDER || a->access != WEFT_STRIDED || b->access != WEFT_STRIDED) return false;
+  if (space->backend->memory == WEFT_DEVICE) return columns < FEW_COLUMNS;
+  return columns <= INT32_MAX && s->a_row == s->b_row && abs_i64(s->b_row) == b->size;
+}
+
+static weft_status solve(const char *operation, weft_space *space, const request *r) {
+  weft_argument arguments[WEFT_SLOTS] = {{"a", r->a, .inner = 2},
+                                         [WEFT_P] = {.name = "alpha"},
+                                         [WEFT_OUT] = {r->b_name, r->b, .inner = r->b_rank}};
+  weft_scalar_room room;
+  WEFT_TRY(check(operation, space, r, arguments));
+  WEFT_TRY(weft_take_scalar(operation, space, r->alpha, r->a->dtype, &room, &arguments[WEFT_P]));
+  WEFT_TRY(weft_check_arguments(operation, space, arguments, NULL));
+  if (weft_is_empty(r->b)) return WEFT_OK;
+
+  weft_solve s;
+  weft_clear(&s, sizeof s);
+  describe(r, arguments, &s);
+  const weft_range ranges[] = {weft_upto(weft_plane_count(&s.loops)), weft_upto(s.loops.extents[1]),
+                               weft_upto(s.loops.extents[0])};
+  const int64_t columns = ranges[0].end * ranges[1].end * ranges[2].end;
+  const int type = (int)r->a->dtype - WEFT_F32;
+  const double cycles = (double)s.order * (4 + (double)(s.order * dtype_size(r->a->dtype)) / 64);
+  weft_kernel kernel =
+      weft_own_kernel(operation, space, weft_solve_by_rows_f32_number + type, cycles);
+  if (weft_use_vector_version(space, weft_solve_by_rows_f32_number + type, &s, &kernel) ||
+      !suits_teams(space, &s, columns)) {
+    return weft_launch_loop(space, &kernel, &s, ranges);
+  }
+  kernel = weft_own_kernel(operation, space, weft_solve_by_columns_f32_number + type, cycles);
+  const weft_league league = weft_teams(columns, kernel.team_size, 0);
+  return weft_launch_teams(space, &kernel, &s, &league);
+}
+
+weft_status weft_trsv(weft_space *space, weft_triangle triangle, weft_diagonal diagonal,
+                      weft_view a, weft_view x) {
+  const weft_scalar one = weft_real(1);
+  return solve(__func__, space, &(request){triangle, diagonal, false, &a, &x, "x", 1, &one});
+}
+
+weft_status weft_trsm(weft_space *space, weft_side side, weft_triangle triangle,
+                      weft_diagonal diagonal, weft_scalar alpha, weft_view a, weft_view b) {
+  if (side != WEFT_LEFT && side != WEFT_RIGHT)
+    return WEFT_REFUSE(__func__, "side is %d; use WEFT_LEFT or WEFT_RIGHT", (int)side);
+  return solve(__func__, space,
+               &(request){triangle, diagonal, side == WEFT_RIGHT, &a, &b, "b", 2, &alpha});
+}

@@ -1,0 +1,46 @@
+/* The fixed-point arithmetic of <weft/exact_sum.h>, and its kernel's arguments. */
+#ifndef WEFT_BLAS_VECTOR_EXACT_WORDS_H
+#define WEFT_BLAS_VECTOR_EXACT_WORDS_H
+
+#include "blas/operands/loops.h"
+
+enum {
+  WEFT_DIGITS = WEFT_EXACT_SUM_WORDS - 3,
+  WEFT_INFINITIES = WEFT_DIGITS,
+  WEFT_NANS = WEFT_DIGITS + 2
+};
+
+WEFT_FN void weft_add_exactly(int64_t *words, double x) {
+  const uint64_t bits = weft_bits_of_f64(x), fraction = bits << 12 >> 12;
+  const int exponent = (int)(bits >> 52 & 0x7FF), negative = (int)(bits >> 63);
+  if (exponent == 0x7FF) {
+    words[fraction ? WEFT_NANS : WEFT_INFINITIES + negative]++;
+    return;
+  }
+  const uint64_t whole = exponent ? fraction | UINT64_C(1) << 52 : fraction;
+  const int place = exponent ? exponent - 1 : 0, shift = place % 32;
+  const int64_t sign = 1 - 2 * negative;
+  words += place / 32;
+  words[0] += sign * (int64_t)(uint32_t)(whole << shift);
+  words[1] += sign * (int64_t)(uint32_t)(whole >> (32 - shift));
+  words[2] += sign * (int64_t)(whole >> 32 >> (32 - shift));
+}
+
+/* Brings every digit but the last into the 2^32 values from `least`. From -2^31, a negative sum has
+   as few digits that are not zero as a positive one. */
+WEFT_FN void weft_carry(int64_t *words, int64_t least) {
+  for (int w = 0; w + 1 < WEFT_DIGITS; w++) {
+    const int64_t carry = (words[w] - least) >> 32;
+    words[w] -= carry * (INT64_C(1) << 32);
+    words[w + 1] += carry;
+  }
+}
+
+/* An index adds a piece of X's elements to `total`. */
+typedef struct {
+  weft_loops loops;
+  int64_t count, piece;
+  int64_t *total;
+} weft_exact_job;
+
+#endif

@@ -1,0 +1,200 @@
+/* The __global__ functions that run a kernel's body, and the entry that launches them. A team
+   kernel needs a block for each team; the others walk their indices with any grid. Not for
+   programs. */
+#ifndef WEFT_KERNEL_DETAIL_CUDA_ENTRIES_H
+#define WEFT_KERNEL_DETAIL_CUDA_ENTRIES_H
+
+#include <weft/kernel/team.h>
+
+namespace weft {
+
+/* K is a kernel's traits. As grid constants, the parameters can be pointed at without a copy.
+   Unless it is told that one block is enough, ptxas spills registers to fit in more. */
+#define WEFT_GLOBAL(most_threads, name)                           \
+  static __global__ void __launch_bounds__(most_threads, 1) name( \
+      const __grid_constant__ typename K::arguments given, const __grid_constant__ weft_pass pass)
+
+/* Unrolling would start each thread with a 64-bit division. */
+#define WEFT_ACROSS_GRID(index, range, axis)                                                    \
+  WEFT_DEVICE_UNROLL(1)                                                                         \
+  for (int64_t index = (range).begin + (int64_t)blockIdx.axis * blockDim.axis + threadIdx.axis; \
+       (index) < (range).end; (index) += (int64_t)gridDim.axis * blockDim.axis)
+
+template <class K>
+WEFT_GLOBAL(WEFT_MOST_LOOP_THREADS, loop_kernel) {
+  if constexpr (K::rank == 1) {
+    WEFT_ACROSS_GRID(k, pass.ranges[2], x) K::at(&given, 0, 0, k);
+  } else {
+    WEFT_ACROSS_GRID(i, pass.ranges[0], z) {
+      WEFT_ACROSS_GRID(j, pass.ranges[1], y) {
+        WEFT_ACROSS_GRID(k, pass.ranges[2], x) K::at(&given, i, j, k);
+      }
+    }
+  }
+}
+
+/* Calls work(chunk, first, lane) on a warp for each chunk. Even an empty range has one. */
+template <class Work>
+WEFT_FN void each_chunk(weft_range range, Work work) {
+  const int warps = (int)blockDim.x / WEFT_WARP_SIZE;
+  for (int64_t chunk = (int64_t)blockIdx.x * warps + threadIdx.x / WEFT_WARP_SIZE;
+       chunk == 0 || range.begin + chunk * WEFT_CHUNK < range.end;
+       chunk += (int64_t)gridDim.x * warps) {
+    work(chunk, range.begin + chunk * WEFT_CHUNK, (int)threadIdx.x % WEFT_WARP_SIZE);
+  }
+}
+
+template <class K, bool OverValues>
+WEFT_GLOBAL(WEFT_MOST_LOOP_THREADS, reduce_kernel) {
+  using R = typename K::reducer;
+  using T = typename R::value;
+  const auto step = [&](int64_t i, T *partial) {
+    if (OverValues) {
+      *partial = R::join(*partial, static_cast<const T *>(pass.as.tree.values)[i]);
+    } else {
+      K::at(&given, i, partial);
+    }
+  };
+  each_chunk(pass.ranges[2], [&](int64_t chunk, int64_t first, int lane) {
+    const T total = reduce_chunk<R>(first, pass.ranges[2].end, lane, step);
+    if (lane == 0) static_cast<T *>(pass.as.tree.results)[chunk] = total;
+  });
+}
+
+template <class K, bool OverValues>
+WEFT_GLOBAL(WEFT_MOST_LOOP_THREADS, scan_kernel) {
+  using R = typename K::reducer;
+  using T = typename R::value;
+  T *const values = static_cast<T *>(pass.as.tree.values);
+  T *const results = static_cast<T *>(pass.as.tree.results);
+  const weft_scan_stage stage = pass.as.tree.stage;
+  const auto element = [&](int64_t i) { return OverValues ? values[i] : K::element(&given, i); };
+  const auto store = [&](int64_t i, T prefix) {
+    if (stage == WEFT_SCAN_TOTALS) return;
+    if (OverValues) {
+      values[i] = prefix;
+    } else {
+      K::at(&given, i, prefix);
+    }
+  };
+  each_chunk(pass.ranges[2], [&](int64_t chunk, int64_t first, int lane) {
+    const int64_t end = pass.ranges[2].end, stop = weft_min(first + WEFT_CHUNK, end);
+    const T carry = scan_rows<R, (K::inclusive && !OverValues)>(
+        stage == WEFT_SCAN_SEEDED ? results[chunk] : R::identity(), first, stop, lane, element,
+        store);
+    if (lane != 0) return;
+    if (stage == WEFT_SCAN_TOTALS) results[chunk] = carry;
+    if (stop == end && pass.as.tree.total) *static_cast<T *>(pass.as.tree.total) = carry;
+  });
+}
+
+/* Unless the size is declared, the registers must suffice for the largest. */
+template <class K>
+WEFT_GLOBAL(K::size != 0 ? K::size : (int)WEFT_MAX_TEAM_SIZE, team_kernel) {
+  weft_team team;
+  team.league_rank = pass.ranges[2].begin + blockIdx.x;
+  team.league_size = pass.ranges[2].end;
+  team.rank = (int)threadIdx.x;
+  team.size = K::size != 0 ? K::size : (int)blockDim.x;
+  team.warp = (int)(threadIdx.x / WEFT_WARP_SIZE);
+  team.lane = (int)(threadIdx.x % WEFT_WARP_SIZE);
+  team.lanes = weft_warp_lanes(team);
+  team.automatic = K::size == 0 && pass.as.team.automatic;
+  team.nesting = 0;
+  team.scratch = dynamic_shared();
+  team.scratch_bytes = pass.as.team.scratch_bytes;
+  team.runner = const_cast<weft_pass *>(&pass);
+  K::at(&given, team);
+}
+
+/* Past 48 KiB, the collectives' own included, a function must ask for shared memory. Every launch
+   asks for the same, because another thread's may come between. */
+template <class Kernel>
+static cudaError_t allow_scratch(Kernel kernel, size_t bytes, const weft_grid *grid) {
+  cudaFuncAttributes own;
+  const cudaError_t error = cudaFuncGetAttributes(&own, kernel);
+  if (error != cudaSuccess || own.sharedSizeBytes + bytes <= size_t{48} << 10) return error;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              grid->most_shared_bytes - (int)own.sharedSizeBytes);
+}
+
+template <class Arguments>
+static int launch(void (*kernel)(Arguments, weft_pass), const void *arguments,
+                  const weft_pass *pass, const weft_grid *grid, size_t value_size = 0,
+                  size_t shared_bytes = 0) {
+  if ((size_t)grid->argument_size != sizeof(Arguments) || (size_t)grid->value_size != value_size) {
+    return WEFT_SIZES_DIFFER;
+  }
+  cudaError_t error = shared_bytes > 0 ? allow_scratch(kernel, shared_bytes, grid) : cudaSuccess;
+  if (error == cudaSuccess) {
+    void *parameters[] = {const_cast<void *>(arguments), const_cast<weft_pass *>(pass)};
+    error = cudaLaunchKernel(kernel, dim3(grid->blocks[0], grid->blocks[1], grid->blocks[2]),
+                             dim3(grid->threads[0], grid->threads[1], grid->threads[2]), parameters,
+                             shared_bytes, static_cast<cudaStream_t>(grid->stream));
+  }
+  if (error != cudaSuccess) cudaGetLastError(); /* the status reports it, not the program's check */
+  return error;
+}
+
+}  // namespace weft
+
+/* NOLINTBEGIN(bugprone-macro-parentheses,misc-definitions-in-headers): one file compiles these */
+/* Inside the struct a user's names could be hidden by its members, so only ours appear there. */
+#define WEFT_TRAITS(name, type, ...)         \
+  typedef type name##_weft_arguments;        \
+  namespace {                                \
+  struct name##_weft_traits {                \
+    typedef name##_weft_arguments arguments; \
+    __VA_ARGS__                              \
+  };                                         \
+  }
+
+#define WEFT_LOOP_ENTRIES(name, type, dimensions)                                               \
+  WEFT_TRAITS(                                                                                  \
+      name, type, static constexpr int rank = (dimensions); WEFT_FN void at(                    \
+          const arguments *a, int64_t i, int64_t j, int64_t k) { name##_weft_at(a, i, j, k); }) \
+  WEFT_DEVICE_PROTOTYPE(name) {                                                                 \
+    return weft::launch(weft::loop_kernel<name##_weft_traits>, arguments, pass, grid);          \
+  }
+
+#define WEFT_TREE_ENTRY(name, kernel, with)                                       \
+  WEFT_DEVICE_PROTOTYPE(name) {                                                   \
+    return weft::launch(pass->as.tree.values ? kernel<name##_weft_traits, true>   \
+                                             : kernel<name##_weft_traits, false>, \
+                        arguments, pass, grid, sizeof(WEFT_VALUE(with)));         \
+  }
+
+#define WEFT_REDUCE_ENTRIES(name, type, with)                                      \
+  WEFT_TRAITS(                                                                     \
+      name, type, typedef weft_reducer_##with reducer;                             \
+      WEFT_FN void at(const arguments *a, int64_t i, WEFT_VALUE(with) * partial) { \
+        name##_weft_body(a, i, partial);                                           \
+      })                                                                           \
+  WEFT_TREE_ENTRY(name, weft::reduce_kernel, with)
+
+#define WEFT_SCAN_ENTRIES(name, type, with, function, is_inclusive)                  \
+  WEFT_FN WEFT_VALUE(with) name##_weft_element(const type *weft_a, int64_t weft_i) { \
+    return function(weft_a, weft_i);                                                 \
+  }                                                                                  \
+  WEFT_TRAITS(                                                                       \
+      name, type, typedef weft_reducer_##with reducer;                               \
+      static constexpr bool inclusive = (is_inclusive);                              \
+      WEFT_FN WEFT_VALUE(with) element(const arguments *a, int64_t i) {              \
+        return name##_weft_element(a, i);                                            \
+      } WEFT_FN void at(const arguments *a, int64_t i, WEFT_VALUE(with) prefix) {    \
+        name##_weft_body(a, i, prefix);                                              \
+      })                                                                             \
+  WEFT_TREE_ENTRY(name, weft::scan_kernel, with)
+
+#define WEFT_TEAM_ENTRIES(name, type, declared)                                           \
+  constexpr int name##_weft_size = (declared);                                            \
+  WEFT_TRAITS(                                                                            \
+      name, type, static constexpr int size = name##_weft_size;                           \
+      WEFT_FN void at(const arguments *a, weft_team team) { name##_weft_body(a, team); }) \
+  WEFT_DEVICE_PROTOTYPE(name) {                                                           \
+    return weft::launch(weft::team_kernel<name##_weft_traits>, arguments, pass, grid, 0,  \
+                        (size_t)weft_scratch_rounded(pass->as.team.scratch_bytes));       \
+  }
+/* NOLINTEND(bugprone-macro-parentheses,misc-definitions-in-headers) */
+
+#endif

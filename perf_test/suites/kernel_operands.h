@@ -1,0 +1,30 @@
+/* What the contestants of weft-kernel-bench work on, and the contestants. Those by_weft_ are
+   compiled with no -march flag, and those by_hand_ with -O3 -march=native. */
+#ifndef WEFT_PERF_TEST_SUITES_KERNEL_OPERANDS_H
+#define WEFT_PERF_TEST_SUITES_KERNEL_OPERANDS_H
+
+#include <weft/weft.h>
+
+typedef struct {
+  double alpha;
+  const double *x;
+  double *y, *out;
+  int64_t count, width; /* a grid has count / width rows */
+} kernel_operands;
+
+typedef weft_status kernel_contestant(weft_space *space, const kernel_operands *a);
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+kernel_contestant by_weft_axpy, by_weft_stencil, by_weft_view_stencil, by_weft_dot,
+    by_weft_row_dots, by_weft_largest, by_weft_running_sum, by_weft_nothing, by_weft_warp_sum,
+    by_weft_sum_f64, by_weft_sum_f32;
+kernel_contestant by_hand_axpy, by_hand_stencil, by_hand_dot, by_hand_row_dots, by_hand_largest,
+    by_hand_running_sum, by_hand_nothing, by_hand_warp_sum;
+kernel_contestant by_cub_sum_f64, by_cub_sum_f32;
+#ifdef __cplusplus
+}
+#endif
+
+#endif
