@@ -43,7 +43,7 @@ static weft_status find_units(const char *operation, weft_cuda_queue *queue) {
     error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, queue->device);
   if (!error)
     error = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, queue->device);
-  if (compiled >= 80) queue->abilities.tensor_formats = ~(1U << WEFT_FORMAT_F32);
+  if (compiled >= 80) queue->abilities.tensor_formats = WEFT_AMPERE_FORMATS;
   if (major == 8 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_A100;
   if (major == 9 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_H100;
   return weft_cuda_status(operation, "asking the device's units", error);

@@ -57,13 +57,13 @@ static const operation_facts ternary[] = {OP(WEFT_CLAMP, ORDERED, PLAIN, NONE)};
 
 static unsigned class_of(weft_dtype dtype) {
   if (dtype_is_integer(dtype)) return dtype_size(dtype) <= 2 ? SHORT : LONG;
-  return dtype_is_complex(dtype) ? COMPLEX : dtype_size(dtype) == 2 ? HALF : REAL;
+  return dtype_is_complex(dtype) ? COMPLEX : dtype_is_half(dtype) ? HALF : REAL;
 }
 
 static weft_status lack_type(const char *operation, const operation_facts *facts,
                              weft_dtype dtype) {
   weft_set_error(operation, "x is %s, and %s takes only", weft_dtype_name(dtype), facts->name);
-  for (weft_dtype other = WEFT_F16; other <= WEFT_U64; other++) {
+  for (weft_dtype other = 1; dtype_size(other); other++) {
     if (facts->types & class_of(other)) weft_append_error(" %s", weft_dtype_name(other));
   }
   return WEFT_ERROR_UNSUPPORTED;
@@ -101,7 +101,7 @@ static void choose_kernel(const operation_facts *facts, weft_map_call *call) {
     call->held = dtype;
     call->kernel = weft_integers_8_number + (dtype - WEFT_I8) / 2;
     call->device_lanes = (int)WEFT_INTEGER_LANES(dtype_size(dtype));
-    if (weft_is_signed_integer(dtype)) call->op |= WEFT_OF_SIGNED;
+    if (dtype_is_signed(dtype)) call->op |= WEFT_OF_SIGNED;
     return;
   }
   call->held = class_of(dtype) == HALF  ? WEFT_F32

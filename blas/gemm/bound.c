@@ -34,7 +34,7 @@ static step_error summing_error(const weft_gemm_recipe *recipe, double k, double
   if (recipe->unit == WEFT_UNIT_TENSOR && recipe->format == WEFT_FORMAT_F64) {
     return repeated(add, k + 1, k); /* FMAs, in an order that PTX does not state */
   }
-  if (recipe->unit == WEFT_UNIT_CUBLAS && recipe->format <= WEFT_FORMAT_F32) {
+  if (recipe->unit == WEFT_UNIT_CUBLAS && weft_formats[recipe->format].is_native) {
     /* In any order, fused or not. For cf64 it may form a product from three, whose imaginary part
        is the difference of sums three times the size. */
     const double terms = recipe->c == WEFT_CF64 ? 3 * (k + 4) : recipe->c == WEFT_CF32 ? 2 * k : k;
@@ -62,7 +62,7 @@ static WEFT_NOINLINE void describe(const weft_gemm_recipe *recipe, int64_t k,
                                       [WEFT_UNIT_TENSOR] = "tensor",
                                       [WEFT_UNIT_CUBLAS] = "cublas"};
   info->unit = units[recipe->unit];
-  info->operand_format = weft_format_name(recipe->format);
+  info->operand_format = weft_formats[recipe->format].name;
   info->accumulator = dtype_part(recipe->sum);
   if (recipe->format == WEFT_FORMAT_INT8 || k == 0) return;
 

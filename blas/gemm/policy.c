@@ -1,15 +1,10 @@
 #include "blas/gemm/policy.h"
 
-static bool is_half(weft_dtype dtype) { return dtype == WEFT_F16 || dtype == WEFT_BF16; }
 static bool is_byte(weft_dtype dtype) { return dtype == WEFT_I8 || dtype == WEFT_U8; }
-
-static bool is_narrow(weft_format format) {
-  return format >= WEFT_FORMAT_TF32 && format <= WEFT_FORMAT_F16;
-}
 
 static weft_status check_types(const char *operation, weft_dtype a, weft_dtype b, weft_dtype c) {
   const bool one_type = a == b && b == c;
-  if ((one_type && dtype_is_blas(c)) || (is_half(a) && a == b && (c == a || c == WEFT_F32)) ||
+  if ((one_type && dtype_is_blas(c)) || (dtype_is_half(a) && a == b && (c == a || c == WEFT_F32)) ||
       (is_byte(a) && is_byte(b) && c == WEFT_I32)) {
     return WEFT_OK;
   }
@@ -26,7 +21,7 @@ static weft_format format_of(weft_dtype operand, weft_precision precision) {
                                        [WEFT_PRECISION_BF16] = WEFT_FORMAT_BF16,
                                        [WEFT_PRECISION_F16] = WEFT_FORMAT_F16};
   if (is_byte(operand)) return WEFT_FORMAT_INT8;
-  if (is_half(operand)) return operand == WEFT_F16 ? WEFT_FORMAT_F16 : WEFT_FORMAT_BF16;
+  if (dtype_is_half(operand)) return operand == WEFT_F16 ? WEFT_FORMAT_F16 : WEFT_FORMAT_BF16;
   return dtype_part(operand) == WEFT_F32 ? of_f32[precision] : WEFT_FORMAT_F64;
 }
 
@@ -34,7 +29,7 @@ static weft_unit unit_for(weft_format format, weft_math math, const weft_abiliti
   const bool has_tensor = device->tensor_formats >> format & 1;
   if (math == WEFT_MATH_TENSOR || (math == WEFT_MATH_AUTO && has_tensor)) return WEFT_UNIT_TENSOR;
   if (format == WEFT_FORMAT_INT8) return WEFT_UNIT_INTEGER;
-  if (is_narrow(format) && (math == WEFT_MATH_H100 || math == WEFT_MATH_A100)) {
+  if (weft_formats[format].is_narrow && (math == WEFT_MATH_H100 || math == WEFT_MATH_A100)) {
     if (has_tensor && device->tensor_math == math) return WEFT_UNIT_TENSOR;
     return math == WEFT_MATH_H100 ? WEFT_UNIT_H100_MODEL : WEFT_UNIT_A100_MODEL;
   }
@@ -46,8 +41,9 @@ static weft_status lack_tensor_cores(const char *operation, const weft_abilities
   weft_set_error(operation,
                  "math (WEFT_MATH) is \"tensor\", but this space has no tensor cores for %s "
                  "operands; use math auto or float",
-                 weft_format_name(format));
-  if (is_narrow(format)) weft_append_error(", or h100 or a100 for their bits in software");
+                 weft_formats[format].name);
+  if (weft_formats[format].is_narrow)
+    weft_append_error(", or h100 or a100 for their bits in software");
   if (format == WEFT_FORMAT_F32) {
     weft_append_error("; or set precision to tf32, bf16 or f16%s",
                       device->tensor_formats ? "" : ", with math h100 or a100");
@@ -67,15 +63,14 @@ weft_status weft_gemm_choose_recipe(const char *operation, const weft_settings *
   if (unit == WEFT_UNIT_TENSOR && !(device->tensor_formats >> format & 1)) {
     return lack_tensor_cores(operation, device, format);
   }
-  *recipe = (weft_gemm_recipe){
-      .a = (uint8_t)a,
-      .b = (uint8_t)b,
-      .c = (uint8_t)c,
-      .sum = (uint8_t)(is_half(c) ? WEFT_F32 : c),
-      .format = (uint8_t)format,
-      .unit = (uint8_t)unit,
-      .native = unit == WEFT_UNIT_FMA && (format == WEFT_FORMAT_F32 || format == WEFT_FORMAT_F64),
-      .ieee_modes = reproducible || unit == WEFT_UNIT_H100_MODEL || unit == WEFT_UNIT_A100_MODEL};
+  *recipe = (weft_gemm_recipe){.a = (uint8_t)a,
+                               .b = (uint8_t)b,
+                               .c = (uint8_t)c,
+                               .sum = (uint8_t)(dtype_held(c)),
+                               .format = (uint8_t)format,
+                               .unit = (uint8_t)unit,
+                               .native = unit == WEFT_UNIT_FMA && weft_formats[format].is_native,
+                               .ieee_modes = reproducible || weft_unit_is_model(unit)};
   return WEFT_OK;
 }
 

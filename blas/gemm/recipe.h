@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/view/format.h"
+#include "blas/gemm/format.h"
 
 /* The longest chain of FMAs. Longer products are cut into blocks of this depth, each added to C in
    turn. It is part of the documented arithmetic, not a tuning choice. */
@@ -19,6 +19,10 @@ typedef enum {
   WEFT_UNIT_TENSOR,
   WEFT_UNIT_CUBLAS /* only ever a back end's own choice, under math=auto */
 } weft_unit;
+
+static inline bool weft_unit_is_model(int unit) {
+  return unit == WEFT_UNIT_H100_MODEL || unit == WEFT_UNIT_A100_MODEL;
+}
 
 /* What is stored, what is multiplied, and what multiplies it. Bytes, so that it is one word. */
 typedef struct {

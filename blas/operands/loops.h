@@ -88,10 +88,10 @@ WEFT_FN void weft_raise_if_rounded_to_infinity(WEFT_UNUSED weft_element x, WEFT_
 
 /* Between a slot's stored and held types, either way. A 16-bit result goes through f32. */
 WEFT_FN weft_element weft_recast(weft_element x, int from, int to, int conjugated) {
-  if (to <= WEFT_BF16 && from == WEFT_F64) {
+  if (dtype_is_half(to) && from == WEFT_F64) {
     x = weft_converted(x, WEFT_F64, WEFT_F32), from = WEFT_F32;
   }
-  if (to <= WEFT_BF16 && from == WEFT_F32) weft_raise_if_rounded_to_infinity(x, to);
+  if (dtype_is_half(to) && from == WEFT_F32) weft_raise_if_rounded_to_infinity(x, to);
   if (from != to) x = weft_converted(x, (weft_dtype)from, (weft_dtype)to);
   return conjugated ? weft_conjugated(x, to == WEFT_CF32 ? 8 : 16) : x;
 }

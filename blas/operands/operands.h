@@ -30,11 +30,6 @@ weft_status weft_check_same_type(const char *operation, const weft_argument *x,
 /* Refuses an integer type. */
 weft_status weft_check_floating(const char *operation, const weft_argument *x);
 
-/* The type in which a kernel holds a floating-point one. */
-static inline weft_dtype weft_held_type(weft_dtype dtype) {
-  return dtype <= WEFT_BF16 ? WEFT_F32 : dtype;
-}
-
 /* The extent of the dimension that is `back` from the end, from 1; or 1 if there is none. */
 static inline int64_t weft_last_extent(const weft_view *v, int back) {
   return v->rank < back ? 1 : v->extents[v->rank - back];

@@ -1,5 +1,5 @@
-#include "blas/vector/exact_words.h"
 #include "blas/operands/operands.h"
+#include "blas/vector/exact_words.h"
 
 enum {
   /* A piece must repay clearing and adding its words. The least also rules out overflow. */
@@ -35,7 +35,7 @@ static weft_status add_on(const char *operation, weft_space *space, weft_exact_j
 weft_status weft_exact_sum_add(weft_space *space, weft_view x, weft_exact_sum *sum) {
   WEFT_TRY(weft_check_operand(__func__, "x", space, &x, 0));
   WEFT_REQUIRE_POINTER(__func__, sum);
-  if (x.dtype > WEFT_F64) {
+  if (!dtype_is_real(x.dtype)) {
     return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, __func__,
                      "x is %s, and this call takes only f16 bf16 f32 f64",
                      weft_dtype_name(x.dtype));

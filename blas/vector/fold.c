@@ -103,9 +103,9 @@ static weft_status run_passes(const char *operation, weft_space *space, weft_fol
 static weft_status fold_into(const char *operation, weft_space *space, int op, int64_t length,
                              const weft_argument *arguments, int64_t results, char *room) {
   const weft_dtype dtype = arguments[WEFT_X].view->dtype;
-  const weft_dtype held = !dtype_is_integer(dtype)        ? weft_held_type(dtype)
-                          : weft_is_signed_integer(dtype) ? WEFT_I64
-                                                          : WEFT_U64;
+  const weft_dtype held = !dtype_is_integer(dtype) ? dtype_held(dtype)
+                          : dtype_is_signed(dtype) ? WEFT_I64
+                                                   : WEFT_U64;
   const weft_dtype result = weft_gives_place(op)                 ? WEFT_I64
                             : op == WEFT_ASUM || op == WEFT_NRM2 ? dtype_part(held)
                                                                  : held;

@@ -6,9 +6,9 @@ static weft_status check_result_type(const char *operation, int op, const weft_a
                                      const weft_argument *out) {
   const weft_dtype dtype = x->view->dtype;
   weft_dtype usual = op == WEFT_ASUM || op == WEFT_NRM2 ? dtype_part(dtype) : dtype,
-             wide = weft_held_type(usual);
+             wide = dtype_held(usual);
   if (dtype_is_integer(dtype) && (op == WEFT_SUM || op == WEFT_PRODUCT))
-    wide = weft_is_signed_integer(dtype) ? WEFT_I64 : WEFT_U64;
+    wide = dtype_is_signed(dtype) ? WEFT_I64 : WEFT_U64;
   if (weft_gives_place(op)) usual = wide = WEFT_I64;
   if (out->view->dtype == usual || out->view->dtype == wide) return WEFT_OK;
   weft_set_error(operation, "%s is %s, but for %s of %s it must be %s", out->name,
@@ -114,10 +114,10 @@ weft_status weft_gemv(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
         weft_view_shape_text(&y).text);
   }
   weft_scalar_room rooms[2];
-  WEFT_TRY(weft_take_scalar(__func__, space, &alpha, weft_held_type(a.dtype), &rooms[0],
+  WEFT_TRY(weft_take_scalar(__func__, space, &alpha, dtype_held(a.dtype), &rooms[0],
                             &arguments[WEFT_P]));
-  WEFT_TRY(weft_take_scalar(__func__, space, &beta, weft_held_type(a.dtype), &rooms[1],
-                            &arguments[WEFT_Q]));
+  WEFT_TRY(
+      weft_take_scalar(__func__, space, &beta, dtype_held(a.dtype), &rooms[1], &arguments[WEFT_Q]));
   return weft_run_fold(__func__, space, WEFT_DOT,
                        weft_scalar_is(&alpha, 0) ? 0 : weft_last_extent(&x, 1), arguments);
 }

@@ -8,7 +8,7 @@ static weft_status element_of(const char *operation, double value, weft_dtype dt
                               weft_element *element) {
   *element = (weft_element){weft_part_bits(value, dtype), 0};
   if (!dtype_is_integer(dtype)) return WEFT_OK;
-  const bool is_signed = weft_is_signed_integer(dtype);
+  const bool is_signed = dtype_is_signed(dtype);
   const double end = ldexp(1, 8 * (int)dtype_size(dtype) - is_signed);
   if (!(value >= (is_signed ? -end : 0) && value < end && trunc(value) == value)) {
     return WEFT_REFUSE(operation, "alpha is %g, which %s cannot hold", value,
@@ -51,7 +51,7 @@ static weft_status run(const char *operation, weft_space *space, weft_map_call *
       !p->invalid) {
     return WEFT_REFUSE(operation, "c is complex, but a rotation's cosine must be real");
   }
-  call->held = weft_held_type(out->view->dtype);
+  call->held = dtype_held(out->view->dtype);
   weft_scalar_room rooms[2];
   if (p) {
     const weft_dtype type = call->op == WEFT_ROT ? dtype_part(call->held) : call->held;

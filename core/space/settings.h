@@ -20,7 +20,8 @@ typedef enum {
   WEFT_ISA_GENERIC,
   WEFT_ISA_AVX2,
   WEFT_ISA_AVX512,
-  WEFT_ISA_NEON
+  WEFT_ISA_NEON,
+  WEFT_ISA_COUNT
 } weft_isa;
 
 typedef enum {

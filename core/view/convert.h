@@ -3,8 +3,10 @@
 #ifndef WEFT_CORE_VIEW_CONVERT_H
 #define WEFT_CORE_VIEW_CONVERT_H
 
-#include <weft/kernel/half.h>
 #include <weft/kernel/detail/pair.h>
+#include <weft/kernel/half.h>
+
+#include "core/view/dtype_table.h"
 
 /* An element's bytes, from the low end. */
 typedef struct {
@@ -48,12 +50,13 @@ WEFT_FN weft_element weft_conjugated(weft_element x, int size) {
   return y;
 }
 
-WEFT_FN bool weft_is_signed_integer(weft_dtype dtype) { return (dtype - WEFT_I8) % 2 == 0; }
-
-/* As 64 bits. */
+/* An integer, as 64 bits. */
 WEFT_FN uint64_t weft_extended(uint64_t bits, weft_dtype dtype) {
-  const int spare = 64 - (8 << (dtype - WEFT_I8) / 2 % 4);
-  return weft_is_signed_integer(dtype) ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits;
+  const int spare = dtype_is_in(dtype, WEFT_DTYPES_OF_BYTES(1))   ? 56
+                    : dtype_is_in(dtype, WEFT_DTYPES_OF_BYTES(2)) ? 48
+                    : dtype_is_in(dtype, WEFT_DTYPES_OF_BYTES(4)) ? 32
+                                                                  : 0;
+  return dtype_is_signed(dtype) ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits;
 }
 
 /* Exact, but for an integer past 2^53. If that is to be rounded again, the bits that do not fit are
@@ -65,8 +68,8 @@ WEFT_FN double weft_part_value(uint64_t bits, weft_dtype dtype, bool rounded_aga
   if (dtype == WEFT_F32 || dtype == WEFT_CF32) return weft_f32_from_bits((uint32_t)bits);
   if (dtype == WEFT_F64 || dtype == WEFT_CF64) return weft_f64_from_bits(bits);
   bits = weft_extended(bits, dtype);
-  if (dtype < WEFT_I64) return (double)(int64_t)bits;
-  const bool negative = weft_is_signed_integer(dtype) && (int64_t)bits < 0;
+  if (!dtype_is_in(dtype, WEFT_DTYPES_OF_BYTES(8))) return (double)(int64_t)bits;
+  const bool negative = dtype_is_signed(dtype) && (int64_t)bits < 0;
   uint64_t magnitude = negative ? 0 - bits : bits;
   if (rounded_again && magnitude >> 53)
     magnitude = (magnitude | ((magnitude & 0x7FF) + 0x7FF)) >> 11 << 11;
@@ -82,12 +85,12 @@ WEFT_FN uint64_t weft_part_bits(double x, weft_dtype dtype) {
 
 WEFT_FN weft_element weft_converted(weft_element x, weft_dtype from, weft_dtype to) {
   weft_element y = {0, 0};
-  if (to >= WEFT_I8) {
+  if (dtype_is_integer(to)) {
     y.low = weft_extended(x.low, from);
     return y;
   }
   y.low = weft_part_bits(weft_part_value(x.low, from, to != WEFT_F64 && to != WEFT_CF64), to);
-  if (to != WEFT_CF32 && to != WEFT_CF64) return y;
+  if (!dtype_is_complex(to)) return y;
   double im = 0;
   if (from == WEFT_CF32) im = weft_part_value(x.low >> 32, from, false);
   if (from == WEFT_CF64) im = weft_part_value(x.high, from, false);

@@ -1,8 +1,8 @@
 #include <weft/memory.h>
 
+#include "core/profiling/watch.h"
 #include "core/view/convert.h"
 #include "core/view/overlap.h"
-#include "core/profiling/watch.h"
 
 static weft_status check_side(const char *operation, const char *name, const weft_space *space,
                               weft_view *v, weft_span *span) {
@@ -18,7 +18,7 @@ static weft_status check_conversion(const char *operation, weft_dtype to, weft_d
     remedy = "copy its weft_real_part or weft_imag_part";
   } else if (dtype_is_integer(to) && to != from) {
     const bool holds_all = dtype_is_integer(from) && dtype_size(to) > dtype_size(from) &&
-                           (weft_is_signed_integer(to) || !weft_is_signed_integer(from));
+                           (dtype_is_signed(to) || !dtype_is_signed(from));
     if (!holds_all) remedy = "round or clamp it in a kernel";
   }
   if (!remedy) return WEFT_OK;

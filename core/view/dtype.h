@@ -1,36 +1,34 @@
-/* Facts about the element types. */
+/* The columns of the table of types that only the host looks up. */
 #ifndef WEFT_CORE_VIEW_DTYPE_H
 #define WEFT_CORE_VIEW_DTYPE_H
 
-#include <weft/view.h>
-
-#include "core/view/format.h"
 #include "core/support.h"
+#include "core/view/dtype_table.h"
+
+#define WEFT_BYTES_COLUMN(given, dtype, name, bytes, part, properties) [dtype] = (bytes),
+#define WEFT_PART_COLUMN(given, dtype, name, bytes, part, properties) [dtype] = (part),
 
 /* weft_dtype_size(), inline. */
 static inline int64_t dtype_size(weft_dtype dtype) {
-  static const uint8_t sizes[] = {
-      [WEFT_F16] = 2,   [WEFT_BF16] = 2, [WEFT_F32] = 4, [WEFT_F64] = 8, [WEFT_CF32] = 8,
-      [WEFT_CF64] = 16, [WEFT_I8] = 1,   [WEFT_U8] = 1,  [WEFT_I16] = 2, [WEFT_U16] = 2,
-      [WEFT_I32] = 4,   [WEFT_U32] = 4,  [WEFT_I64] = 8, [WEFT_U64] = 8};
-  return (unsigned)dtype < sizeof sizes ? sizes[dtype] : 0;
+  static const uint8_t sizes[WEFT_DTYPE_END] = {WEFT_DTYPE_TABLE(WEFT_BYTES_COLUMN, 0)};
+  return (unsigned)dtype < WEFT_DTYPE_END ? sizes[dtype] : 0;
 }
 
-static inline bool dtype_is_complex(weft_dtype dtype) {
-  return dtype == WEFT_CF32 || dtype == WEFT_CF64;
-}
-
-static inline bool dtype_is_integer(weft_dtype dtype) { return dtype >= WEFT_I8; }
-
-/* The four types of the BLAS standard. */
-static inline bool dtype_is_blas(weft_dtype dtype) {
-  return dtype >= WEFT_F32 && dtype <= WEFT_CF64;
-}
-
-/* The type of one part of a complex element; any other type is its own. */
+/* The type of one part of a complex element. Any other type is its own part. */
 static inline weft_dtype dtype_part(weft_dtype dtype) {
-  if (dtype == WEFT_CF32) return WEFT_F32;
-  return dtype == WEFT_CF64 ? WEFT_F64 : dtype;
+  static const uint8_t parts[WEFT_DTYPE_END] = {WEFT_DTYPE_TABLE(WEFT_PART_COLUMN, 0)};
+  return (unsigned)dtype < WEFT_DTYPE_END ? (weft_dtype)parts[dtype] : dtype;
+}
+
+/* The type in which kernels hold and sum the elements of a floating-point type. */
+static inline weft_dtype dtype_held(weft_dtype dtype) {
+  return dtype_is_half(dtype) ? WEFT_F32 : dtype;
+}
+
+/* The unsigned integer that has as many bytes as a type of at most 8. */
+static inline weft_dtype dtype_bits(weft_dtype dtype) {
+  static const uint8_t of_size[] = {[1] = WEFT_U8, [2] = WEFT_U16, [4] = WEFT_U32, [8] = WEFT_U64};
+  return (weft_dtype)of_size[dtype_size(dtype)];
 }
 
 #endif

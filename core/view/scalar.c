@@ -94,7 +94,7 @@ weft_status weft_check_scalar(const char *operation, const char *name, const wef
         operation,
         "%s is not a whole number that fits i32, or a view of i32, as integer operands need", name);
   }
-  if (dtype <= WEFT_BF16) dtype = WEFT_F32; /* which 16-bit types are summed in */
+  dtype = dtype_held(dtype);
   /* A scalar in a device's reach may not have been computed yet. */
   const bool is_known =
       !scalar->dtype || scalar->memory == WEFT_HOST || space->backend->memory == WEFT_HOST;

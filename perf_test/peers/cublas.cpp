@@ -6,6 +6,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include <map>
 #include "perf_test/peers/contestant.hpp"
 
 namespace {
@@ -35,10 +36,11 @@ void check(cublasStatus_t status) {
 }
 
 cudaDataType type_of(weft_dtype dtype) {
-  static const cudaDataType types[] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F,
-                                       CUDA_R_64F, CUDA_C_32F,  CUDA_C_64F};
-  if (dtype >= WEFT_I8) return dtype == WEFT_I8 ? CUDA_R_8I : CUDA_R_32I;
-  return types[dtype - WEFT_F16];
+  static const std::map<weft_dtype, cudaDataType> types = {
+      {WEFT_F16, CUDA_R_16F}, {WEFT_BF16, CUDA_R_16BF}, {WEFT_F32, CUDA_R_32F},
+      {WEFT_F64, CUDA_R_64F}, {WEFT_CF32, CUDA_C_32F},  {WEFT_CF64, CUDA_C_64F},
+      {WEFT_I8, CUDA_R_8I},   {WEFT_I32, CUDA_R_32I}};
+  return types.at(dtype);
 }
 
 cublasOperation_t operation_of(char trans) {
@@ -48,7 +50,8 @@ cublasOperation_t operation_of(char trans) {
 cublasComputeType_t compute_type_of(const gemm_case &shape) {
   if (shape.dtype == WEFT_I8) return CUBLAS_COMPUTE_32I;
   if (shape.dtype == WEFT_F64 || shape.dtype == WEFT_CF64) return CUBLAS_COMPUTE_64F;
-  const bool rounds = shape.dtype >= WEFT_F32 && shape.settings.find("tf32") != std::string::npos;
+  const bool rounds =
+      dtype_is_single(shape.dtype) && shape.settings.find("tf32") != std::string::npos;
   return rounds ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
 }
 

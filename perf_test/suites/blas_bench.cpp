@@ -11,9 +11,9 @@
 #include <random>
 #include <utility>
 
-#include "perf_test/suites/blas_routines.hpp"
 #include "perf_test/peers/libraries.hpp"
 #include "perf_test/reporting/race_report.hpp"
+#include "perf_test/suites/blas_routines.hpp"
 
 namespace {
 
@@ -59,7 +59,7 @@ void fill(const problem &p) {
   for (size_t i = 0; i < p.bytes / sizeof(Part); i++)
     all[i] = static_cast<Part>(random()) * Part(0x1p-30) - 1;
   if (p.routine->name.compare(0, 3, "trs") != 0) return;
-  const int64_t parts = o.dtype >= WEFT_CF32 ? 2 : 1;
+  const int64_t parts = dtype_is_complex(o.dtype) ? 2 : 1;
   for (int64_t i = 0; i < o.count * o.n * o.n * parts; i++) all[i] *= Part(1e-6);
   for (int64_t i = 0; i < o.count * o.n; i++) all[(i * o.n + i % o.n) * parts] = -1;
 }

@@ -43,7 +43,9 @@ std::function<void()> loop_of(void *library, const std::string &r, const blas_op
   using F = facts<T>;
   using part = typename F::part;
   constexpr bool is_complex = sizeof(T) != sizeof(part);
-  const std::string letter(1, "sdcz"[o.dtype - WEFT_F32]), real(1, "sdsd"[o.dtype - WEFT_F32]);
+  const std::string real = dtype_is_single(o.dtype) ? "s" : "d", letter = !is_complex   ? real
+                                                                          : real == "s" ? "c"
+                                                                                        : "z";
   std::string name = letter + (r == "gemv_t" ? "gemv" : r);
   if (r == "iamax") name = "i" + letter + "amax";
   if (is_complex && (r == "nrm2" || r == "asum")) name = real + name;
@@ -113,7 +115,7 @@ std::function<void()> loop_over(void *library, const std::string &routine, const
 
 std::function<weft_status()> call_of_weft(weft_space *space, const std::string &r,
                                           const blas_operands &o) {
-  const bool is_complex = o.dtype >= WEFT_CF32;
+  const bool is_complex = dtype_is_complex(o.dtype);
   const weft_scalar alpha = is_complex ? weft_complex(cosine, sine) : weft_real(-1);
   const weft_view a = weft_batch(o.a, o.dtype, WEFT_HOST, WEFT_COLUMN_MAJOR, o.count, o.n, o.n),
                   t = weft_transpose(a);

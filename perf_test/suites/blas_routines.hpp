@@ -7,6 +7,7 @@
 #include <functional>
 #include <string>
 #include <vector>
+#include "perf_test/suites/dtypes.hpp"
 
 // A batch of dense vectors of n, and column-major matrices of n x n. trsm's B is y.
 struct blas_operands {

@@ -98,7 +98,7 @@ void parse_option(const std::string &option, int all_threads, gemm_case &shape) 
     (value == "a" ? shape.shared_a : shape.shared_b) = true;
   } else if (option == "pointers" || option == "interleaved") {
     (option == "pointers" ? shape.pointers : shape.interleaved) = true;
-  } else if (option == "narrow" && shape.dtype <= WEFT_BF16) {
+  } else if (option == "narrow" && dtype_is_half(shape.dtype)) {
     shape.c_dtype = shape.dtype;
   } else if (key == "precision" || key == "math" || key == "reproducible") {
     shape.settings += "," + option;

@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+#include "perf_test/suites/dtypes.hpp"
 
 // Column-major, as the peers have it.
 struct stored_matrix {
@@ -30,7 +31,7 @@ struct gemm_case {
   stored_matrix a() const;
   stored_matrix b() const;
   stored_matrix c() const { return {m, n, m + pad}; }
-  bool is_narrow() const { return dtype <= WEFT_BF16 || dtype == WEFT_I8; }
+  bool is_narrow() const { return dtype_is_half(dtype) || dtype == WEFT_I8; }
   bool is_complex() const { return dtype == WEFT_CF32 || dtype == WEFT_CF64; }
   double flops() const;
   int64_t bytes_moved()

@@ -14,7 +14,7 @@ static const char usage[] =
     "string such as \"cuda,precision=tf32\". It exits with 1 if they do not make a space.\n";
 
 static void show_instruction_sets(void) {
-  for (int isa = WEFT_ISA_GENERIC; isa <= WEFT_ISA_NEON; isa++) {
+  for (int isa = WEFT_ISA_GENERIC; isa < WEFT_ISA_COUNT; isa++) {
     char settings[64];
     snprintf(settings, sizeof settings, "serial,env=0,isa=%s",
              weft_setting_word(WEFT_KEY_ISA, isa));

@@ -35,7 +35,7 @@ void add_workload(workloads *all, shape *s, double calls, double seconds) {
 }
 
 int64_t type_named(const char *text, size_t length) {
-  for (weft_dtype dtype = WEFT_F16; dtype <= WEFT_U64; dtype++) {
+  for (weft_dtype dtype = 1; weft_dtype_size(dtype); dtype++) {
     if (strlen(weft_dtype_name(dtype)) == length &&
         strncasecmp(text, weft_dtype_name(dtype), length) == 0)
       return dtype;
@@ -67,17 +67,17 @@ static bool refuse(const char *word, const char *reason) {
 bool add_argument(workloads *all, const char *word) {
   const char *at = word + strspn(word, " ");
   const int64_t type = type_named(at, strcspn(at, ":"));
-  if (!type || type > WEFT_U8)
+  static const weft_dtype type_of_c[] = {
+      [WEFT_F16] = WEFT_F16, [WEFT_BF16] = WEFT_BF16, [WEFT_F32] = WEFT_F32,
+      [WEFT_F64] = WEFT_F64, [WEFT_CF32] = WEFT_CF32, [WEFT_CF64] = WEFT_CF64,
+      [WEFT_I8] = WEFT_I32,  [WEFT_U8] = WEFT_I32};
+  if ((size_t)type >= sizeof type_of_c / sizeof *type_of_c || !type_of_c[type])
     return refuse(word, "the type is not f16, bf16, f32, f64, cf32, cf64, i8 or u8");
   at += strcspn(at, ":");
   int64_t sizes[3] = {0};
   const int given = *at++ ? read_numbers(&at, "xX", 3, sizes) : 0;
-  shape s = {{type, type, type >= WEFT_I8 ? WEFT_I32 : type},
-             sizes[0],
-             sizes[given / 2],
-             sizes[given == 3 ? 2 : 0],
-             0,
-             {{0}}};
+  shape s = {{type, type, type_of_c[type]}, sizes[0], sizes[given / 2],
+             sizes[given == 3 ? 2 : 0],     0,        {{0}}};
   if (given % 2 == 0 || !has_sizes(&s))
     return refuse(word, "the size is not n or MxNxK, from 1 to 1048576");
   bool transposed[3] = {false};

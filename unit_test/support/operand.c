@@ -14,14 +14,6 @@ static struct {
   int64_t bytes;
 } slots[SLOT_COUNT];
 
-bool is_complex(weft_dtype dtype) { return dtype == WEFT_CF32 || dtype == WEFT_CF64; }
-bool is_single(weft_dtype dtype) { return dtype == WEFT_F32 || dtype == WEFT_CF32; }
-static int64_t size_of(weft_dtype dtype) {
-  if (dtype <= WEFT_BF16) return 2;
-  if (dtype >= WEFT_I8) return INT64_C(1) << (dtype - WEFT_I8) / 2;
-  return (int64_t)(is_single(dtype) ? 4 : 8) << is_complex(dtype);
-}
-
 weft_memory operand_memory(void) { return testing_cuda() ? WEFT_PINNED : WEFT_HOST; }
 
 int64_t element_count(weft_view v) {
@@ -38,7 +30,7 @@ typedef struct {
 
 static void *next_element(walker *w) {
   const weft_view *v = w->view;
-  void *at = (char *)v->data + w->offset * size_of(v->dtype);
+  void *at = (char *)v->data + w->offset * (int64_t)weft_dtype_size(v->dtype);
   for (int d = v->rank - 1; d >= 0; d--) {
     w->offset += v->strides[d];
     if (++w->index[d] < v->extents[d]) break;
@@ -49,10 +41,10 @@ static void *next_element(walker *w) {
 }
 
 static void put_part(weft_dtype dtype, void *at, int p, double x) {
-  if (dtype <= WEFT_BF16) {
+  if (is_half(dtype)) {
     *(uint16_t *)at = bits_of_value(dtype == WEFT_F16 ? f16_format : bf16_format, x);
-  } else if (dtype >= WEFT_I8) {
-    memcpy(at, &(int64_t){isnan(x) ? 0x5A5A5A5A : (int64_t)x}, (size_t)size_of(dtype));
+  } else if (is_integer(dtype)) {
+    memcpy(at, &(int64_t){isnan(x) ? 0x5A5A5A5A : (int64_t)x}, weft_dtype_size(dtype));
   } else if (is_single(dtype)) {
     ((float *)at)[p] = (float)x;
   } else {
@@ -61,11 +53,11 @@ static void put_part(weft_dtype dtype, void *at, int p, double x) {
 }
 
 static double get_part(weft_dtype dtype, const void *at, int p) {
-  if (dtype <= WEFT_BF16)
+  if (is_half(dtype))
     return value_of_bits(dtype == WEFT_F16 ? f16_format : bf16_format, *(const uint16_t *)at);
   if (dtype == WEFT_I64) return (double)*(const int64_t *)at;
   if (dtype == WEFT_I32) return *(const int32_t *)at;
-  if (dtype >= WEFT_I8) return dtype == WEFT_I8 ? *(const int8_t *)at : *(const uint8_t *)at;
+  if (is_integer(dtype)) return dtype == WEFT_I8 ? *(const int8_t *)at : *(const uint8_t *)at;
   return is_single(dtype) ? ((const float *)at)[p] : ((const double *)at)[p];
 }
 
@@ -75,7 +67,7 @@ static void put(const weft_view *v, void *at, number x) {
 }
 
 number as_stored(weft_dtype dtype, number x) {
-  return dtype > WEFT_BF16
+  return !is_half(dtype)
              ? x
              : (number){round_to(dtype == WEFT_F16 ? f16_format : bf16_format, x.re), 0};
 }
@@ -158,7 +150,8 @@ weft_view make_operand(int slot, weft_dtype dtype, int rank, const int64_t *exte
     if (how->reversed[d]) first += (extents[d] - 1) * stride;
     stride *= extents[d];
   }
-  v.data = place(slot, span * size_of(dtype), how->guard_before) + first * size_of(dtype);
+  v.data = place(slot, span * (int64_t)weft_dtype_size(dtype), how->guard_before) +
+           first * (int64_t)weft_dtype_size(dtype);
   walker w = {.view = &v};
   for (int64_t left = element_count(v); left > 0; left--) {
     const int64_t digits = random_between(0, 80), re = digits % 9 - 4, im = digits / 9 - 4;
@@ -170,7 +163,7 @@ weft_view make_operand(int slot, weft_dtype dtype, int rank, const int64_t *exte
 bool gaps_are_untouched(int slot, weft_view v) {
   walker w = {.view = &v};
   for (int64_t left = element_count(v); left > 0; left--) {
-    memset(next_element(&w), GAP_BYTE, (size_t)size_of(v.dtype));
+    memset(next_element(&w), GAP_BYTE, weft_dtype_size(v.dtype));
   }
   const unsigned char *bytes = slots[slot].begin;
   return bytes[0] == GAP_BYTE && memcmp(bytes, bytes + 1, (size_t)slots[slot].bytes - 1) == 0;

@@ -35,8 +35,6 @@ weft_memory operand_memory(void);
 
 layout random_layout(int rank);
 
-bool is_complex(weft_dtype dtype);
-bool is_single(weft_dtype dtype);
 int64_t element_count(weft_view v);
 
 /* A view's values, last index fastest. The first allocates. */

@@ -76,7 +76,7 @@ number *values_over(weft_view v, shape s) {
 
 void random_factor(int slot, weft_dtype dtype, shape batch, factor *f) {
   const int form = (int)random_between(0, 3);
-  if (dtype <= WEFT_BF16) dtype = WEFT_F32;
+  if (is_half(dtype)) dtype = WEFT_F32;
   if (random_between(0, 3) == 0) dtype = part_of(dtype);
   f->view = random_input(slot, dtype, form == 0 ? batch : (shape){.rank = 0}, 0);
   number *own = read_values(f->view);

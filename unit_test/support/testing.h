@@ -14,6 +14,8 @@
 /* cmocka needs the headers above before it. */
 #include <cmocka.h>
 
+#include "support/dtypes.h"
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define LIST(...) ((const int64_t[]){__VA_ARGS__})
 

@@ -20,7 +20,7 @@ void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_
 }
 
 static weft_converter converter(const weft_gemm_block *block, weft_dtype from, weft_dtype to) {
-  return block->kernels->blocks->convert[from - WEFT_F16][to - WEFT_F16];
+  return block->kernels->blocks->convert[from][to];
 }
 
 weft_converter weft_widener_of(const weft_gemm_block *block) {

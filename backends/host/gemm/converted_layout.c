@@ -62,7 +62,7 @@ weft_tile weft_one_pass_kernel_of(const weft_gemm_method *method) {
     const int most_vectors = i == 0 && all[1] ? 1 : 2;
     if (kernels && m <= (int64_t)most_vectors * kernels->lanes &&
         (kernels->has_edges || (m | k) % kernels->lanes == 0))
-      return kernels->run[recipe.a - WEFT_F16][recipe.c == WEFT_F32];
+      return kernels->run[recipe.a == WEFT_BF16][recipe.c == WEFT_F32];
   }
   return NULL;
 }

@@ -120,18 +120,18 @@ WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm
 /* For the length of a product. A tensor-core model raises no exception, as a GPU raises none. */
 static inline set_aside_state weft_gemm_set_aside(weft_gemm_recipe recipe) {
   if (!recipe.ieee_modes) return set_aside(0);
-  return set_aside(CALLERS_MODES | (recipe.unit >= WEFT_UNIT_H100_MODEL ? CALLERS_EXCEPTIONS : 0));
+  return set_aside(CALLERS_MODES | (weft_unit_is_model(recipe.unit) ? CALLERS_EXCEPTIONS : 0));
 }
 
 /* A rough count of the cycles that one matrix takes, for sharing out work. The 2s stand for moving
    the operands. */
 static inline double weft_gemm_cycles(const weft_gemm_shape *shape) {
-  static const float by_type[WEFT_I32 + 1] = {[WEFT_F32] = 1 / 16.0F,
-                                              [WEFT_F64] = 1 / 8.0F,
-                                              [WEFT_CF32] = 1 / 4.0F,
-                                              [WEFT_CF64] = 1 / 2.0F,
-                                              [WEFT_I32] = 1 / 24.0F};
-  const bool modelled = shape->recipe.unit >= WEFT_UNIT_H100_MODEL;
+  static const float by_type[WEFT_DTYPE_END] = {[WEFT_F32] = 1 / 16.0F,
+                                                [WEFT_F64] = 1 / 8.0F,
+                                                [WEFT_CF32] = 1 / 4.0F,
+                                                [WEFT_CF64] = 1 / 2.0F,
+                                                [WEFT_I32] = 1 / 24.0F};
+  const bool modelled = weft_unit_is_model(shape->recipe.unit);
   return by_type[shape->recipe.sum] * (modelled ? 12.0 : 1.0) * (double)(shape->m.extent + 2) *
          (double)(shape->n.extent + 2) * (double)(shape->k.extent + 2);
 }

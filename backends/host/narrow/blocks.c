@@ -20,10 +20,16 @@ extern const weft_narrow_kernels NAME;
 /* clang-format on */
 
 const weft_narrow_kernels NAME = {
-    .convert = {{NULL, F16_to_BF16, F16_to_F32, F16_to_F64},
-                {BF16_to_F16, NULL, BF16_to_F32, BF16_to_F64},
-                {F32_to_F16, F32_to_BF16, F32_to_F32, F32_to_F64},
-                {F64_to_F16, F64_to_BF16, F64_to_F32, NULL}},
+    .convert =
+        {[WEFT_F16] = {[WEFT_BF16] = F16_to_BF16, [WEFT_F32] = F16_to_F32, [WEFT_F64] = F16_to_F64},
+         [WEFT_BF16] =
+             {[WEFT_F16] = BF16_to_F16, [WEFT_F32] = BF16_to_F32, [WEFT_F64] = BF16_to_F64},
+         [WEFT_F32] = {[WEFT_F16] = F32_to_F16,
+                       [WEFT_BF16] = F32_to_BF16,
+                       [WEFT_F32] = F32_to_F32,
+                       [WEFT_F64] = F32_to_F64},
+         [WEFT_F64] =
+             {[WEFT_F16] = F64_to_F16, [WEFT_BF16] = F64_to_BF16, [WEFT_F32] = F64_to_F32}},
     .round = {[WEFT_FORMAT_TF32] = F32_to_ROUNDED_TF32,
               [WEFT_FORMAT_BF16] = F32_to_ROUNDED_BF16,
               [WEFT_FORMAT_F16] = F32_to_ROUNDED_F16},

@@ -49,7 +49,9 @@ WEFT_INLINE void convert_scattered(const kind from, const kind to, char *dst, co
 }
 
 WEFT_INLINE weft_converter narrower_converter(const kind from, const kind to) {
-  if (to <= F64) return NARROWER->convert[from - F16][to - F16];
+  static const weft_dtype types[] = {
+      [F16] = WEFT_F16, [BF16] = WEFT_BF16, [F32] = WEFT_F32, [F64] = WEFT_F64};
+  if (to <= F64) return NARROWER->convert[types[from]][types[to]];
   return NARROWER->round[to == ROUNDED_TF32   ? WEFT_FORMAT_TF32
                          : to == ROUNDED_BF16 ? WEFT_FORMAT_BF16
                                               : WEFT_FORMAT_F16];

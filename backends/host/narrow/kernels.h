@@ -5,6 +5,7 @@
 
 #include "backends/host/gemm/kernels.h"
 #include "core/view/copy_axes.h"
+#include "core/view/dtype_table.h"
 
 enum {
   WEFT_WORD = 4, /* the bytes in a sum, a widened operand or a few narrow ones */
@@ -58,18 +59,18 @@ typedef void (*weft_combiner)(const weft_gemm_pass *pass, char *c, const char *s
                               const weft_copy_axis axes[3]);
 
 typedef struct {
-  /* convert[from - WEFT_F16][to - WEFT_F16], among f16, bf16, f32 and f64. Those from f64 need the
+  /* convert[from][to], among f16, bf16, f32 and f64. Those from f64 need the
      default floating-point modes. Of the copies, only that of f32 is there. */
-  weft_converter convert[4][4];
+  weft_converter convert[WEFT_DTYPE_END][WEFT_DTYPE_END];
   /* From f32 to the f32 that a narrower weft_format can hold. */
-  weft_converter round[WEFT_FORMAT_F16 + 1];
+  weft_converter round[WEFT_FORMAT_COUNT];
   weft_word_packer pack[WEFT_WORD_KINDS];
   weft_combiner combine_f32, combine_i32;
 } weft_narrow_kernels;
 
-/* run[input - WEFT_F16][whether C is f32] multiplies f16 or bf16 matrices where they lie. Their
-   columns are contiguous, the rows fill at most two vectors, k is at most WEFT_PRODUCT_DEPTH, and
-   alpha is not 0. A panel is one column, and the span is that of A or B. */
+/* run[whether A and B are bf16][whether C is f32] multiplies f16 or bf16 matrices where they lie.
+   Their columns are contiguous, the rows fill at most two vectors, k is at most WEFT_PRODUCT_DEPTH,
+   and alpha is not 0. A panel is one column, and the span is that of A or B. */
 typedef struct {
   int lanes;
   bool has_edges; /* otherwise the rows and k must be whole vectors */

@@ -47,12 +47,11 @@ void weft_convert_block(const weft_narrow_kernels *kernels, char *dst, weft_dtyp
                         const char *src, weft_dtype from, const weft_copy_axis axes[3]) {
   const weft_dtype to_part = dtype_part(to), from_part = dtype_part(from);
   const bool dense = axes[0].dst == dtype_size(to) && axes[0].src == dtype_size(from);
-  if (to <= WEFT_F64 && from <= WEFT_F64) {
-    kernels->convert[from - WEFT_F16][to - WEFT_F16](dst, src, axes);
+  if (dtype_is_real(to) && dtype_is_real(from)) {
+    kernels->convert[from][to](dst, src, axes);
   } else if (dtype_is_complex(from) && dense) {
     const weft_copy_axis parts = {2 * axes[0].extent, dtype_size(to_part), dtype_size(from_part)};
-    kernels->convert[from_part - WEFT_F16][to_part - WEFT_F16](
-        dst, src, (weft_copy_axis[]){parts, axes[1], axes[2]});
+    kernels->convert[from_part][to_part](dst, src, (weft_copy_axis[]){parts, axes[1], axes[2]});
   } else {
     for (int64_t k = 0; k < axes[2].extent; k++) {
       for (int64_t j = 0; j < axes[1].extent; j++) {

@@ -20,7 +20,7 @@ WEFT_FN void weft_fold_integers(WEFT_FOLD_PARAMETERS) {
                    value = weft_join(WEFT_PRODUCT_OF(int64_t), value, X));
   } else {
     /* With these bits flipped, what is sought is the least in signed order. */
-    const bool is_signed = weft_is_signed_integer((weft_dtype)x->stored);
+    const bool is_signed = dtype_is_signed((weft_dtype)x->stored);
     const int64_t flip =
         (f->op == WEFT_MAX || f->op == WEFT_ARGMAX ? -1 : 0) ^ (is_signed ? 0 : INT64_MIN);
     WEFT_FOLD(WEFT_MIN_OF(int64_t), value, value = weft_min(value, X ^ flip));

@@ -89,7 +89,7 @@ static wide integer_at(weft_view v, int64_t i) {
   const int size = (int)weft_dtype_size(v.dtype), spare = 64 - 8 * size;
   uint64_t bits = 0;
   memcpy(&bits, (char *)v.data + i * v.strides[0] * size, (size_t)size);
-  return (v.dtype - WEFT_I8) % 2 ? (wide)bits : (wide)((int64_t)(bits << spare) >> spare);
+  return !is_signed_integer(v.dtype) ? (wide)bits : (wide)((int64_t)(bits << spare) >> spare);
 }
 
 static wide clamped(wide x, wide low, wide high) {

@@ -16,7 +16,7 @@ const operation operations[] = {
 const int operation_count = COUNT_OF(operations);
 
 bool takes(const operation *o, weft_dtype dtype) {
-  if (dtype >= WEFT_I8 || (o->op == WEFT_POLAR && dtype <= WEFT_BF16)) return false;
+  if (is_integer(dtype) || (o->op == WEFT_POLAR && is_half(dtype))) return false;
   return (is_complex(dtype) ? o->complex_ulps : o->real_ulps) >= 0;
 }
 

@@ -41,7 +41,7 @@ static number documented_element(number alpha, const number *row, const number *
 }
 
 static void check_bits_of(weft_space *space, type_set types, batch_size size, const layout *how) {
-  const weft_dtype dtype = types.c <= WEFT_BF16 ? WEFT_F32 : types.c;
+  const weft_dtype dtype = is_half(types.c) ? WEFT_F32 : types.c;
   const weft_view a = make_operand(SLOT_A, types.a, 3, LIST(size.count, size.m, size.k), &how[0]);
   const weft_view b = make_operand(SLOT_B, types.b, 3, LIST(size.count, size.k, size.n), &how[1]);
   const weft_view c = make_operand(SLOT_C, types.c, 3, LIST(size.count, size.m, size.n), &how[2]);

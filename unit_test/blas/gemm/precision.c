@@ -81,7 +81,7 @@ static void check_bounds(weft_space *space, type_set types) {
       FAIL("case %d of %s: %g of the bound on %s", i, weft_dtype_name(types.a), share,
            weft_space_settings(space));
   }
-  assert_true(share_of_bound(space, types, 1, 1, 1, NULL) > 0.01 || types.a <= WEFT_BF16);
+  assert_true(share_of_bound(space, types, 1, 1, 1, NULL) > 0.01 || is_half(types.a));
 }
 
 TEST(every_policy_keeps_within_its_plans_bound_which_is_not_slack) {

@@ -144,7 +144,7 @@ TEST(the_block_step_follows_its_definition_over_the_whole_range) {
 
 static void check_product(weft_space *space, type_set types) {
   enum { COUNT = 2, M = 11, N = 5, K = 277 };
-  if (types.a <= WEFT_BF16 && strcmp(weft_dtype_name(types.a), gpu->precision) != 0) return;
+  if (is_half(types.a) && strcmp(weft_dtype_name(types.a), gpu->precision) != 0) return;
   const layout how[] = {random_layout(3), random_layout(3), random_layout(3)};
   const weft_view a = make_operand(SLOT_A, types.a, 3, LIST(COUNT, M, K), &how[0]),
                   b = make_operand(SLOT_B, types.b, 3, LIST(COUNT, K, N), &how[1]),
@@ -189,7 +189,7 @@ static int unit_on(const weft_abilities *device, const char *text, weft_dtype dt
 
 TEST(the_policy_uses_a_devices_units_only_where_they_mean_the_same) {
   const weft_abilities cpu = {0};
-  const weft_abilities h100 = {.tensor_formats = ~(1U << WEFT_FORMAT_F32),
+  const weft_abilities h100 = {.tensor_formats = WEFT_AMPERE_FORMATS,
                                .tensor_math = WEFT_MATH_H100};
   assert_int_equal(unit_on(&cpu, "math=auto", WEFT_BF16), WEFT_UNIT_FMA);
   assert_int_equal(unit_on(&cpu, "math=auto", WEFT_F16), WEFT_UNIT_FMA);

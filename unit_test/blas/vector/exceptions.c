@@ -23,7 +23,7 @@ static int64_t random_length(void) {
 /* One number, or one for each member of the batch. */
 static weft_scalar factor_for(int slot, weft_dtype dtype, shape batch, weft_view *each) {
   if (random_between(0, 3) > 0) return scalar_with_hazard(dtype, danger);
-  *each = operand(slot, dtype <= WEFT_BF16 ? WEFT_F32 : dtype, batch);
+  *each = operand(slot, is_half(dtype) ? WEFT_F32 : dtype, batch);
   return weft_scalar_each(each);
 }
 
@@ -92,7 +92,7 @@ static void try_gemv(weft_space *space, weft_dtype dtype) {
 static void try_solve(weft_space *space, weft_dtype dtype) {
   const shape batch = random_batch(2);
   const int64_t n = random_between(0, 9) ? random_between(1, 9) : 35;
-  if (dtype <= WEFT_BF16) return;
+  if (is_half(dtype)) return;
   const weft_view a = operand(SLOT_A, dtype, with(with(batch, n), n)),
                   b = operand(SLOT_B, dtype, with(with(batch, n), random_between(1, 19)));
   for (int64_t i = 0; i < n; i++) {

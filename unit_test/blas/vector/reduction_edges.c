@@ -165,11 +165,11 @@ static uint64_t integer_at(weft_view v, int64_t i) {
   const int size = (int)weft_dtype_size(v.dtype), spare = 64 - 8 * size;
   uint64_t bits = 0;
   memcpy(&bits, (char *)v.data + i * size, (size_t)size);
-  return (v.dtype - WEFT_I8) % 2 ? bits : (uint64_t)((int64_t)(bits << spare) >> spare);
+  return !is_signed_integer(v.dtype) ? bits : (uint64_t)((int64_t)(bits << spare) >> spare);
 }
 
 static uint64_t integer_result(weft_reduce_op op, weft_view x) {
-  const bool is_signed = (x.dtype - WEFT_I8) % 2 == 0,
+  const bool is_signed = is_signed_integer(x.dtype),
              wants_least = op == WEFT_MIN || op == WEFT_ARGMIN;
   const uint64_t top = is_signed ? UINT64_C(1) << 63 : 0,
                  greatest = UINT64_MAX >> (64 - 8 * weft_dtype_size(x.dtype) + is_signed);

@@ -64,7 +64,7 @@ static number result_of(int op, weft_dtype t, int64_t n, const number *x, const 
 
 static weft_dtype random_result_type(int op, weft_dtype dtype) {
   if (gives_place(op)) return WEFT_I64;
-  if (dtype <= WEFT_BF16 && random_between(0, 1)) return WEFT_F32;
+  if (is_half(dtype) && random_between(0, 1)) return WEFT_F32;
   return op == ASUM || op == NRM2 ? part_of(dtype) : dtype;
 }
 
