@@ -16,19 +16,18 @@ include(WeftKernels)
 include(WeftFortran)
 set_property(GLOBAL PROPERTY WEFT_FORTRAN_DIR ${PROJECT_SOURCE_DIR}/bindings/fortran)
 
-# All of libweft but its kernels, CUDA, and the lists of spaces and instruction sets, which tests replace.
+# All of libweft but its kernels, CUDA, and the list of spaces, which tests replace.
 add_library(weft_objects OBJECT)
 function(weft_add_sources folder)
   list(TRANSFORM ARGN PREPEND ${folder}/)
   target_sources(weft_objects PRIVATE ${ARGN})
 endfunction()
-weft_add_sources(core heap.c reserve.c status.c)
+weft_add_sources(core heap.c status.c)
 weft_add_sources(core/launch check.c launch.c tree.c)
 weft_add_sources(core/machine quota.c ranks.c)
 weft_add_sources(core/profiling kokkos_tools.c watch.c)
 weft_add_sources(core/space create.c settings.c space.c)
 weft_add_sources(core/view allocate.c check.c copy_axes.c deep_copy.c dtype.c overlap.c scalar.c transform.c wrap.c)
-weft_add_sources(blas own_kernels.c)
 weft_add_sources(blas/elementwise elementwise.c map.c)
 weft_add_sources(blas/gemm bound.c check.c format.c gemm.c grouped.c list_check.c log.c normalise.c order.c
   plan.c policy.c)
@@ -38,7 +37,8 @@ weft_add_sources(blas/vector exact_sum.c fold.c reductions.c updates.c)
 weft_add_sources(backends/host/gemm blocked.c choose.c converted.c converted_layout.c epilogue.c grouped.c
   grouped_share.c lanes.c layout.c registers.c scale.c slabs.c staged.c strided.c sums.c)
 weft_add_sources(backends/host/runtime convert.c copy.c crew.c fiber.c host.c launch.c launch_teams.c meeting.c
-  stacks.c workspace.c)
+  reserve.c stacks.c workspace.c)
+weft_add_sources(backends/host elementwise/map.c isa/generic.c isa/isa.c solve/triangular.c vector/fold.c)
 weft_add_sources(backends/serial serial.c)
 weft_internal(weft_objects)
 # Small structs are written a field at a time and read straight back. Pairing those reads into vector
@@ -59,8 +59,8 @@ else()
 endif()
 target_link_libraries(weft_objects PRIVATE ${weft_dependencies})
 
-weft_add_host_kernels(generic)
-weft_add_host_kernels(generic_fused)
+weft_add_gemm_kernels(generic)
+weft_add_gemm_kernels(generic_fused)
 list(APPEND weft_generic_objects ${weft_generic_fused_objects})
 weft_add_narrow_kernel(weft_generic_objects blocks blocks_generic 4)
 weft_add_narrow_kernel(weft_generic_objects dot dot_generic 4)
@@ -68,14 +68,17 @@ weft_add_narrow_kernel(weft_generic_objects tensor_model tensor_model_generic 4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   # A fiber switch would break a shadow stack, so the library must not claim to support one.
   set_source_files_properties(backends/host/runtime/fiber.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
-  weft_add_host_kernels(avx2 OPTIONS -mavx2 -mfma -mf16c WIDENING f16)
-  weft_add_host_kernels(avx512 OPTIONS -mavx512f NARROWER avx512_half)
-  weft_add_host_kernels(avx512_half OPTIONS -mavx512vl -mfma)
+  weft_add_sources(backends/host/isa avx2.c)
+  weft_add_gemm_kernels(avx2 OPTIONS -mavx2 -mfma -mf16c WIDENING f16)
+  weft_add_gemm_kernels(avx512 OPTIONS -mavx512f NARROWER avx512_half)
+  weft_add_gemm_kernels(avx512_half OPTIONS -mavx512vl -mfma)
   list(APPEND weft_avx512_objects ${weft_avx512_half_objects})
-  weft_add_vector_versions(weft_avx2_objects avx2 -mavx2 -mfma -mf16c)
-  weft_add_vector_versions(weft_wide_objects avx512 -mavx512vl -mavx512dq -mavx512bw -mfma -mf16c
+  weft_add_simd_kernels(weft_avx2_objects avx2 -mavx2 -mfma -mf16c)
+  weft_add_simd_kernels(weft_avx512_objects avx512 -mavx512vl -mavx512dq -mavx512bw -mfma -mf16c
     -mprefer-vector-width=512)
-  list(APPEND weft_avx512_objects ${weft_wide_objects})
+  add_library(weft_isa_avx512 OBJECT backends/host/isa/avx512.c) # apart, because a test replaces it
+  weft_internal(weft_isa_avx512)
+  list(APPEND weft_avx512_objects $<TARGET_OBJECTS:weft_isa_avx512>)
   weft_add_narrow_kernel(weft_avx2_objects blocks blocks_avx2 8 -mavx2 -mfma -mf16c)
   weft_add_narrow_kernel(weft_avx2_objects dot dot_avx2 8 -mavx2 -mfma -mf16c)
   weft_add_narrow_kernel(weft_avx2_objects product products_avx2 8 -mavx2 -mfma -mf16c)
@@ -89,32 +92,34 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   weft_add_narrow_kernel(weft_avx512_objects dot dot_vnni 16 -mavx512vnni -DFOUR_BYTES)
   weft_add_narrow_kernel(weft_avx512_objects dot dot_bf16 16 -mavx512bf16 -DBF16_PAIRS)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  weft_add_host_kernels(neon)
+  weft_add_sources(backends/host/isa neon.c)
+  weft_add_gemm_kernels(neon)
+  weft_add_simd_kernels(weft_neon_objects neon)
 endif()
 
-# The host's loops of the library's own kernels.
-set(weft_own_kernels arithmetic exact fold functions solve update)
-list(TRANSFORM weft_own_kernels PREPEND ${PROJECT_SOURCE_DIR}/blas/kernels/)
-list(TRANSFORM weft_own_kernels APPEND .h OUTPUT_VARIABLE weft_kernel_headers)
-list(TRANSFORM weft_own_kernels APPEND .c)
-list(APPEND weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
-add_library(weft_own_kernels OBJECT ${weft_own_kernels} backends/host/elementwise/strip.c)
-weft_internal(weft_own_kernels)
-target_compile_options(weft_own_kernels PRIVATE ${WEFT_KERNEL_OPTIONS})
-set_property(SOURCE blas/kernels/fold.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-set_property(SOURCE blas/kernels/fold.c blas/kernels/solve.c blas/kernels/update.c
-  backends/host/elementwise/strip.c backends/host/vectors/vectors.c APPEND PROPERTY COMPILE_OPTIONS ${weft_true_exceptions})
+# The portable kernels of blas/, for the host.
+set(weft_portable_sources elementwise/portable_arithmetic.c elementwise/portable_functions.c
+  elementwise/portable_updates.c elementwise/strip.c solve/portable_solves.c vector/exact_sum.c vector/portable_folds.c)
+list(TRANSFORM weft_portable_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
+add_library(weft_portable OBJECT ${weft_portable_sources})
+weft_internal(weft_portable)
+target_compile_definitions(weft_portable PRIVATE ${weft_host_target})
+target_compile_options(weft_portable PRIVATE ${WEFT_KERNEL_OPTIONS})
+set_property(SOURCE backends/host/vector/portable_folds.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_property(SOURCE backends/host/elementwise/portable_updates.c backends/host/elementwise/strip.c
+  backends/host/solve/portable_solves.c backends/host/vector/portable_folds.c
+  APPEND PROPERTY COMPILE_OPTIONS ${weft_true_exceptions})
 # The elementwise functions' flags are dropped, so a selection between two results may compute both.
-set_source_files_properties(blas/kernels/arithmetic.c blas/kernels/functions.c
-  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
-list(APPEND weft_generic_objects $<TARGET_OBJECTS:weft_own_kernels>)
+set_property(SOURCE backends/host/elementwise/portable_arithmetic.c backends/host/elementwise/portable_functions.c
+  PROPERTY COMPILE_OPTIONS -fno-trapping-math)
+list(APPEND weft_generic_objects $<TARGET_OBJECTS:weft_portable>)
 
-add_library(weft_isa OBJECT backends/host/isa/isa.c)
-weft_internal(weft_isa)
-
-set(weft_all_objects $<TARGET_OBJECTS:weft_objects> $<TARGET_OBJECTS:weft_isa>
+set(weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/blas/kernels.hpp
+  ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
+set(weft_all_objects $<TARGET_OBJECTS:weft_objects>
   ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
-set(weft_cuda_sources backend.c capture.c copy.c driver.c launch.c memory.c own_kernels.c queue.c
+set(weft_cuda_sources backend.c capture.c copy.c driver.c launch.c memory.c open.c queue.c
+  blas/elementwise.c blas/own_kernels.c blas/solve.c blas/vector.c
   gemm/choose.c gemm/cublas.c gemm/cublas_call.c gemm/grouped.c gemm/layout.c gemm/method.c
   gemm/strided.c gemm/table.c)
 list(TRANSFORM weft_cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)

@@ -1,8 +1,14 @@
-# Compiles the kernel template for one instruction set, once for each type, and lists the objects in
+# How the host's kernels are compiled, each several times.
+
+set(weft_host_target WEFT_TARGET_HEADER="backends/host/target.h")
+set(weft_simd_sources elementwise/simd_complex.c elementwise/simd_updates.c solve/simd_solves.c vector/simd_folds.c)
+list(TRANSFORM weft_simd_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
+
+# Compiles GEMM's template for one instruction set, once for each type, and lists the objects in
 # weft_<name>_objects. Only these files get the instruction set's OPTIONS, so the library as a whole
 # runs on any CPU. SIMD is the header to use, if it is not <name>. Each WIDENING type gets f32 tiles
 # that load an A of that type.
-function(weft_add_host_kernels name)
+function(weft_add_gemm_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "NARROWER;SIMD" "OPTIONS;WIDENING")
   if(NOT arg_SIMD)
     set(arg_SIMD ${name})
@@ -45,19 +51,25 @@ function(weft_add_narrow_kernel objects file name lanes)
   set(${objects} ${${objects}} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-# Compiles backends/host/vectors/ for each type, and adds the objects to the list `objects`. The
-# remaining arguments are compiler options.
-function(weft_add_vector_versions objects isa)
+# Compiles the SIMD kernels of backends/host/isa/simd_kernels.h for each type, and adds the objects to the
+# list `objects`. The remaining arguments are compiler options.
+function(weft_add_simd_kernels objects isa)
   set(types f32 f64 cf32 cf64)
   set(real_sizes 4 8 4 8)
   set(part_counts 1 1 2 2)
   foreach(type real_bytes parts IN ZIP_LISTS types real_sizes part_counts)
-    set(target weft_vectors_${isa}_${type})
-    add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/vectors/vectors.c)
+    set(sources ${weft_simd_sources})
+    if(parts EQUAL 1)
+      list(FILTER sources EXCLUDE REGEX "simd_complex.c$")
+    endif()
+    set(target weft_simd_${isa}_${type})
+    add_library(${target} OBJECT ${sources})
     weft_internal(${target})
-    target_compile_definitions(${target} PRIVATE TYPE=${type} REAL_BYTES=${real_bytes} PART_COUNT=${parts}
-      NAME=${target} SIMD_HEADER="backends/host/simd/${isa}.h")
-    target_compile_options(${target} PRIVATE ${ARGN} ${WEFT_KERNEL_OPTIONS} $<$<CONFIG:Release>:-O2>)
+    target_compile_definitions(${target} PRIVATE TYPE=${type} REAL_BYTES=${real_bytes} PARTS=${parts}
+      ISA_AND_TYPE=${isa}_${type} SIMD_HEADER="backends/host/simd/${isa}.h"
+      ROWS_HEADER="backends/host/simd/${isa}_rows.h" ${weft_host_target})
+    target_compile_options(${target} PRIVATE ${ARGN} ${WEFT_KERNEL_OPTIONS} ${weft_true_exceptions}
+      $<$<CONFIG:Release>:-O2>)
     list(APPEND ${objects} $<TARGET_OBJECTS:${target}>)
   endforeach()
   set(${objects} ${${objects}} PARENT_SCOPE)

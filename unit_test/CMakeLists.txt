@@ -20,8 +20,8 @@ endif()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   set(lighter_checks -fno-sanitize-address-use-after-scope
     -fno-sanitize=pointer-overflow,null,object-size,alignment --param=asan-instrumentation-with-call-threshold=0)
-  set_property(SOURCE ../backends/host/gemm/kernels/kernels.c ../backends/host/vectors/vectors.c
-    ${weft_own_kernels} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS ${lighter_checks})
+  set_property(SOURCE ../backends/host/gemm/kernels/kernels.c ${weft_simd_sources}
+    ${weft_portable_sources} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS ${lighter_checks})
 endif()
 
 # The same objects as libweft, for suites that need its hidden names or its calls to the allocator.
@@ -205,11 +205,11 @@ if(WEFT_NEEDS_AVX512_MODEL AND CMAKE_C_FLAGS MATCHES "-fsanitize")
   foreach(type f32 f64 cf32 cf64) # They cannot run here, and take long to instrument.
     target_compile_options(weft_kernels_avx512_${type} PRIVATE -fno-sanitize=all)
     target_compile_options(weft_kernels_avx512_half_${type} PRIVATE -fno-sanitize=all)
-    target_compile_options(weft_vectors_avx512_${type} PRIVATE -fno-sanitize=all)
+    target_compile_options(weft_simd_avx512_${type} PRIVATE -fno-sanitize=all)
   endforeach()
 elseif(WEFT_NEEDS_AVX512_MODEL)
   set(modelled -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/backends/host/avx512_model)
-  weft_add_host_kernels(avx512_model SIMD avx512 NARROWER avx2 OPTIONS ${modelled})
+  weft_add_gemm_kernels(avx512_model SIMD avx512 NARROWER avx2 OPTIONS ${modelled})
   foreach(type f32 f64 cf32 cf64) # Every operation is a call, so more would only slow the build.
     target_compile_options(weft_kernels_avx512_model_${type} PRIVATE -O1)
   endforeach()
@@ -223,9 +223,8 @@ elseif(WEFT_NEEDS_AVX512_MODEL)
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_avx512 16 ${modelled})
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_vnni 16 ${modelled} -DFOUR_BYTES)
   weft_add_narrow_kernel(weft_avx512_model_objects dot dot_bf16 16 ${modelled} -DBF16_PAIRS)
-  # The wide objects are real AVX-512. They stay idle, because host.c still asks the real CPU.
   add_library(weft_modelled STATIC backends/host/avx512_model/isa.c $<TARGET_OBJECTS:weft_objects>
-    ${weft_generic_objects} ${weft_avx2_objects} ${weft_wide_objects} ${weft_avx512_model_objects})
+    ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_model_objects})
   weft_list_spaces(weft_modelled OFF)
   foreach(suite ${gemm_suites})
     weft_add_suite(gemm_${suite}_avx512_model blas/gemm/${suite} weft_modelled)
@@ -268,7 +267,7 @@ endif()
 # addresses.
 get_target_property(shared_state weft_objects SOURCES)
 list(TRANSFORM shared_state PREPEND ${PROJECT_SOURCE_DIR}/)
-add_executable(guest_under_tsan core/guest.c ${shared_state} $<TARGET_OBJECTS:weft_isa> ${weft_generic_objects}
+add_executable(guest_under_tsan core/guest.c ${shared_state} ${weft_generic_objects}
   ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
 weft_list_spaces(guest_under_tsan OFF)
 target_compile_definitions(guest_under_tsan PRIVATE WEFT_VERSION_TEXT="")

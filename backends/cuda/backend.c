@@ -1,5 +1,41 @@
-/* The CUDA space's table. */
-#include "backends/cuda/queue.h"
+/* The CUDA space. Every file in this back end but the kernels' is C, on CUDA's runtime interface.
+ */
+#include "backends/cuda/capture.h"
+#include "backends/cuda/copy.h"
+#include "backends/cuda/launch.h"
+#include "backends/cuda/memory.h"
+#include "backends/cuda/open.h"
+
+extern const struct weft_gemm_backend weft_cuda_gemm;
+extern const struct weft_elementwise_backend weft_cuda_elementwise;
+extern const struct weft_vector_backend weft_cuda_vector;
+extern const struct weft_solve_backend weft_cuda_solve;
+
+static const char *device_name(const weft_space *space) {
+  return ((const weft_cuda_queue *)space->state)->name;
+}
+
+static void *stream(const weft_space *space) {
+  return ((const weft_cuda_queue *)space->state)->stream;
+}
+
+static weft_status fence(const char *operation, weft_space *space) {
+  weft_cuda_queue *queue = space->state;
+  weft_cuda_context callers = weft_cuda_enter(queue->context);
+  const weft_status status = weft_cuda_wait(operation, queue);
+  weft_cuda_leave(callers);
+  return status;
+}
+
+static weft_status fence_unless_captured(const char *operation, weft_space *space) {
+  weft_cuda_queue *queue = space->state;
+  weft_cuda_context callers = weft_cuda_enter(queue->context);
+  weft_cuda_capture capture;
+  weft_status status = weft_cuda_find_capture(operation, queue, &capture);
+  if (status == WEFT_OK && !capture.is_under_way) status = weft_cuda_wait(operation, queue);
+  weft_cuda_leave(callers);
+  return status;
+}
 
 enum { REACHABLE = 1 << WEFT_DEVICE | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
 
@@ -9,10 +45,10 @@ const weft_backend weft_cuda_backend = {.kind = WEFT_SPACE_CUDA,
                                         .copyable = REACHABLE | 1 << WEFT_HOST,
                                         .open = weft_cuda_open,
                                         .close = weft_cuda_close,
-                                        .fence = weft_cuda_fence,
-                                        .fence_unless_captured = weft_cuda_fence_unless_captured,
-                                        .stream = weft_cuda_stream,
-                                        .device_name = weft_cuda_device_name,
+                                        .fence = fence,
+                                        .fence_unless_captured = fence_unless_captured,
+                                        .stream = stream,
+                                        .device_name = device_name,
                                         .allocate = weft_cuda_allocate,
                                         .release = weft_cuda_release,
                                         .check_address = weft_cuda_check_address,
@@ -22,5 +58,8 @@ const weft_backend weft_cuda_backend = {.kind = WEFT_SPACE_CUDA,
                                         .give_back = weft_cuda_give_back,
                                         .copy = weft_cuda_copy,
                                         .run_pass = weft_cuda_run_pass,
-                                        .own_kernels = weft_cuda_own_kernels,
-                                        .gemm = &weft_cuda_gemm};
+
+                                        .gemm = &weft_cuda_gemm,
+                                        .elementwise = &weft_cuda_elementwise,
+                                        .vector = &weft_cuda_vector,
+                                        .solve = &weft_cuda_solve};

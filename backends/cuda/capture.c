@@ -1,8 +1,7 @@
-/* Streams that are being captured, and device memory that belongs to a graph. A graph may be
-   replayed on any stream at any time, so it cannot share workspace with the space. */
+#include "backends/cuda/capture.h"
+
 #include <stdlib.h>
 
-#include "backends/cuda/queue.h"
 #include "core/heap.h"
 
 weft_status weft_cuda_find_capture(const char *operation, const weft_cuda_queue *queue,

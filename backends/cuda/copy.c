@@ -1,9 +1,13 @@
 /* Deep copies on the CUDA space. One block of bytes is the copy engines' work, and any other layout
    a kernel's. Ordinary host memory, which kernels cannot reach, crosses as one block. */
+#include "backends/cuda/copy.h"
+
 #include <stdlib.h>
 
+#include "backends/cuda/capture.h"
 #include "backends/cuda/copy_kernel.h"
-#include "backends/cuda/queue.h"
+#include "backends/cuda/launch.h"
+#include "backends/cuda/memory.h"
 #include "backends/host/runtime/copy.h"
 #include "core/heap.h"
 #include "core/view/view.h"

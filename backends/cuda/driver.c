@@ -1,7 +1,6 @@
-/* CUDA's errors as statuses, and what only the driver's own interface can do. */
-#include <pthread.h>
+#include "backends/cuda/driver.h"
 
-#include "backends/cuda/queue.h"
+#include <pthread.h>
 
 weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t error) {
   cudaGetLastError(); /* a program that shares our runtime should not find it again */

@@ -1,7 +1,6 @@
-/* Laying a kernel's pass over blocks and threads. */
-#include "core/launch/launch.h"
+#include "backends/cuda/launch.h"
 
-#include "backends/cuda/queue.h"
+#include "core/launch/launch.h"
 
 enum {
   MOST_BLOCKS_ACROSS = 65535, /* along y and z */

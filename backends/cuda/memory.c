@@ -1,11 +1,12 @@
-/* Allocations, workspace, and whether an address is where its view says. */
+#include "backends/cuda/memory.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "backends/cuda/queue.h"
+#include "backends/cuda/capture.h"
 #include "core/heap.h"
 #include "core/view/view.h"
 

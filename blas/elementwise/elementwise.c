@@ -95,22 +95,19 @@ static void choose_kernel(const operation_facts *facts, weft_map_call *call) {
                                   [LONG_FUNCTION] = 100};
   const weft_dtype dtype = call->operands[WEFT_X].view->dtype;
   const kind how = dtype_is_complex(dtype) ? facts->if_complex : facts->if_real;
-  call->cycles = cycles[how];
-  call->has_side_path = how == CAREFUL || how == CAREFUL_FUNCTION;
+  call->kernel.cycles = cycles[how];
+  call->kernel.has_side_path = how == CAREFUL || how == CAREFUL_FUNCTION;
   if (dtype_is_integer(dtype)) {
     call->held = dtype;
-    call->kernel = weft_integers_8_number + (dtype - WEFT_I8) / 2;
-    call->device_lanes = (int)WEFT_INTEGER_LANES(dtype_size(dtype));
+    call->kernel.family = WEFT_ARITHMETIC;
+    call->kernel.type = dtype_bits(dtype);
     if (dtype_is_signed(dtype)) call->op |= WEFT_OF_SIGNED;
     return;
   }
-  call->held = class_of(dtype) == HALF  ? WEFT_F32
-               : call->op == WEFT_POLAR ? complex_of(dtype)
-                                        : dtype;
+  call->held = call->op == WEFT_POLAR ? complex_of(dtype) : dtype_held(dtype);
   if (how == LONG_FUNCTION) call->held = dtype_is_complex(dtype) ? WEFT_CF64 : WEFT_F64;
-  call->kernel = (how <= CAREFUL ? weft_arithmetic_f32_number : weft_functions_f32_number) +
-                 (call->held - WEFT_F32);
-  call->device_lanes = how <= CAREFUL ? (int)(WEFT_DEVICE_STRIP_BYTES / dtype_size(call->held)) : 1;
+  call->kernel.family = how == PLAIN || how == CAREFUL ? WEFT_ARITHMETIC : WEFT_FUNCTIONS;
+  call->kernel.type = call->held;
 }
 
 /* `first` is the value of the table's first operation. */

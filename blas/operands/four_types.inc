@@ -1,5 +1,5 @@
 /* Includes TEMPLATE once for each of f32, f64, cf32 and cf64, with:
-     T, PART, PARTS   the element, its real part, and how many of those it has
+     T, PART, T_PARTS   the element, its real part, and how many of those it has
      SINGLE           whether that is a float
      TYPED(name)      name_f32, ...; and PART_TYPED(name) for the part
      OF_T(name)       weft_f32_name, ...; and OF_PART_TYPE(name) for the part
@@ -12,13 +12,13 @@
 #define OF_PART_TYPE(name) weft_f32_##name
 
 #define T float
-#define PARTS 1
+#define T_PARTS 1
 #define TYPED(name) name##_f32
 #define OF_T(name) weft_f32_##name
 #include "blas/operands/one_type.inc"
 
 #define T weft_cf32
-#define PARTS 2
+#define T_PARTS 2
 #define TYPED(name) name##_cf32
 #define OF_T(name) weft_cf32_##name
 #include "blas/operands/one_type.inc"
@@ -35,13 +35,13 @@
 #define OF_PART_TYPE(name) weft_f64_##name
 
 #define T double
-#define PARTS 1
+#define T_PARTS 1
 #define TYPED(name) name##_f64
 #define OF_T(name) weft_f64_##name
 #include "blas/operands/one_type.inc"
 
 #define T weft_cf64
-#define PARTS 2
+#define T_PARTS 2
 #define TYPED(name) name##_cf64
 #define OF_T(name) weft_cf64_##name
 #include "blas/operands/one_type.inc"

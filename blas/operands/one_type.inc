@@ -1,7 +1,7 @@
 /* One turn of four_types.inc. It adds an element's parts, and an element from them; and what the
    quick forms of functions need, which work in double: their result's type, an input as that, and
    storing a result or a real one as element i. */
-#if PARTS == 1
+#if T_PARTS == 1
 #define RE(x) (x)
 #define IM(x) ((PART)0)
 #define OF_PARTS(re, im) (re)
@@ -32,6 +32,6 @@
 #undef STORE
 #undef STORE_REAL
 #undef T
-#undef PARTS
+#undef T_PARTS
 #undef TYPED
 #undef OF_T

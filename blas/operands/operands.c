@@ -200,9 +200,3 @@ void weft_describe_slot(const weft_argument *argument, weft_dtype held, weft_slo
       v->dtype == held && !slot->conjugated && slot->word >= dtype_size(dtype_part(held));
   slot->access = is_held ? WEFT_STRIDED : WEFT_CONVERTED;
 }
-
-int64_t weft_plane_count(const weft_loops *l) {
-  int64_t count = 1;
-  for (int d = 2; d < l->rank; d++) count *= l->extents[d];
-  return count;
-}

@@ -3,7 +3,7 @@
 #define WEFT_BLAS_OPERANDS_OPERANDS_H
 
 #include "blas/operands/loops.h"
-#include "blas/own_kernels.h"
+#include "core/space/space.h"
 
 /* A call has one for each slot, and its loops are the dimensions of the one at WEFT_OUT. */
 typedef struct {
@@ -64,8 +64,5 @@ static inline void weft_clear(void *arguments, size_t size) {
   __asm__("" : "+r"(size));
   memset(arguments, 0, size);
 }
-
-/* Of all loops but the first two. */
-int64_t weft_plane_count(const weft_loops *l);
 
 #endif

@@ -1,10 +1,12 @@
-/* A batch of triangular solves, as the kernels see it: A is lower triangular, and on the left. */
+/* What a back end provides for solving linear systems. */
 #ifndef WEFT_BLAS_SOLVE_BACKEND_H
 #define WEFT_BLAS_SOLVE_BACKEND_H
 
 #include "blas/operands/loops.h"
 
-/* The first loop is over B's columns, and the others over the batch. X is A, P is alpha and OUT is
+/* A batch of triangular solves, in which A is lower triangular and on the left.
+
+   The first loop is over B's columns, and the others over the batch. X is A, P is alpha and OUT is
    B, and neither matrix's slot is conjugated. In every kernel, element i of a column starts as
    alpha b[i], takes mul_add(b[k], -a[i][k]) for ascending k, and is divided by a[i][i]. */
 typedef struct {
@@ -14,9 +16,19 @@ typedef struct {
   bool is_unit, conjugates_a;
 } weft_solve;
 
-#define WEFT_TINY_DIVIDEND(single) ((single) ? 0x1p-110 : 0x1p-1000)
+/* The portable kernels in kernels/. A loop gives a column to each index, and takes any operands. A
+   team kernel gives a column to each team, and takes only those that weft_teams_can_solve(). */
+#define WEFT_SOLVE_LOOPS(each) WEFT_OF_BLAS_TYPES(each, weft_solve_by_rows)
+#define WEFT_SOLVE_TEAMS(each) WEFT_OF_BLAS_TYPES(each, weft_solve_by_columns)
 
-#define TEMPLATE "blas/solve/kernels/divisor.inc"
-#include "blas/operands/four_types.inc"
+WEFT_FN bool weft_teams_can_solve(const weft_solve *s) {
+  return s->loops.slots[WEFT_X].access == WEFT_STRIDED &&
+         s->loops.slots[WEFT_OUT].access == WEFT_STRIDED;
+}
+
+typedef struct weft_solve_backend {
+  /* B is not empty. */
+  weft_status (*triangular)(const char *operation, weft_space *space, const weft_solve *s);
+} weft_solve_backend;
 
 #endif

@@ -1,9 +1,7 @@
-/* Triangular solves: check, bring every side and triangle to one form by strides, and launch. */
-#include "blas/solve/backend.h"
+/* Triangular solves: check, bring every side and triangle to one form by strides, and hand that to
+ * the back end. */
 #include "blas/operands/operands.h"
-
-/* A team for each column is worth its barriers from this order; on a GPU, if columns are few. */
-enum { TEAM_ORDER = 32, FEW_COLUMNS = 8192 };
+#include "blas/solve/backend.h"
 
 typedef struct {
   weft_triangle triangle;
@@ -70,13 +68,6 @@ static void describe(const request *r, const weft_argument *arguments, weft_solv
   s->a_row = -s->a_row, s->a_column = -s->a_column, s->b_row = -s->b_row;
 }
 
-static bool suits_teams(const weft_space *space, const weft_solve *s, int64_t columns) {
-  const weft_slot *a = &s->loops.slots[WEFT_X], *b = &s->loops.slots[WEFT_OUT];
-  if (s->order < TEAM_ORDER || a->access != WEFT_STRIDED || b->access != WEFT_STRIDED) return false;
-  if (space->backend->memory == WEFT_DEVICE) return columns < FEW_COLUMNS;
-  return columns <= INT32_MAX && s->a_row == s->b_row && abs_i64(s->b_row) == b->size;
-}
-
 static weft_status solve(const char *operation, weft_space *space, const request *r) {
   weft_argument arguments[WEFT_SLOTS] = {{"a", r->a, .inner = 2},
                                          [WEFT_P] = {.name = "alpha"},
@@ -90,20 +81,7 @@ static weft_status solve(const char *operation, weft_space *space, const request
   weft_solve s;
   weft_clear(&s, sizeof s);
   describe(r, arguments, &s);
-  const weft_range ranges[] = {weft_upto(weft_plane_count(&s.loops)), weft_upto(s.loops.extents[1]),
-                               weft_upto(s.loops.extents[0])};
-  const int64_t columns = ranges[0].end * ranges[1].end * ranges[2].end;
-  const int type = (int)r->a->dtype - WEFT_F32;
-  const double cycles = (double)s.order * (4 + (double)(s.order * dtype_size(r->a->dtype)) / 64);
-  weft_kernel kernel =
-      weft_own_kernel(operation, space, weft_solve_by_rows_f32_number + type, cycles);
-  if (weft_use_vector_version(space, weft_solve_by_rows_f32_number + type, &s, &kernel) ||
-      !suits_teams(space, &s, columns)) {
-    return weft_launch_loop(space, &kernel, &s, ranges);
-  }
-  kernel = weft_own_kernel(operation, space, weft_solve_by_columns_f32_number + type, cycles);
-  const weft_league league = weft_teams(columns, kernel.team_size, 0);
-  return weft_launch_teams(space, &kernel, &s, &league);
+  return space->backend->solve->triangular(operation, space, &s);
 }
 
 weft_status weft_trsv(weft_space *space, weft_triangle triangle, weft_diagonal diagonal,

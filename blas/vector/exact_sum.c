@@ -1,13 +1,9 @@
 #include "blas/operands/operands.h"
+#include "blas/vector/backend.h"
 #include "blas/vector/exact_words.h"
 
-enum {
-  /* A piece must repay clearing and adding its words. The least also rules out overflow. */
-  HOST_PIECE = 4096,
-  DEVICE_PIECE = 256,
-  MOST_ELEMENTS_LOG2 = 38,
-  CYCLES_PER_ELEMENT = 8
-};
+/* With pieces of 256 elements, more could overflow a word. */
+enum { MOST_ELEMENTS_LOG2 = 38 };
 
 weft_status weft_exact_sum_merge_into(const weft_exact_sum *other, weft_exact_sum *sum) {
   WEFT_REQUIRE_POINTER(__func__, other);
@@ -24,11 +20,8 @@ static weft_status add_on(const char *operation, weft_space *space, weft_exact_j
   const weft_backend *backend = space->backend;
   const weft_view on_host = weft_vector(part->words, WEFT_I64, WEFT_HOST, WEFT_EXACT_SUM_WORDS);
   const weft_view total = weft_vector(job->total, WEFT_I64, backend->memory, WEFT_EXACT_SUM_WORDS);
-  const weft_kernel kernel = weft_own_kernel(operation, space, weft_sum_exactly_number,
-                                             (double)job->piece * CYCLES_PER_ELEMENT);
-  const weft_range pieces = weft_upto(divide_up(job->count, job->piece));
   WEFT_TRY(backend->copy(operation, space, &total, &on_host));
-  WEFT_TRY(weft_launch_loop(space, &kernel, job, &pieces));
+  WEFT_TRY(backend->vector->sum_exactly(operation, space, job));
   return backend->copy(operation, space, &on_host, &total);
 }
 
@@ -41,8 +34,7 @@ weft_status weft_exact_sum_add(weft_space *space, weft_view x, weft_exact_sum *s
                      weft_dtype_name(x.dtype));
   }
   if (weft_is_empty(&x)) return WEFT_OK;
-  weft_exact_job job = {.count = 1,
-                        .piece = space->backend->memory == WEFT_DEVICE ? DEVICE_PIECE : HOST_PIECE};
+  weft_exact_job job = {.count = 1};
   for (int d = 0; d < x.rank; d++) job.count *= x.extents[d];
   if (job.count > INT64_C(1) << MOST_ELEMENTS_LOG2) {
     return WEFT_REFUSE(__func__, "x has %" PRId64 " elements; add at most 2^%d at a time",

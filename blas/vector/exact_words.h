@@ -1,8 +1,8 @@
-/* The fixed-point arithmetic of <weft/exact_sum.h>, and its kernel's arguments. */
+/* The fixed-point arithmetic of <weft/exact_sum.h>. */
 #ifndef WEFT_BLAS_VECTOR_EXACT_WORDS_H
 #define WEFT_BLAS_VECTOR_EXACT_WORDS_H
 
-#include "blas/operands/loops.h"
+#include <weft/kernel.h>
 
 enum {
   WEFT_DIGITS = WEFT_EXACT_SUM_WORDS - 3,
@@ -35,12 +35,5 @@ WEFT_FN void weft_carry(int64_t *words, int64_t least) {
     words[w + 1] += carry;
   }
 }
-
-/* An index adds a piece of X's elements to `total`. */
-typedef struct {
-  weft_loops loops;
-  int64_t count, piece;
-  int64_t *total;
-} weft_exact_job;
 
 #endif

@@ -1,9 +1,9 @@
-/* Running a reduction over a batch of vectors, as one pass for each level of the fixed tree. */
+/* Running a reduction over a batch of vectors, one level of the fixed tree at a time. */
 #ifndef WEFT_BLAS_VECTOR_FOLD_H
 #define WEFT_BLAS_VECTOR_FOLD_H
 
-#include "blas/vector/kernels/chunks.h"
 #include "blas/operands/operands.h"
+#include "blas/vector/backend.h"
 
 /* The views are valid and their types suit `op`, but the output may be in any memory that the space
    copies to. The vectors are the inputs' last dimension, of which `length` elements count. */

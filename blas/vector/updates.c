@@ -4,6 +4,10 @@
 
 enum { BYTES_PER_CYCLE = 16 }; /* of one operand, in a cache */
 
+static weft_map_kernel kernel_of(weft_map_family family, weft_dtype type) {
+  return (weft_map_kernel){family, type, .cycles = (double)dtype_size(type) / BYTES_PER_CYCLE};
+}
+
 static weft_status element_of(const char *operation, double value, weft_dtype dtype,
                               weft_element *element) {
   *element = (weft_element){weft_part_bits(value, dtype), 0};
@@ -30,10 +34,7 @@ static weft_status move_bits(const char *operation, weft_space *space, weft_map_
     WEFT_TRY(element_of(operation, alpha->re, call.held, &given));
     call.operands[WEFT_P].given = &given;
   }
-  const int64_t size = dtype_size(call.held);
-  call.kernel = weft_integers_8_number + __builtin_ctzll((uint64_t)size);
-  call.device_lanes = WEFT_INTEGER_LANES(size);
-  call.cycles = (double)size / BYTES_PER_CYCLE;
+  call.kernel = kernel_of(WEFT_ARITHMETIC, dtype_bits(call.held));
   return weft_run_map(operation, space, &call);
 }
 
@@ -41,6 +42,7 @@ static weft_status move_bits(const char *operation, weft_space *space, weft_map_
 static weft_status run(const char *operation, weft_space *space, weft_map_call *call,
                        const weft_scalar *p, const weft_scalar *q) {
   const weft_argument *out = &call->operands[WEFT_OUT];
+  call->is_update = true;
   for (int o = 0; o < WEFT_OUT; o++) {
     if (call->operands[o].view) WEFT_TRY(weft_check_same_type(operation, &call->operands[o], out));
   }
@@ -59,9 +61,7 @@ static weft_status run(const char *operation, weft_space *space, weft_map_call *
   }
   if (q)
     WEFT_TRY(weft_take_scalar(operation, space, q, call->held, &rooms[1], &call->operands[WEFT_Q]));
-  call->kernel = weft_updates_f32_number + (call->held - WEFT_F32);
-  call->device_lanes = (int)(WEFT_DEVICE_STRIP_BYTES / dtype_size(call->held));
-  call->cycles = (double)dtype_size(call->held) / BYTES_PER_CYCLE;
+  call->kernel = kernel_of(WEFT_UPDATES, call->held);
   return weft_run_map(operation, space, call);
 }
 

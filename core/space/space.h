@@ -20,7 +20,7 @@ typedef struct {
 } weft_origin;
 
 /* Workspace, in the memory where the space computes. */
-typedef struct {
+typedef struct weft_loan {
   char *memory;
   void *ticket;
 } weft_loan;
@@ -70,11 +70,11 @@ typedef struct {
   weft_status (*copy)(const char *operation, weft_space *space, const weft_view *dst,
                       const weft_view *src);
 
-  /* See blas/own_kernels.h. The first is NULL on the host, and the second on a device. */
-  const weft_device_entry *own_kernels;
-  weft_host_entry (*vector_version)(const weft_space *space, int which, const void *arguments);
-
-  const struct weft_gemm_backend *gemm; /* see blas/gemm/backend.h */
+  /* Each family of operations describes its part in blas/<family>/backend.h. */
+  const struct weft_gemm_backend *gemm;
+  const struct weft_elementwise_backend *elementwise;
+  const struct weft_vector_backend *vector;
+  const struct weft_solve_backend *solve;
 } weft_backend;
 
 /* The units that a device has beside its FMAs. */

@@ -1,11 +1,14 @@
-/* cuBLAS, loaded when a queue first has a use for it. */
+#include "backends/cuda/gemm/cublas.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/cuda/capture.h"
 #include "backends/cuda/gemm/cublas_api.h"
 #include "backends/cuda/gemm/method.h"
+#include "backends/cuda/memory.h"
 #include "core/heap.h"
 
 enum { WORKSPACE_BYTES = 32 << 20 /* what its manual asks for on Hopper */ };

@@ -2,8 +2,8 @@
 #ifndef WEFT_BACKENDS_CUDA_GEMM_METHOD_H
 #define WEFT_BACKENDS_CUDA_GEMM_METHOD_H
 
+#include "backends/cuda/gemm/cublas.h"
 #include "backends/cuda/gemm/job.h"
-#include "backends/cuda/queue.h"
 #include "blas/gemm/backend.h"
 
 /* A product in cuBLAS's terms. Sizes are in elements. */
@@ -63,9 +63,6 @@ void weft_cuda_describe(const weft_cuda_method *method, weft_gemm_info *info);
 /* The call for a product that the policy and the crossover give to cuBLAS, or one of count 0. */
 weft_cublas_call weft_cublas_call_for(const weft_space *space, const weft_gemm_shape *shape,
                                       const weft_gemm_axis *along);
-
-/* Loads the library for this queue if that has not been tried. Its absence is no error. */
-weft_status weft_cublas_open(const char *operation, weft_cuda_queue *queue, bool *present);
 
 /* Runs the method by cuBLAS, if that can take these pointers and the job's scalars. */
 weft_status weft_cublas_try(const char *operation, weft_cuda_queue *queue, weft_cuda_method *method,

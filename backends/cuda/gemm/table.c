@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/cuda/capture.h"
+#include "backends/cuda/copy.h"
+#include "backends/cuda/memory.h"
 #include "core/heap.h"
 
 weft_status weft_cuda_table_open(const char *operation, weft_cuda_queue *queue, int64_t bytes,

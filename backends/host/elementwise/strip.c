@@ -1,5 +1,7 @@
 /* Bringing operands to a strip's room and taking results from it, on a CPU. */
-#include "blas/elementwise/kernels/strip.h"
+#include "backends/host/elementwise/strip.h"
+
+#include "blas/operands/access.h"
 #include "core/support.h"
 
 /* One side of a move. */

@@ -178,7 +178,7 @@ static WEFT_NOINLINE void choose_fully(const weft_host *host, const weft_gemm_ax
 
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, int64_t share, weft_gemm_method *method) {
-  method->kernels = host->kernels[shape->recipe.sum == WEFT_I32 ? 0 : shape->recipe.sum - WEFT_F32];
+  method->kernels = host->isa.gemm[shape->recipe.sum];
   method->m = shape->m;
   method->n = shape->n;
   method->k = shape->k;

@@ -129,7 +129,7 @@ void weft_gemm_converted(const weft_tile_job *own, const weft_gemm_pass *pass, c
   weft_gemm_block block;
   int64_t *extents = block.extents;
   block.method = method;
-  block.kernels = &method->host->narrow;
+  block.kernels = &method->host->isa.narrow;
   block.fmas.m.extent = 0;
   extents[WEFT_ALONG_M] = method->block_rows, extents[WEFT_ALONG_N] = method->block_columns;
   extents[WEFT_ALONG_K] = min_i64(method->k.extent, WEFT_GEMM_DEPTH),

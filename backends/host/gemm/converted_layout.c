@@ -17,7 +17,7 @@ enum {
 static int64_t word_bytes(const weft_gemm_method *method) { return dtype_size(method->recipe.sum); }
 
 const weft_sum_kernel *weft_sum_kernel_of(const weft_gemm_method *method) {
-  const weft_narrow_set *kernels = &method->host->narrow;
+  const weft_narrow_set *kernels = &method->host->isa.narrow;
   if (method->recipe.unit == WEFT_UNIT_FMA) return NULL;
   if (method->recipe.unit == WEFT_UNIT_INTEGER)
     return 2 * method->block_rows > kernels->integer->lanes ? kernels->integer
@@ -34,7 +34,7 @@ static bool is_interleaved(const weft_gemm_method *method) {
 
 static bool suits_bf16_dot(const weft_gemm_method *method) {
   const int *setting = method->host->settings->value;
-  return method->host->narrow.bf16_dot && method->recipe.format == WEFT_FORMAT_BF16 &&
+  return method->host->isa.narrow.bf16_dot && method->recipe.format == WEFT_FORMAT_BF16 &&
          method->recipe.sum == WEFT_F32 && setting[WEFT_KEY_MATH] == WEFT_MATH_AUTO &&
          !setting[WEFT_KEY_REPRODUCIBLE] && !is_interleaved(method) &&
          min_i64(min_i64(method->m.extent, method->n.extent), method->k.extent) >= LEAST_DOT_SIDE;
@@ -46,7 +46,7 @@ static const weft_gemm_kernels *widening_tiles(const weft_gemm_method *method) {
   const bool suits = method->recipe.a == WEFT_F16 && method->m.step.a == 2 && m > WEFT_SMALL_SIDE &&
                      m <= method->block_rows &&
                      abs_i64(method->k.step.a) <= 2 * (int64_t)BLOCK_SIDE;
-  return suits ? method->host->narrow.widening : NULL;
+  return suits ? method->host->isa.narrow.widening : NULL;
 }
 
 weft_tile weft_one_pass_kernel_of(const weft_gemm_method *method) {
@@ -58,7 +58,7 @@ weft_tile weft_one_pass_kernel_of(const weft_gemm_method *method) {
     return NULL;
   if (method->chunk > 1 && max_i64(m, k) <= TINY_SIDE && method->k.step.a == 2 * m) return NULL;
   for (int i = 0; i < 2; i++) {
-    const weft_product_kernels *const *all = method->host->narrow.products, *kernels = all[i];
+    const weft_product_kernels *const *all = method->host->isa.narrow.products, *kernels = all[i];
     const int most_vectors = i == 0 && all[1] ? 1 : 2;
     if (kernels && m <= (int64_t)most_vectors * kernels->lanes &&
         (kernels->has_edges || (m | k) % kernels->lanes == 0))
@@ -179,7 +179,7 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
 
   weft_gemm_block block;
   block.method = method;
-  block.kernels = &host->narrow;
+  block.kernels = &host->isa.narrow;
   block.extents[WEFT_ALONG_M] = rows, block.extents[WEFT_ALONG_N] = columns;
   block.extents[WEFT_ALONG_K] = depth, block.extents[WEFT_ALONG_BATCH] = method->chunk;
   method->workspace_bytes = weft_gemm_lay_out_block(&block, NULL);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "backends/host/gemm/method.h"
+#include "backends/host/runtime/reserve.h"
 #include "core/heap.h"
-#include "core/reserve.h"
 
 enum {
   EVEN_BATCH = 16, /* matrices a thread from which one more or less does not matter */

@@ -94,7 +94,4 @@ typedef struct {
   const weft_gemm_kernels *widening;
 } weft_narrow_set;
 
-/* For a CPU that has the instruction set. */
-weft_narrow_set weft_narrow_set_for(int isa);
-
 #endif

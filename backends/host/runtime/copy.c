@@ -109,15 +109,14 @@ static void copy_share(void *context, int part) {
 }
 
 void weft_copy_views(const weft_host *host, const weft_view *dst, const weft_view *src) {
-  copy_job job = {
-      .dst = dst->data,
-      .src = src->data,
-      .size = dtype_size(dst->dtype),
-      .to = dst->dtype,
-      .from = src->dtype,
-      .converters = host ? host->narrow.blocks : weft_narrow_set_for(WEFT_ISA_GENERIC).blocks,
-      .conjugate = weft_copy_conjugates(dst, src),
-      .pieces = 1};
+  copy_job job = {.dst = dst->data,
+                  .src = src->data,
+                  .size = dtype_size(dst->dtype),
+                  .to = dst->dtype,
+                  .from = src->dtype,
+                  .converters = host ? host->isa.narrow.blocks : &weft_blocks_generic,
+                  .conjugate = weft_copy_conjugates(dst, src),
+                  .pieces = 1};
   weft_list_copy_axes(dst, src, &job.axes);
   double cycles = (double)job.size / BYTES_PER_CYCLE;
   int64_t room = PIECE;

@@ -25,17 +25,6 @@ static weft_caches cache_sizes(void) {
   return caches;
 }
 
-/* Users' kernels are compiled for more of AVX-512 than the GEMM kernels need. */
-static int kernel_variant(int isa) {
-#ifdef __x86_64__
-  if (isa == WEFT_ISA_AVX512 && __builtin_cpu_supports("avx512vl") &&
-      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")) {
-    return WEFT_HOST_AVX512;
-  }
-#endif
-  return isa == WEFT_ISA_AVX2 || isa == WEFT_ISA_AVX512 ? WEFT_HOST_AVX2 : WEFT_HOST_BASELINE;
-}
-
 /* A part, and a space derived from one, keeps to its own stretch of the whole's cores. */
 static void find_places(weft_host *host, const weft_origin *origin) {
   const weft_host *parent = origin->parent ? origin->parent->state : NULL;
@@ -49,9 +38,8 @@ static void find_places(weft_host *host, const weft_origin *origin) {
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
                            const weft_host_team *team) {
   int *value = space->settings.value;
-  const struct weft_gemm_kernels *const *kernels = NULL;
-  WEFT_TRY(weft_host_select_isa(operation, &value[WEFT_KEY_ISA], value[WEFT_KEY_REPRODUCIBLE],
-                                &kernels));
+  weft_isa_kernels isa;
+  WEFT_TRY(weft_select_isa(operation, &value[WEFT_KEY_ISA], value[WEFT_KEY_REPRODUCIBLE], &isa));
   if (!value[WEFT_KEY_THREAD_GRAIN]) value[WEFT_KEY_THREAD_GRAIN] = DEFAULT_GRAIN;
   if (!value[WEFT_KEY_TEAM_STACK]) value[WEFT_KEY_TEAM_STACK] = DEFAULT_TEAM_STACK;
   value[WEFT_KEY_TEAM_STACK] = (int)max_i64(value[WEFT_KEY_TEAM_STACK], LEAST_TEAM_STACK);
@@ -60,11 +48,11 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
   if (!host) return WEFT_ERROR_MEMORY;
   *host = (weft_host){.settings = &space->settings,
                       .threads = value[WEFT_KEY_NUM_THREADS],
-                      .variant = kernel_variant(value[WEFT_KEY_ISA]),
+
                       .grain = value[WEFT_KEY_THREAD_GRAIN],
                       .caches = cache_sizes(),
-                      .kernels = kernels,
-                      .narrow = weft_narrow_set_for(value[WEFT_KEY_ISA]),
+                      .isa = isa,
+
                       .team = team};
   find_places(host, origin);
   if (value[WEFT_KEY_BIND] != WEFT_BIND_NONE) {

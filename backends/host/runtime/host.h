@@ -2,7 +2,7 @@
 #ifndef WEFT_BACKENDS_HOST_RUNTIME_HOST_H
 #define WEFT_BACKENDS_HOST_RUNTIME_HOST_H
 
-#include "backends/host/narrow/kernels.h"
+#include "backends/host/isa/isa.h"
 #include "backends/host/runtime/workspace.h"
 #include "core/machine/machine.h"
 #include "core/space/space.h"
@@ -22,11 +22,9 @@ struct weft_host {
   const weft_settings *settings;
   int threads;
   int first_place, places; /* it is part of a space with `places` threads, from this one on */
-  int variant;             /* which of a kernel's host entries to call */
   double grain;            /* the least work, in cycles, that is worth waking a thread for */
   weft_caches caches;
-  const struct weft_gemm_kernels *const *kernels; /* by dtype, from WEFT_F32 */
-  weft_narrow_set narrow;
+  weft_isa_kernels isa;
   const weft_host_team *team; /* NULL where there is only one thread */
   weft_binding *binding;      /* may be NULL */
   weft_workspace_pool pool;
@@ -35,11 +33,6 @@ struct weft_host {
 /* Needs num_threads resolved. */
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
                            const weft_host_team *team);
-
-/* Resolves WEFT_ISA_AUTO, and finds that instruction set's kernels. `fused` asks for portable
-   ones with the others' bits, at any cost. */
-weft_status weft_host_select_isa(const char *operation, int *isa, bool fused,
-                                 const struct weft_gemm_kernels *const **kernels);
 
 /* The threads to use for work of about this many cycles. */
 static inline int weft_host_threads_for(const weft_host *host, double cycles) {
@@ -86,8 +79,10 @@ weft_status weft_host_run_pass(weft_space *space, const weft_kernel *kernel, con
                                weft_pass *pass);
 weft_status weft_host_copy(const char *operation, weft_space *space, const weft_view *dst,
                            const weft_view *src);
-weft_host_entry weft_host_vector_version(const weft_space *space, int which, const void *arguments);
 extern const struct weft_gemm_backend weft_host_gemm;
+extern const weft_elementwise_backend weft_host_elementwise;
+extern const weft_vector_backend weft_host_vector;
+extern const weft_solve_backend weft_host_solve;
 
 enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
 
@@ -97,7 +92,8 @@ enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGE
     .copyable = WEFT_HOST_MEMORIES, .open = (open_function), .close = weft_host_close,            \
     .fence = weft_host_fence, .allocate = weft_host_allocate, .release = weft_host_release,       \
     .borrow = weft_host_borrow, .give_back = weft_host_give_back, .run_pass = weft_host_run_pass, \
-    .copy = weft_host_copy, .vector_version = weft_host_vector_version, .gemm = &weft_host_gemm   \
+    .copy = weft_host_copy, .gemm = &weft_host_gemm, .elementwise = &weft_host_elementwise,       \
+    .vector = &weft_host_vector, .solve = &weft_host_solve                                        \
   }
 
 #endif

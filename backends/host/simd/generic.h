@@ -1,4 +1,4 @@
-/* Vector operations for any CPU, in the compiler's own 16-byte vectors. This file and narrow.h
+/* Vector operations for any CPU, in the compiler's own 16-byte vectors. This file and lanewise.h
    are the reference for what each header here provides. The includer has defined `real`
    (float or double) and REAL_BYTES. A `vec` takes the operators +, - and *. Addresses are bytes,
    with no alignment. */

@@ -1,6 +1,6 @@
 /* The elementwise operations that are about as quick as memory, for one floating-point type. */
 
-#if PARTS == 1
+#if T_PARTS == 1
 WEFT_FN void TYPED(weft_compute)(WEFT_STRIP_PARAMETERS(T)) {
   if (op == WEFT_RECIPROCAL) WEFT_EACH(out[i] = 1 / x[i])
   if (op == WEFT_NEG) WEFT_EACH(out[i] = -x[i])
@@ -34,5 +34,7 @@ WEFT_FN void TYPED(weft_compute)(WEFT_STRIP_PARAMETERS(T)) {
 }
 #endif
 
-WEFT_STRIP_KERNEL(TYPED(weft_arithmetic), T, WEFT_DEVICE_STRIP_BYTES / sizeof(T),
-                  TYPED(weft_compute))
+#define KERNEL TYPED(weft_arithmetic)
+#define FAMILY WEFT_ARITHMETIC
+#define COMPUTE TYPED(weft_compute)
+#include "blas/elementwise/kernels/strip_kernel.inc"

@@ -1,7 +1,7 @@
 /* The elementwise functions, for one floating-point type. The long ones have no quick form, and are
    computed in double anyway, so only the kernels of doubles have them. Twins share their code. */
 
-#if PARTS == 1
+#if T_PARTS == 1
 WEFT_FN void TYPED(weft_evaluate)(WEFT_STRIP_PARAMETERS(T)) {
   if (op == WEFT_SQRT) WEFT_EACH(out[i] = OF_PART(sqrt)(x[i]))
   if (op == WEFT_RSQRT) WEFT_EACH(out[i] = OF_T(rsqrt)(x[i]))
@@ -61,4 +61,7 @@ WEFT_FN void TYPED(weft_evaluate)(WEFT_STRIP_PARAMETERS(T)) {
 }
 #endif
 
-WEFT_STRIP_KERNEL(TYPED(weft_functions), T, 1, TYPED(weft_evaluate))
+#define KERNEL TYPED(weft_functions)
+#define FAMILY WEFT_FUNCTIONS
+#define COMPUTE TYPED(weft_evaluate)
+#include "blas/elementwise/kernels/strip_kernel.inc"

@@ -19,7 +19,10 @@ WEFT_FN void SIZED(weft_compute)(WEFT_STRIP_PARAMETERS(T)) {
 #endif
 }
 
-WEFT_STRIP_KERNEL(SIZED(weft_integers), T, WEFT_INTEGER_LANES(sizeof(T)), SIZED(weft_compute))
+#define KERNEL SIZED(weft_integers)
+#define FAMILY WEFT_ARITHMETIC
+#define COMPUTE SIZED(weft_compute)
+#include "blas/elementwise/kernels/strip_kernel.inc"
 
 #undef T
 #undef SIZED

@@ -2,7 +2,7 @@
 
 /* c x + s y, where only c's real part counts. */
 WEFT_FN T TYPED(weft_turned)(T x, T c, T y, T s) {
-#if PARTS == 1
+#if T_PARTS == 1
   return OF_T(mul_add)(y, s, x * c);
 #else
   const T first = OF_T(of)(x.re * c.re, x.im * c.re);
@@ -56,4 +56,7 @@ WEFT_FN void TYPED(weft_update)(WEFT_STRIP_PARAMETERS(T)) {
   }
 }
 
-WEFT_STRIP_KERNEL(TYPED(weft_updates), T, WEFT_DEVICE_STRIP_BYTES / sizeof(T), TYPED(weft_update))
+#define KERNEL TYPED(weft_updates)
+#define FAMILY WEFT_UPDATES
+#define COMPUTE TYPED(weft_update)
+#include "blas/elementwise/kernels/strip_kernel.inc"

@@ -13,7 +13,7 @@ WEFT_FN bool TYPED(weft_is_smaller)(PART x, PART y) {
 }
 
 WEFT_FN TYPED(weft_divisor) TYPED(weft_divisor_of)(T d) {
-#if PARTS == 1
+#if T_PARTS == 1
   const TYPED(weft_divisor) divisor = {1, d};
 #else
   const bool is_steep = TYPED(weft_is_smaller)(d.re, d.im);
@@ -37,7 +37,7 @@ WEFT_FN TYPED(weft_divisor) TYPED(weft_divisor_of)(T d) {
 }
 
 WEFT_FN T TYPED(weft_plain_quotient)(T x, TYPED(weft_divisor) by) {
-  if (PARTS == 2) x = OF_T(scaled_once)(x, by.turn);
+  if (T_PARTS == 2) x = OF_T(scaled_once)(x, by.turn);
   return OF_PARTS(RE(x) / by.size, IM(x) / by.size);
 }
 
@@ -45,8 +45,8 @@ WEFT_FN T TYPED(weft_plain_quotient)(T x, TYPED(weft_divisor) by) {
    imaginary divisor loses none. */
 WEFT_FN T TYPED(weft_divided)(T x, TYPED(weft_divisor) by) {
   const PART tiny = (PART)WEFT_TINY_DIVIDEND(SINGLE), up = 0x1p30F * (SINGLE ? 1 : 0x1p30F);
-  if (PARTS == 1 || !TYPED(weft_is_smaller)(RE(x), tiny) || !TYPED(weft_is_smaller)(IM(x), tiny) ||
-      RE(by.turn) == 0 || IM(by.turn) == 0)
+  if (T_PARTS == 1 || !TYPED(weft_is_smaller)(RE(x), tiny) ||
+      !TYPED(weft_is_smaller)(IM(x), tiny) || RE(by.turn) == 0 || IM(by.turn) == 0)
     return TYPED(weft_plain_quotient)(x, by);
   x = TYPED(weft_plain_quotient)(OF_PARTS(RE(x) * up, IM(x) * up), by);
   return OF_PARTS(RE(x) * (1 / up), IM(x) * (1 / up));

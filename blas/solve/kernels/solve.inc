@@ -74,8 +74,20 @@ WEFT_FN void TYPED(weft_solve_together)(const weft_solve *s, char *const *at, we
   }
 }
 
-WEFT_SOLVE_KERNELS_OF(TYPED(weft_solve_by_rows), TYPED(weft_solve_by_columns),
-                      TYPED(weft_solve_alone), TYPED(weft_solve_together))
+WEFT_FOR_3D(TYPED(weft_solve_by_rows), weft_solve, s, i, j, k) {
+  char *at[WEFT_SLOTS];
+  weft_locate(&s->loops, i, j, k, at);
+  TYPED(weft_solve_alone)(s, at);
+}
+
+WEFT_TEAM_OF(WEFT_OWN_TEAM, TYPED(weft_solve_by_columns), weft_solve, s, team) {
+  int64_t rest = team.league_rank;
+  const int64_t k = weft_take_digit(&rest, s->loops.extents[0]);
+  const int64_t j = weft_take_digit(&rest, s->loops.extents[1]);
+  char *at[WEFT_SLOTS];
+  weft_locate(&s->loops, rest, j, k, at);
+  TYPED(weft_solve_together)(s, at, team);
+}
 
 #undef A_AT
 #undef B_AT

@@ -1,24 +1,11 @@
-/* One pass of a reduction over a batch of vectors, and what becomes of a chunk's value. */
+/* Finding a chunk of a vector, and storing its value. */
 #ifndef WEFT_BLAS_VECTOR_KERNELS_CHUNKS_H
 #define WEFT_BLAS_VECTOR_KERNELS_CHUNKS_H
 
 #include <float.h>
 
-#include "blas/operands/loops.h"
-
-/* The loops run over the results. X and Y are the vectors, neither conjugated, and P and Q a gemv's
-   alpha and beta. Before the last pass, OUT takes each chunk's value and SECOND_OUT its tag: the
-   place of an extreme, or the power of two that a norm was scaled by. The next pass has them in X
-   and Y. */
-typedef struct {
-  weft_loops loops;
-  int op;
-  bool is_above; /* it is not the first pass */
-  bool conjugates_y, conjugates_result;
-  int64_t length, along[2]; /* of the vectors; X's and Y's steps in bytes */
-  int64_t chunks, count;    /* in a vector, and in all */
-  bool *norm_overflowed;    /* set by a host that finds one too large for OUT's type */
-} weft_fold;
+#include "blas/operands/access.h"
+#include "blas/vector/backend.h"
 
 typedef struct {
   char *at[WEFT_SLOTS];
@@ -53,10 +40,6 @@ enum { WEFT_EXPONENT_OF_ZERO = -10000 }; /* the tag of a chunk of zeros */
 /* A lane's five bits, backwards. */
 WEFT_FN int weft_reversed(int lane) {
   return (lane & 1) << 4 | (lane & 2) << 2 | (lane & 4) | (lane & 8) >> 2 | lane >> 4;
-}
-
-WEFT_FN bool weft_gives_place(int op) {
-  return op == WEFT_ARGMIN || op == WEFT_ARGMAX || op == WEFT_IAMAX;
 }
 
 #define TEMPLATE "blas/vector/kernels/deliver.inc"

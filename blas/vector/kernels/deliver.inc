@@ -1,5 +1,5 @@
-/* Stores a chunk's value for the next pass, or makes the result of it. Adding zero gives every zero
-   sum one sign, whichever kernel found it. */
+/* Stores a chunk's value for the next level, or makes the result of it. Adding zero gives every
+   zero sum one sign, whichever kernel found it. */
 WEFT_FN void TYPED(weft_deliver)(const weft_fold *f, char *const *at, T value, int64_t tag) {
   const weft_slot *slots = f->loops.slots, *out = &slots[WEFT_OUT];
   const T zero = weft_identity(T);
@@ -16,7 +16,7 @@ WEFT_FN void TYPED(weft_deliver)(const weft_fold *f, char *const *at, T value, i
     }
     const PART norm = OF_PART(sqrt)(total) * (PART)weft_power_of_two(tag);
     PART_TYPED(weft_store)(out, at[WEFT_OUT], norm);
-#ifndef WEFT_DEVICE_PASS
+#if WEFT_RAISES_EXCEPTIONS
     const PART largest_f16 = 65504; /* no smaller norm overflows any type */
     if (norm > largest_f16 && isfinite(total) && isinf(PART_TYPED(weft_load)(out, at[WEFT_OUT])))
       __atomic_store_n(f->norm_overflowed, true, __ATOMIC_RELAXED);

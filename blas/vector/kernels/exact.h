@@ -2,6 +2,8 @@
 #ifndef WEFT_BLAS_VECTOR_KERNELS_EXACT_H
 #define WEFT_BLAS_VECTOR_KERNELS_EXACT_H
 
+#include "blas/operands/access.h"
+#include "blas/vector/backend.h"
 #include "blas/vector/exact_words.h"
 
 WEFT_FOR(weft_sum_exactly, weft_exact_job, job, index) {

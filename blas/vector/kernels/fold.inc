@@ -8,7 +8,7 @@
 WEFT_FN T TYPED(weft_element_of)(weft_way way, const weft_fold *f, const weft_chunk *c, int o,
                                  int64_t i) {
   const weft_slot *slot = &f->loops.slots[o];
-#if PARTS == 1 && SINGLE
+#if T_PARTS == 1 && SINGLE
   if (way == WEFT_NARROW_BY_WARP) {
     const weft_f16 x = {*(const uint16_t *)(c->at[o] + i * WEFT_PLAIN_STEP(f->along[o], 2))};
     return weft_f32_either(slot->stored == WEFT_F16, weft_f32_from_f16(x),
@@ -31,7 +31,7 @@ WEFT_FN T TYPED(weft_times_real)(T x, PART factor) {
 /* What the least is sought of: `factor` times the element, or its size, a part at a time. */
 WEFT_FN PART TYPED(weft_key)(T x, PART factor, bool by_size) {
   const T sizes = TYPED(weft_sizes)(x);
-  if (PARTS == 2) return OF_PART(fma)(RE(sizes), factor, IM(sizes) * factor);
+  if (T_PARTS == 2) return OF_PART(fma)(RE(sizes), factor, IM(sizes) * factor);
   return factor * (by_size ? RE(sizes) : RE(x));
 }
 
@@ -94,8 +94,8 @@ WEFT_FN void TYPED(weft_fold)(WEFT_FOLD_PARAMETERS) {
     PART least;
     WEFT_FOLD(WEFT_MIN_OF(PART), least, least = weft_min(least, KEY));
     value = OF_PARTS(factor > 0 ? least : -least, 0);
-    if (PARTS == 2 && least <= -WEFT_LARGEST(SINGLE)) {
-      /* Sizes that overflow are told apart by their halves. The next pass gets both halves. */
+    if (T_PARTS == 2 && least <= -WEFT_LARGEST(SINGLE)) {
+      /* Sizes that overflow are told apart by their halves. The next level gets both halves. */
       factor = (PART)-0.5;
       WEFT_RARE_FOLD(WEFT_MIN_OF(PART), least, least = weft_min(least, KEY));
       value = OF_PARTS(-least, -least);
@@ -114,8 +114,11 @@ WEFT_FN void TYPED(weft_fold)(WEFT_FOLD_PARAMETERS) {
   WEFT_WARP_ONCE(team) TYPED(weft_deliver)(f, c->at, value, tag);
 }
 
-WEFT_FOLD_KERNELS_OF(TYPED(weft_fold_alone), TYPED(weft_fold_by_warps), TYPED(weft_fold),
-                     PARTS == 1 && SINGLE)
+#define ALONE TYPED(weft_fold_alone)
+#define BY_WARPS TYPED(weft_fold_by_warps)
+#define FOLD TYPED(weft_fold)
+#define WIDENS (T_PARTS == 1 && SINGLE)
+#include "blas/vector/kernels/fold_kernels.inc"
 
 #undef X
 #undef Y

@@ -39,5 +39,8 @@ WEFT_FN void weft_fold_integers(WEFT_FOLD_PARAMETERS) {
 }
 #undef X
 
-WEFT_FOLD_KERNELS_OF(weft_fold_alone_integers, weft_fold_by_warps_integers, weft_fold_integers,
-                     true)
+#define ALONE weft_fold_alone_integers
+#define BY_WARPS weft_fold_by_warps_integers
+#define FOLD weft_fold_integers
+#define WIDENS true
+#include "blas/vector/kernels/fold_kernels.inc"

@@ -69,7 +69,7 @@ static float kernels_sum(const weft_space *space, const double *a, const double 
                             .b_depth = sizeof(float),
                             .model = weft_tensor_model_of(gpu->unit, gpu->format)};
   ((const weft_host *)space->state)
-      ->narrow.model->run(&job, (char *)column, (char *)row, (char *)sums);
+      ->isa.narrow.model->run(&job, (char *)column, (char *)row, (char *)sums);
   return sums[0];
 }
 

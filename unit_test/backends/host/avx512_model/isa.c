@@ -1,5 +1,19 @@
-/* The library's own choice of instruction set, told that the CPU has them all. */
+/* The library's table for AVX-512, told that the CPU has every extension. Only GEMM's kernels are
+   modelled, so the others are AVX2's. */
+#include "backends/host/isa/isa.h"
+
 #define __builtin_cpu_supports(feature) ((feature)[0] != '\0') /* NOLINT(*reserved*) */
-#include "backends/host/isa/isa.c"                                 /* NOLINT(*suspicious-include) */
+#define weft_find_avx512 find_every_extension
+#undef WEFT_DEFINE_SIMD_KERNELS
+#define WEFT_DEFINE_SIMD_KERNELS(isa) struct not_modelled
+#define weft_simd_avx512 weft_simd_avx2
+#include "backends/host/isa/avx512.c" /* NOLINT(*suspicious-include) */
+#undef weft_find_avx512
+
+bool weft_find_avx512(bool fused, weft_isa_kernels *found) {
+  const bool is_usable = find_every_extension(fused, found);
+  found->variant = WEFT_HOST_AVX2;
+  return is_usable;
+}
 
 _Atomic long bf16_dots_modelled;

@@ -1,0 +1,14 @@
+/* The sizes that the portable kernels are compiled with for a GPU, and launched with. */
+#ifndef WEFT_BACKENDS_CUDA_BLAS_SIZES_H
+#define WEFT_BACKENDS_CUDA_BLAS_SIZES_H
+
+#include <weft/launch.h>
+
+enum { WEFT_CUDA_OWN_TEAM = 4 * WEFT_WARP_SIZE };
+
+/* A thread's widest access is 16 bytes. A function's code is too long to repeat for several
+ * elements. */
+#define WEFT_CUDA_STRIP_LENGTH(family, size) \
+  ((family) == WEFT_FUNCTIONS ? 1 : (size) <= 4 ? 4 : 16 / (size))
+
+#endif

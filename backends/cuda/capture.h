@@ -1,0 +1,23 @@
+/* Streams that are being captured, and device memory that belongs to a graph. A graph may be
+   replayed on any stream at any time, so it cannot share workspace with the space. */
+#ifndef WEFT_BACKENDS_CUDA_CAPTURE_H
+#define WEFT_BACKENDS_CUDA_CAPTURE_H
+
+#include "backends/cuda/queue.h"
+
+typedef struct {
+  bool is_under_way; /* and only then are the others set */
+  unsigned long long id;
+  cudaGraph_t graph;
+} weft_cuda_capture;
+
+weft_status weft_cuda_find_capture(const char *operation, const weft_cuda_queue *queue,
+                                   weft_cuda_capture *capture);
+
+/* Device memory that nothing else uses until the graph, and all that was made from it, is gone. The
+   second call frees all of it, as the queue closes. */
+weft_status weft_cuda_lend_to_graph(const char *operation, weft_cuda_queue *queue,
+                                    cudaGraph_t graph, int64_t bytes, void **memory);
+void weft_cuda_free_loans(weft_cuda_queue *queue);
+
+#endif

@@ -1,0 +1,37 @@
+/* CUDA's errors as statuses, and what only the driver's own interface can do. */
+#ifndef WEFT_BACKENDS_CUDA_DRIVER_H
+#define WEFT_BACKENDS_CUDA_DRIVER_H
+
+#include <cuda_runtime_api.h>
+
+#include "core/view/view.h"
+
+struct CUctx_st;
+typedef struct CUctx_st *weft_cuda_context;
+
+/* Sets the message "<doing> failed: <CUDA's reason>", and returns the nearest status. */
+WEFT_COLD weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t error);
+
+static inline weft_status weft_cuda_status(const char *operation, const char *doing,
+                                           cudaError_t error) {
+  return error == cudaSuccess ? WEFT_OK : weft_cuda_fail(operation, doing, error);
+}
+
+/* Finds the driver's calls on contexts. It must have succeeded before the rest are used. */
+weft_status weft_cuda_load_driver(const char *operation);
+
+/* The runtime works on the calling thread's current context, which is the caller's to keep. These
+   switch to a context and back. cudaSetDevice() cannot switch back: it would start device 0 in a
+   process that had no use for it. */
+weft_cuda_context weft_cuda_enter(weft_cuda_context context);
+void weft_cuda_leave(weft_cuda_context callers);
+weft_cuda_context weft_cuda_current_context(void);
+
+/* NULL for a default stream on a thread that has no context. */
+weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
+                                 weft_cuda_context *context);
+
+/* The addresses of the allocation that holds `data`, or none if the driver does not know it. */
+weft_span weft_cuda_range_of(const void *data);
+
+#endif

@@ -1,0 +1,168 @@
+#include "backends/cuda/open.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "backends/cuda/capture.h"
+#include "backends/cuda/copy.h"
+#include "backends/cuda/gemm/cublas.h"
+#include "core/heap.h"
+#include "core/machine/ranks.h"
+
+/* Workspace that the pool keeps over a wait. Below this, calls never go back to the system. */
+static const uint64_t kept_workspace_bytes = UINT64_C(64) << 20;
+
+/* Sets the queue's device and context, and leaves that context current. `wanted` may be -1. */
+static weft_status choose_device(const char *operation, weft_cuda_queue *queue, int wanted,
+                                 int device_count) {
+  if (queue->context) {
+    weft_cuda_enter(queue->context);
+    WEFT_TRY(weft_cuda_status(operation, "finding the device", cudaGetDevice(&queue->device)));
+    if (wanted < 0 || wanted == queue->device) return WEFT_OK;
+    return WEFT_FAIL(WEFT_ERROR_CONFIG, operation,
+                     "device_id (WEFT_DEVICE_ID) is %d, but the stream is on device %d", wanted,
+                     queue->device);
+  }
+  if (wanted >= device_count) {
+    return WEFT_FAIL(
+        WEFT_ERROR_CONFIG, operation,
+        "device_id (WEFT_DEVICE_ID) is %d, but this process sees %d GPU%s; use 0 to %d", wanted,
+        device_count, device_count == 1 ? "" : "s", device_count - 1);
+  }
+  queue->device = wanted >= 0 ? wanted : (int)(weft_local_rank() % max_i64(device_count, 1));
+  WEFT_TRY(weft_cuda_status(operation, "starting the device", cudaSetDevice(queue->device)));
+  queue->context = weft_cuda_current_context();
+  return WEFT_OK;
+}
+
+/* Code that was compiled for a GPU before Ampere has no tensor-core instructions, wherever it runs.
+   Only the GPUs that the models were recorded on are taken to follow them. */
+static weft_status find_units(const char *operation, weft_cuda_queue *queue) {
+  int major = 0, minor = 0, compiled = 0;
+  cudaError_t error = weft_cuda_compiled_capability(&compiled);
+  if (!error)
+    error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, queue->device);
+  if (!error)
+    error = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, queue->device);
+  if (compiled >= 80) queue->abilities.tensor_formats = WEFT_AMPERE_FORMATS;
+  if (major == 8 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_A100;
+  if (major == 9 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_H100;
+  return weft_cuda_status(operation, "asking the device's units", error);
+}
+
+static weft_status equip(const char *operation, weft_cuda_queue *queue, bool needs_stream) {
+  WEFT_TRY(weft_cuda_status(operation, "asking the device's size",
+                            cudaDeviceGetAttribute(&queue->multiprocessors,
+                                                   cudaDevAttrMultiProcessorCount, queue->device)));
+  WEFT_TRY(weft_cuda_status(
+      operation, "asking the device's shared memory",
+      cudaDeviceGetAttribute(&queue->most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                             queue->device)));
+  struct cudaDeviceProp facts;
+  WEFT_TRY(weft_cuda_status(operation, "asking the device's name",
+                            cudaGetDeviceProperties(&facts, queue->device)));
+  snprintf(queue->name, sizeof queue->name,
+           "%.64s, compute capability %d.%d, %d multiprocessors, %zu MiB", facts.name, facts.major,
+           facts.minor, queue->multiprocessors, facts.totalGlobalMem >> 20);
+  if (needs_stream) {
+    WEFT_TRY(weft_cuda_status(operation, "creating a stream",
+                              cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking)));
+    queue->owns_stream = true;
+  }
+  const struct cudaMemPoolProps properties = {
+      .allocType = cudaMemAllocationTypePinned,
+      .location = {.type = cudaMemLocationTypeDevice, .id = queue->device}};
+  WEFT_TRY(weft_cuda_status(operation, "creating a memory pool",
+                            cudaMemPoolCreate(&queue->pool, &properties)));
+  uint64_t kept = kept_workspace_bytes;
+  WEFT_TRY(weft_cuda_status(
+      operation, "sizing a memory pool",
+      cudaMemPoolSetAttribute(queue->pool, cudaMemPoolAttrReleaseThreshold, &kept)));
+  WEFT_TRY(weft_cuda_status(operation, "allocating pinned memory",
+                            cudaHostAlloc((void **)&queue->fault, sizeof *queue->fault,
+                                          cudaHostAllocPortable | cudaHostAllocMapped)));
+  *queue->fault = 0;
+  WEFT_TRY(weft_cuda_try_kernel(operation, queue));
+  return find_units(operation, queue);
+}
+
+/* There is no one left to tell of an error. At exit, CUDA may have shut down, and then every call
+   here fails and does nothing. */
+static void dismantle(weft_cuda_queue *queue) {
+  if (queue->context) {
+    weft_cuda_context callers = weft_cuda_enter(queue->context);
+    if (queue->fault) {
+      cudaStreamSynchronize(queue->stream);
+      cudaFreeHost(queue->fault);
+    }
+    weft_cublas_close(queue);
+    weft_cuda_free_loans(queue);
+    if (queue->pool) cudaMemPoolDestroy(queue->pool);
+    if (queue->owns_stream) cudaStreamDestroy(queue->stream);
+    cudaGetLastError();
+    weft_cuda_leave(callers);
+  }
+  pthread_mutex_destroy(&queue->cublas_lock);
+  free(queue);
+}
+
+static weft_status create_queue(const char *operation, const weft_origin *origin, int wanted,
+                                weft_cuda_queue **result) {
+  int device_count = 0;
+  cudaError_t error = cudaGetDeviceCount(&device_count);
+  WEFT_TRY(
+      weft_cuda_status(operation, "space (WEFT_SPACE) is \"cuda\", but looking for a GPU", error));
+  WEFT_TRY(weft_cuda_load_driver(operation));
+  weft_cuda_context context = NULL;
+  if (origin->parent) context = ((weft_cuda_queue *)origin->parent->state)->context;
+  if (origin->stream == cudaStreamPerThread) {
+    return WEFT_REFUSE(operation,
+                       "stream is cudaStreamPerThread, but a space is one queue for all threads; "
+                       "create a stream");
+  }
+  if (origin->on_stream) WEFT_TRY(weft_cuda_context_of(operation, origin->stream, &context));
+
+  weft_cuda_queue *queue = weft_heap_allocate(operation, "a space", 1, sizeof *queue);
+  if (!queue) return WEFT_ERROR_MEMORY;
+  *queue = (weft_cuda_queue){.references = 1, .context = context, .stream = origin->stream};
+  pthread_mutex_init(&queue->cublas_lock, NULL);
+  weft_cuda_context callers = weft_cuda_current_context();
+  weft_status status = choose_device(operation, queue, wanted, device_count);
+  if (status == WEFT_OK) status = equip(operation, queue, !origin->on_stream);
+  weft_cuda_leave(callers);
+  if (status == WEFT_OK) {
+    *result = queue;
+  } else {
+    dismantle(queue);
+  }
+  return status;
+}
+
+weft_status weft_cuda_open(const char *operation, weft_space *space, const weft_origin *origin) {
+  int *value = space->settings.value;
+  const int wanted = value[WEFT_KEY_DEVICE_ID] - 1;
+  weft_cuda_queue *queue = NULL;
+  if (origin->parent && !origin->is_part) {
+    queue = origin->parent->state;
+    if (wanted >= 0 && wanted != queue->device) {
+      return WEFT_FAIL(WEFT_ERROR_CONFIG, operation,
+                       "device_id is %d, but a derived space shares the queue of its parent, on "
+                       "device %d; use weft_space_create",
+                       wanted, queue->device);
+    }
+    queue->references++;
+  } else {
+    WEFT_TRY(create_queue(operation, origin, wanted, &queue));
+  }
+  space->state = queue;
+  space->abilities = queue->abilities;
+  value[WEFT_KEY_DEVICE_ID] = queue->device + 1;
+  value[WEFT_KEY_NUM_THREADS] = 1;
+  value[WEFT_KEY_BIND] = WEFT_BIND_NONE;
+  return WEFT_OK;
+}
+
+void weft_cuda_close(weft_space *space) {
+  weft_cuda_queue *queue = space->state;
+  if (--queue->references == 0) dismantle(queue);
+}

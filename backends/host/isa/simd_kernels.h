@@ -1,0 +1,39 @@
+/* SIMD kernels stand in for the portable kernels of blas/ on the operands where a compiler's
+   vectors are slow: short vectors, complex numbers, and vectors that lie across each other. Each
+   takes the arguments and indices of the portable loop, and gives its bits. They are written once,
+   over simd/rows.h, in the files called simd_*.c. */
+#ifndef WEFT_BACKENDS_HOST_ISA_SIMD_KERNELS_H
+#define WEFT_BACKENDS_HOST_ISA_SIMD_KERNELS_H
+
+#include "blas/elementwise/backend.h"
+#include "blas/solve/backend.h"
+#include "blas/vector/backend.h"
+
+/* A finder returns the SIMD kernel for these arguments, or NULL if it has none. */
+typedef weft_host_entry weft_map_finder(const weft_map *m);
+typedef weft_host_entry weft_fold_finder(const weft_fold *f);
+typedef weft_host_entry weft_solve_finder(const weft_solve *s);
+
+/* The finders for one length of vector, indexed by weft_dtype. */
+typedef struct {
+  weft_map_finder *updates[WEFT_DTYPE_END], *complex_maps[WEFT_DTYPE_END];
+  weft_fold_finder *folds[WEFT_DTYPE_END];
+  weft_solve_finder *solves[WEFT_DTYPE_END];
+} weft_simd_kernels;
+
+#define WEFT_DECLARE_FOUR(type, name) extern type name##_f32, name##_f64, name##_cf32, name##_cf64
+#define WEFT_SIMD_ROW(dtype, name) [dtype] = (name),
+
+/* Defines weft_simd_<isa> from the objects of the build's weft_add_simd_kernels(<isa>). */
+#define WEFT_DEFINE_SIMD_KERNELS(isa)                                                     \
+  WEFT_DECLARE_FOUR(weft_map_finder, weft_updates_##isa);                                 \
+  WEFT_DECLARE_FOUR(weft_fold_finder, weft_folds_##isa);                                  \
+  WEFT_DECLARE_FOUR(weft_solve_finder, weft_solves_##isa);                                \
+  weft_map_finder weft_complex_##isa##_cf32, weft_complex_##isa##_cf64;                   \
+  const weft_simd_kernels weft_simd_##isa = {                                             \
+      {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_updates_##isa)},                            \
+      {[WEFT_CF32] = weft_complex_##isa##_cf32, [WEFT_CF64] = weft_complex_##isa##_cf64}, \
+      {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_folds_##isa)},                              \
+      {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_solves_##isa)}}
+
+#endif

@@ -1,0 +1,94 @@
+/* The operations of rows.h for AVX-512. neon_rows.h says what each means. */
+#ifndef WEFT_BACKENDS_HOST_SIMD_AVX512_ROWS_H
+#define WEFT_BACKENDS_HOST_SIMD_AVX512_ROWS_H
+
+#include <weft/kernel/base.h>
+
+#include "backends/host/simd/elements.h"
+
+#define VEC_TAKES_SHORT_ROWS 0
+#define VEC_NAN_ADDEND_IS_QUIET 1
+#define VEC_PORTABLE_VARIANT WEFT_HOST_AVX2
+
+#define COMPARE(x, y, predicate) (unsigned)WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate)
+
+WEFT_INLINE vec vec_flip(vec x, vec signs) { return AVX(xor)(x, signs); }
+WEFT_INLINE vec vec_abs(vec x) { return AVX(andnot)(vec_set(-(real)0), x); }
+WEFT_INLINE vec vec_max(vec x, vec y) { return AVX(max)(x, y); }
+WEFT_INLINE vec vec_fnma(vec x, vec y, vec z) { return AVX(fnmadd)(x, y, z); }
+
+WEFT_INLINE unsigned vec_less(vec x, vec y) { return COMPARE(x, y, _CMP_LT_OQ); }
+WEFT_INLINE unsigned vec_equal(vec x, vec y) { return COMPARE(x, y, _CMP_EQ_OQ); }
+WEFT_INLINE unsigned vec_unequal(vec x, vec y) { return COMPARE(x, y, _CMP_NEQ_UQ); }
+
+WEFT_INLINE vec vec_alternate(vec x, vec y) {
+  return AVX(mask_blend)(REAL_BYTES == 4 ? 0xAAAA : 0xAA, x, y);
+}
+
+/* The bits of sizes are in the same order as the sizes, with NaN above all. */
+WEFT_INLINE bool vec_any_size_exceeds(const vec *sizes, const int count, vec limit) {
+  __m512i most = (__m512i)sizes[0];
+  UNROLLED
+  for (int v = 1; v < count; v++) {
+    most = REAL_BYTES == 4 ? _mm512_max_epu32(most, (__m512i)sizes[v])
+                           : _mm512_max_epu64(most, (__m512i)sizes[v]);
+  }
+  return COMPARE((vec)most, limit, _CMP_NLE_UQ);
+}
+
+WEFT_INLINE vec vec_exchanged(vec x, const int bytes) {
+  if (bytes == 8) return (vec)_mm512_permute_pd((__m512d)x, 0x55);
+  if (bytes == 16) return (vec)_mm512_permutex_pd((__m512d)x, 0x4E);
+  return (vec)_mm512_shuffle_f64x2((__m512d)x, (__m512d)x, 0x4E);
+}
+
+WEFT_INLINE bool vec_is_whole(vec_edge edge) {
+  return __builtin_constant_p(edge) && edge == vec_make_edge(LANES * PARTS);
+}
+
+WEFT_INLINE vec vec_load_edge(const char *p, vec_edge edge) {
+  return vec_is_whole(edge) ? vec_load(p) : vec_load_part(p, edge);
+}
+
+WEFT_INLINE vec vec_nan_past(vec x, vec_edge edge) {
+  return vec_is_whole(edge) ? x : AVX(mask_mov)(nan_from(0), edge, x);
+}
+
+WEFT_INLINE void vec_store_edge(char *p, vec v, vec_edge edge) {
+  if (vec_is_whole(edge)) {
+    vec_store(p, v);
+  } else {
+    vec_store_part(p, v, edge);
+  }
+}
+
+WEFT_INLINE vec vec_load_masked(const char *p, const char *mask) {
+  return vec_load_part(p, REAL_BYTES == 4 ? _mm512_movepi32_mask(_mm512_loadu_si512(mask))
+                                          : _mm512_movepi64_mask(_mm512_loadu_si512(mask)));
+}
+
+WEFT_INLINE void vec_store_pieces(char *p, const int64_t *offsets, vec v) {
+  const ptrdiff_t spacing = PIECE_ELEMENTS;
+  _mm_storeu_ps((float *)(p + offsets[0]), _mm512_castps512_ps128((__m512)v));
+  _mm_storeu_ps((float *)(p + offsets[spacing]), _mm512_extractf32x4_ps((__m512)v, 1));
+  _mm_storeu_ps((float *)(p + offsets[2 * spacing]), _mm512_extractf32x4_ps((__m512)v, 2));
+  _mm_storeu_ps((float *)(p + offsets[3 * spacing]), _mm512_extractf32x4_ps((__m512)v, 3));
+}
+
+typedef __m512d doubles;
+WEFT_INLINE doubles doubles_load_floats(const char *p) {
+  return _mm512_cvtps_pd(_mm256_loadu_ps((const float *)p));
+}
+WEFT_INLINE void doubles_store_floats(char *p, doubles x) {
+  _mm256_storeu_ps((float *)p, _mm512_cvtpd_ps(x));
+}
+WEFT_INLINE doubles doubles_in_order(doubles x) {
+  return _mm512_permutexvar_pd(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), x);
+}
+WEFT_INLINE bool doubles_all_have_signs(doubles x) {
+  return _mm512_movepi64_mask((__m512i)x) == 0xFF;
+}
+WEFT_INLINE doubles doubles_zip_low(doubles x, doubles y) { return _mm512_unpacklo_pd(x, y); }
+WEFT_INLINE doubles doubles_zip_high(doubles x, doubles y) { return _mm512_unpackhi_pd(x, y); }
+
+#endif

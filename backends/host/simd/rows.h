@@ -1,0 +1,35 @@
+/* The vector operations of the SIMD kernels, beyond those of GEMM. The build compiles such a kernel
+   with SIMD_HEADER, REAL_BYTES and PARTS as for elements.h, with TYPE as f32, f64, cf32 or cf64,
+   and with ROWS_HEADER. neon_rows.h says what each operation means. */
+#ifndef WEFT_BACKENDS_HOST_SIMD_ROWS_H
+#define WEFT_BACKENDS_HOST_SIMD_ROWS_H
+
+#include "backends/host/simd/elements.h"
+#include "core/view/dtype_table.h"
+
+#include ROWS_HEADER
+
+#define FOR_TYPE(name) WEFT_PASTE(name##_, TYPE)                      /* name_f32, ... */
+#define OF_ELEMENT(name) WEFT_PASTE(WEFT_PASTE(weft_, TYPE), _##name) /* weft_f32_name, ... */
+#if PARTS == 1
+typedef real element;
+enum { DTYPE = REAL_BYTES == 4 ? WEFT_F32 : WEFT_F64 };
+#else
+typedef FOR_TYPE(weft) element;
+enum { DTYPE = REAL_BYTES == 4 ? WEFT_CF32 : WEFT_CF64 };
+#endif
+
+WEFT_INLINE vec vec_zero(void) { return vec_set(0); }
+
+/* The first `count` elements of a vector, from 0 to all. */
+WEFT_INLINE vec_edge edge_of(int64_t count) { return vec_make_edge((int)count * PARTS); }
+
+/* The masks of the vectors in a row of lanes, of which the first `count` have elements. */
+WEFT_INLINE const char *masks_for(int64_t count) {
+  enum { WORDS = WEFT_WARP_SIZE * ELEMENT_BYTES / 4 };
+  __extension__ static const int32_t window[2 * WORDS]
+      __attribute__((aligned(WEFT_CACHE_LINE))) = {[0 ... WORDS - 1] = -1};
+  return (const char *)&window[WORDS] - count * ELEMENT_BYTES;
+}
+
+#endif

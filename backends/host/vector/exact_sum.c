@@ -1,0 +1,18 @@
+#include "backends/host/vector/exact_sum.h"
+
+#include "backends/host/runtime/own_kernels.h"
+#include "blas/vector/kernels/exact.h"
+#include "core/support.h"
+
+enum {
+  PIECE = 4096 /* elements, which repay clearing and adding a piece's words */,
+  CYCLES_PER_ELEMENT = 8
+};
+
+weft_status weft_host_sum_exactly(const char *operation, weft_space *space, weft_exact_job *job) {
+  job->piece = PIECE;
+  const weft_kernel loop = weft_host_own_kernel(operation, weft_sum_exactly_weft_kernel(), NULL,
+                                                PIECE * CYCLES_PER_ELEMENT);
+  const weft_range pieces = weft_upto(divide_up(job->count, PIECE));
+  return weft_launch_loop(space, &loop, job, &pieces);
+}

@@ -1,0 +1,80 @@
+/* The SIMD kernels for reductions of vectors, and the choice among them. */
+#include "backends/host/vector/largest.h"
+#include "backends/host/vector/sums.h"
+
+static direction direction_of(const weft_fold *f) {
+  const weft_slot *x = &f->loops.slots[WEFT_X], *y = &f->loops.slots[WEFT_Y];
+  if (f->length == 0 || x->access != WEFT_STRIDED || y->access == WEFT_CONVERTED) return NEITHER;
+  if (f->length == 1 ||
+      (f->along[WEFT_X] == ELEMENT_BYTES && (!y->access || f->along[WEFT_Y] == ELEMENT_BYTES)))
+    return ALONG;
+  if (x->steps[0] != ELEMENT_BYTES || f->op == WEFT_IAMAX) return NEITHER;
+  return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
+}
+
+WEFT_INLINE void search_blocks(const bool are_long, const weft_fold *f, const weft_pass *pass) {
+  EACH_BLOCK(b, pass) {
+    WITH_WIDTH(are_long ? WEFT_CHUNK : f->length, LANES, find_largest(width, f, b));
+  }
+}
+
+ENTRY(dot_chunks) { sum_chunks(WEFT_DOT, arguments, pass); }
+ENTRY(total_chunks) { sum_chunks(WEFT_SUM, arguments, pass); }
+ENTRY(asum_chunks) { sum_chunks(WEFT_ASUM, arguments, pass); }
+ENTRY(nrm2_chunks) { sum_chunks(WEFT_NRM2, arguments, pass); }
+
+/* For the lowest level along dense vectors; NULL unless there is one, of several chunks. */
+static weft_host_entry find_chunks(const weft_fold *f) {
+  if (f->chunks == 1 || f->count != f->chunks) return NULL;
+  if (f->op == WEFT_DOT) return dot_chunks;
+  if (f->op == WEFT_SUM) return total_chunks;
+  return f->op == WEFT_ASUM ? asum_chunks : f->op == WEFT_NRM2 ? nrm2_chunks : NULL;
+}
+
+#if VEC_TAKES_SHORT_ROWS
+ENTRY(iamax_along) { search_blocks(false, arguments, pass); }
+ENTRY(dot_along) { sum_blocks(WEFT_DOT, ALONG, arguments, pass); }
+ENTRY(dot_across) { sum_blocks(WEFT_DOT, ACROSS, arguments, pass); }
+ENTRY(dot_across_sharing_y) { sum_blocks(WEFT_DOT, ACROSS_SHARING_Y, arguments, pass); }
+ENTRY(total_along) { sum_blocks(WEFT_SUM, ALONG, arguments, pass); }
+ENTRY(total_across) { sum_blocks(WEFT_SUM, ACROSS_SHARING_Y, arguments, pass); }
+ENTRY(asum_along) { sum_blocks(WEFT_ASUM, ALONG, arguments, pass); }
+ENTRY(asum_across) { sum_blocks(WEFT_ASUM, ACROSS_SHARING_Y, arguments, pass); }
+ENTRY(nrm2_along) { sum_blocks(WEFT_NRM2, ALONG, arguments, pass); }
+ENTRY(nrm2_across) { sum_blocks(WEFT_NRM2, ACROSS_SHARING_Y, arguments, pass); }
+
+weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
+  if (f->is_above)
+    return f->op == WEFT_ASUM                       ? asum_along
+           : f->op == WEFT_DOT || f->op == WEFT_SUM ? total_along
+                                                    : NULL;
+  const direction way = direction_of(f);
+  if (way == NEITHER) return NULL;
+  const weft_host_entry of_chunks = way == ALONG ? find_chunks(f) : NULL;
+  if (of_chunks) return of_chunks;
+  if (f->op == WEFT_DOT)
+    return way == ALONG ? dot_along : way == ACROSS ? dot_across : dot_across_sharing_y;
+  if (f->op == WEFT_SUM) return way == ALONG ? total_along : total_across;
+  if (f->op == WEFT_ASUM) return way == ALONG ? asum_along : asum_across;
+  if (f->op == WEFT_NRM2) return way == ALONG ? nrm2_along : nrm2_across;
+  return f->op == WEFT_IAMAX ? iamax_along : NULL;
+}
+#else
+/* Long vectors take only the reductions of long, dense rows, and gemv. */
+enum { SHORTEST_SEARCH_BYTES = 2048 };
+
+ENTRY(iamax_long) { search_blocks(true, arguments, pass); }
+ENTRY(dots_along) { sum_blocks(WEFT_DOT, ALONG, arguments, pass); }
+ENTRY(dots_across) { sum_blocks(WEFT_DOT, ACROSS_SHARING_Y, arguments, pass); }
+
+weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
+  const direction way = f->is_above ? NEITHER : direction_of(f);
+  if (f->op == WEFT_DOT && f->chunks == 1 && f->length > WEFT_WARP_SIZE / 2 &&
+      f->loops.extents[0] >= LANES)
+    return way == ALONG ? dots_along : way == ACROSS_SHARING_Y ? dots_across : NULL;
+  if (way != ALONG) return NULL;
+  if (f->op == WEFT_IAMAX)
+    return f->length >= SHORTEST_SEARCH_BYTES / ELEMENT_BYTES ? iamax_long : NULL;
+  return find_chunks(f);
+}
+#endif
