@@ -139,7 +139,7 @@ endif()
 foreach(suite arguments plans)
   weft_add_suite(gemm_${suite} blas/gemm/${suite} Weft::weft Threads::Threads)
 endforeach()
-foreach(suite fuzz guest memory settings views)
+foreach(suite fuzz guest marks memory settings views)
   weft_add_suite(${suite} core/${suite} Weft::weft Threads::Threads)
 endforeach()
 

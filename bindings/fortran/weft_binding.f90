@@ -177,6 +177,13 @@ module weft_binding
       import
       type(weft_view), value :: v
     end function
+    type(weft_view) function weft_none() bind(c)
+      import
+    end function
+    type(weft_view) function weft_read_only(v) bind(c)
+      import
+      type(weft_view), value :: v
+    end function
     type(weft_view) function weft_conj(v) bind(c)
       import
       type(weft_view), value :: v

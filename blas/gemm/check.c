@@ -32,6 +32,7 @@ weft_status weft_gemm_check_any_views(const char *operation, const weft_space *s
   WEFT_TRY(check_operand(operation, "a", space, a, &spans->a));
   WEFT_TRY(check_operand(operation, "b", space, b, &spans->b));
   WEFT_TRY(check_operand(operation, "c", space, c, &spans->c));
+  WEFT_TRY(weft_check_writable(operation, "c", c));
   WEFT_TRY(weft_gemm_choose_recipe(operation, &space->settings, &space->abilities, a->dtype,
                                    b->dtype, c->dtype, &spans->recipe));
   const bool match =

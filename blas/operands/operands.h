@@ -44,8 +44,9 @@ weft_status weft_take_scalar(const char *operation, const weft_space *space,
                              const weft_scalar *scalar, weft_dtype held, weft_scalar_room *room,
                              weft_argument *argument);
 
-/* Checks that the inputs can be broadcast to the loops, and that the outputs are apart from them.
-   If `in_place` is not NULL an output may be exactly an input, and it says whether one is. */
+/* Checks that the inputs can be broadcast to the loops, and that the outputs are writable and apart
+   from them. If `in_place` is not NULL an output may be exactly an input, and it says whether one
+   is. */
 weft_status weft_check_arguments(const char *operation, const weft_space *space,
                                  const weft_argument *arguments, bool *in_place);
 

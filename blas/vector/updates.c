@@ -121,6 +121,8 @@ weft_status weft_axpby(weft_space *space, weft_scalar alpha, weft_view x, weft_s
 static weft_status into_both(const char *operation, weft_space *space, const weft_view *x,
                              const weft_view *y, const weft_scalar *c, const weft_scalar *s) {
   WEFT_TRY(check_pair(operation, space, x, y));
+  WEFT_TRY(weft_check_writable(operation, "x", x));
+  WEFT_TRY(weft_check_writable(operation, "y", y));
   bool is_one_view = x->data == y->data && x->dtype == y->dtype && !x->conjugated == !y->conjugated;
   for (int back = 1; back <= WEFT_MAX_RANK; back++) {
     if (x->rank != y->rank || weft_last_extent(x, back) != weft_last_extent(y, back)) {

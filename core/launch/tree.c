@@ -73,6 +73,7 @@ static WEFT_NOINLINE weft_status run_tree(const tree *t, weft_range range, void 
 static WEFT_NOINLINE weft_status check_result(const weft_space *space, const weft_kernel *kernel,
                                               const weft_view *v) {
   WEFT_TRY(weft_check_kernel_view(space, kernel, "result", v, space->backend->copyable));
+  WEFT_TRY(weft_check_writable(kernel->name, "result", v));
   int64_t bytes = dtype_size(v->dtype);
   for (int d = 0; d < v->rank; d++) bytes *= v->extents[d];
   const bool dense = bytes == dtype_size(v->dtype) || (v->rank == 1 && v->strides[0] == 1);
@@ -102,6 +103,7 @@ weft_status weft_launch_tree(weft_space *space, const weft_kernel *kernel, const
                              weft_range range, void *result, const weft_view *into) {
   WEFT_TRY(weft_check_launch(space, kernel, arguments));
   WEFT_TRY(weft_check_range(kernel, range));
+  if (into && kernel->pattern == WEFT_PATTERN_SCAN && weft_is_none(into)) into = NULL;
   if (into) {
     WEFT_TRY(check_result(space, kernel, into));
     result = into->data;

@@ -1,5 +1,5 @@
 /* The settings table, and reading it from a string and the environment. This file depends on no
-   other, because libweft_cblas and weft-info have their own copies. */
+   other, because weft-info compiles it too. */
 #ifndef WEFT_CORE_SPACE_SETTINGS_H
 #define WEFT_CORE_SPACE_SETTINGS_H
 

@@ -104,6 +104,7 @@ weft_status weft_view_mirror(weft_space *space, const char *label, weft_view lik
     weft_view_speed_order(&like, order);
     like.memory = memory;
     like.conjugated = 0;
+    like.reserved[WEFT_READ_ONLY_WORD] = 0;
     like = weft_view_in_order(&like, order);
   }
   return allocate(__func__, space, label, like, view);

@@ -30,6 +30,7 @@ static const char *const reasons[WEFT_FAULT_COUNT] = {
     [WEFT_FAULT_BROADCAST_EXTENT] =
         "dimension " NUMBER ", of extent " NUMBER ", cannot be broadcast to " NUMBER,
     [WEFT_FAULT_IMAGINARY] = "weft_imag_part needs a complex view that is not conjugated",
+    [WEFT_FAULT_LEFT_OUT] = "it is weft_none(), but this operand cannot be left out",
     [WEFT_FAULT_NOT_ALLOCATED] = "its allocation failed",
     [WEFT_FAULT_FORTRAN_TYPE] =
         "weft_array takes integers, and real and complex numbers of kind 4 or 8",

@@ -39,6 +39,7 @@ weft_status weft_deep_copy(weft_space *space, weft_view dst, weft_view src) {
   WEFT_REQUIRE_POINTER(__func__, space);
   weft_span dst_span, src_span;
   WEFT_TRY(check_side(__func__, "dst", space, &dst, &dst_span));
+  WEFT_TRY(weft_check_writable(__func__, "dst", &dst));
   WEFT_TRY(check_side(__func__, "src", space, &src, &src_span));
   WEFT_TRY(check_conversion(__func__, dst.dtype, src.dtype));
   const weft_view source = weft_broadcast(src, dst.rank, dst.extents);

@@ -17,6 +17,16 @@ static void advance(weft_view *v, int64_t bytes) {
   if (v->data) v->data = (char *)v->data + bytes;
 }
 
+static void copy_marks(const weft_view *from, weft_view *to) {
+  to->conjugated = from->conjugated;
+  to->reserved[WEFT_READ_ONLY_WORD] = from->reserved[WEFT_READ_ONLY_WORD];
+}
+
+weft_view weft_read_only(weft_view v) {
+  v.reserved[WEFT_READ_ONLY_WORD] = 1;
+  return v;
+}
+
 weft_view weft_slice(weft_view v, int dimension, int64_t begin, int64_t end, int64_t step) {
   if (!is_valid(&v)) return weft_view_diagnose(&v);
   if (dimension < 0 || dimension >= v.rank) {
@@ -91,7 +101,7 @@ weft_view weft_reshape(weft_view v, int rank, const int64_t *extents) {
   if (!is_valid(&v)) return weft_view_diagnose(&v);
   weft_view result = weft_view_wrap(v.data, v.dtype, v.memory, rank, extents, NULL);
   if (result.invalid) return result;
-  result.conjugated = v.conjugated;
+  copy_marks(&v, &result);
   const int64_t count = element_count(&v);
   if (count != element_count(&result)) {
     return weft_invalid_view(WEFT_FAULT_RESHAPE_COUNT, count, element_count(&result), 0);
@@ -124,7 +134,7 @@ weft_view weft_broadcast(weft_view v, int rank, const int64_t *extents) {
   weft_view result = weft_view_wrap(v.data, v.dtype, v.memory, rank, extents, zeros);
   if (result.invalid) return result;
   if (rank < v.rank) return weft_invalid_view(WEFT_FAULT_BROADCAST_RANK, v.rank, rank, 0);
-  result.conjugated = v.conjugated;
+  copy_marks(&v, &result);
   for (int d = 0; d < v.rank; d++) {
     const int to = d + rank - v.rank;
     if (v.extents[d] == extents[to]) {

@@ -34,6 +34,7 @@ typedef enum {
   WEFT_FAULT_FORTRAN_TYPE = 20,
   WEFT_FAULT_FORTRAN_STRIDE = 21,
   WEFT_FAULT_FORTRAN_ORDER = 22,
+  WEFT_FAULT_LEFT_OUT,
   WEFT_FAULT_COUNT
 } weft_view_fault;
 
@@ -94,6 +95,22 @@ WEFT_INLINE weft_status weft_check_data(const char *operation, const char *name,
     return WEFT_REFUSE(operation, "%s has NULL data, which only an empty view may", name);
   }
   return WEFT_OK;
+}
+
+/* Whether it is from weft_none(). A call asks this before it checks an optional operand. */
+static inline bool weft_is_none(const weft_view *v) { return v->invalid == WEFT_FAULT_LEFT_OUT; }
+
+/* The word of weft_view.reserved that weft_read_only() sets. */
+enum { WEFT_READ_ONLY_WORD = 0 };
+
+/* Every call checks each of its outputs with this. */
+WEFT_INLINE weft_status weft_check_writable(const char *operation, const char *name,
+                                            const weft_view *v) {
+  if (WEFT_LIKELY(!v->reserved[WEFT_READ_ONLY_WORD])) return WEFT_OK;
+  return WEFT_REFUSE(
+      operation,
+      "%s is from weft_read_only, but this call writes to it; check the order of the arguments",
+      name);
 }
 
 /* The stride of a valid view in bytes. Where the extent is 0 or 1 any stride is allowed and none

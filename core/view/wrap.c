@@ -61,6 +61,8 @@ weft_view weft_view_wrap(const void *data, weft_dtype dtype, weft_memory memory,
   return checked(&v);
 }
 
+weft_view weft_none(void) { return weft_invalid_view(WEFT_FAULT_LEFT_OUT, 0, 0, 0); }
+
 weft_view weft_vector(const void *data, weft_dtype dtype, weft_memory memory, int64_t length) {
   return weft_view_dense(data, dtype, memory, WEFT_ROW_MAJOR, 1, &length);
 }

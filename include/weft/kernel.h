@@ -46,11 +46,12 @@
 #define WEFT_REDUCE(...) WEFT_DEFINE_REDUCE(__VA_ARGS__, WEFT_LAST_VIEW)
 
 /* WEFT_INCLUSIVE_SCAN(name, type, a, i, reducer, element, prefix), and WEFT_EXCLUSIVE_SCAN
-   The launches are those of a reduction. They give the total, which may be NULL in the first form.
-     prefix = identity; for (i in range) { prefix = join(prefix, element(a, i)); body }   inclusive
-     prefix = identity; for (i in range) { body; prefix = join(prefix, element(a, i)); }  exclusive
-   `value element(const type *, int64_t)` is a WEFT_FN. It may be called twice for an index, always
-   before that index's body, so a scan can be in place. */
+   The launches are those of a reduction. They give the total. To leave it out, pass NULL to the
+   first form or weft_none() to the second. prefix = identity; for (i in range) { prefix =
+   join(prefix, element(a, i)); body }   inclusive prefix = identity; for (i in range) { body;
+   prefix = join(prefix, element(a, i)); }  exclusive `value element(const type *, int64_t)` is a
+   WEFT_FN. It may be called twice for an index, always before that index's body, so a scan can be
+   in place. */
 #define WEFT_INCLUSIVE_SCAN(...) WEFT_DEFINE_SCAN(true, __VA_ARGS__, WEFT_LAST_VIEW)
 #define WEFT_EXCLUSIVE_SCAN(...) WEFT_DEFINE_SCAN(false, __VA_ARGS__, WEFT_LAST_VIEW)
 

@@ -24,6 +24,13 @@ typedef struct weft_space weft_space;
    space, instruction set or binding that this build or machine lacks. On failure *space is NULL. */
 WEFT_API weft_status weft_space_create(const char *settings, weft_space **space);
 
+/* A host space for code that has no way to report a bad environment, such as a library that stands
+   in for another. libweft_cblas uses it. A variable with a bad value, or an instruction set,
+   binding or Kokkos tool that cannot be had, gets one warning on stderr and its default. The space
+   is "serial" if that is asked for, and otherwise "host". A bad `settings` string, or one that
+   needs a GPU, is still WEFT_ERROR_CONFIG. */
+WEFT_API weft_status weft_space_create_lenient(const char *settings, weft_space **space);
+
 /* A CUDA space on the caller's cudaStream_t, and on that stream's device. The stream must outlive
    the space. NULL is the legacy default stream of the current device. */
 WEFT_API weft_status weft_space_create_on_stream(const char *settings, void *stream,

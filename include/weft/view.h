@@ -58,7 +58,7 @@ typedef struct weft_view {
   uint16_t invalid;    /* nonzero: built from bad arguments, and no other field is meaningful */
   int64_t extents[WEFT_MAX_RANK];
   int64_t strides[WEFT_MAX_RANK];
-  uint64_t reserved[3]; /* zero, but for a mark that the Fortran module keeps in the last */
+  uint64_t reserved[3]; /* zero, but for the marks of weft_read_only and the Fortran module */
 } weft_view;
 
 /* Bytes in one element, and a name such as "cf32"; 0 and "unknown" for a value that is no type. */
@@ -67,7 +67,8 @@ WEFT_API const char *weft_dtype_name(weft_dtype dtype);
 
 /* A view of the caller's memory. Rank is 0 to WEFT_MAX_RANK. NULL strides mean WEFT_ROW_MAJOR.
    `data` may be NULL if an extent is 0, or where a call uses only the view's shape. It is const so
-   that read-only arrays can be inputs; a view used as an output must be writable. */
+   that read-only arrays can be inputs; a view used as an output must be writable. See
+   weft_read_only. */
 WEFT_API weft_view weft_view_wrap(const void *data, weft_dtype dtype, weft_memory memory, int rank,
                                   const int64_t *extents, const int64_t *strides);
 
@@ -78,6 +79,17 @@ WEFT_API weft_view weft_matrix(const void *data, weft_dtype dtype, weft_memory m
                                weft_layout layout, int64_t rows, int64_t columns);
 WEFT_API weft_view weft_batch(const void *data, weft_dtype dtype, weft_memory memory,
                               weft_layout layout, int64_t count, int64_t rows, int64_t columns);
+
+/* Stands for an optional operand that is left out. A call's comment says where it is allowed.
+   Anywhere else it is refused, as an invalid view is. */
+WEFT_API weft_view weft_none(void);
+
+/* The same view, marked so that every call refuses it as an output. Mark the source of weft_copy or
+   weft_deep_copy, and arguments in the wrong order give an error in place of overwriting it.
+   Slices, transposes and the other functions below keep the mark; weft_view_mirror does not. Weft
+   cannot tell what a program's own kernel writes, so there it checks only the result of a reduction
+   or scan. */
+WEFT_API weft_view weft_read_only(weft_view v);
 
 /* Keeps indices begin, begin + step, ... of one dimension, up to but not including `end`. The step
    may be negative: (extent - 1, -1, -1) reverses. Indices are neither wrapped nor clamped. */

@@ -135,10 +135,37 @@ TEST(the_manual_has_a_row_for_every_key) {
   weft_space_destroy(space);
 }
 
+static weft_space *lenient_space;
+
+static void create_leniently(void) {
+  assert_ok(weft_space_create_lenient("gemm_block=5", &lenient_space));
+}
+
+TEST(a_lenient_space_forgives_the_environment_but_not_the_string) {
+  const char *const variables[][2] = {{"WEFT_SPACE", "cuda"},
+                                      {"WEFT_PRECISION", "halve"},
+                                      {"WEFT_GEMM_BLOCK", "7"},
+                                      {"WEFT_TEAM_SIZE", "3"}};
+  for (int v = 0; v < COUNT_OF(variables); v++) setenv(variables[v][0], variables[v][1], 1);
+  const char *warning = captured_stderr(create_leniently);
+  for (int v = 0; v < COUNT_OF(variables); v++) unsetenv(variables[v][0]);
+  assert_true(strstr(warning, "WEFT_PRECISION") && strchr(warning, '\n')[1] == '\0');
+  const char *settings = weft_space_settings(lenient_space);
+  assert_true(strstr(settings, "precision=full,") && strstr(settings, "gemm_block=5,") &&
+              strstr(settings, "team_size=3,"));
+  assert_int_equal(weft_space_memory(lenient_space), WEFT_HOST);
+  weft_space_destroy(lenient_space);
+  assert_fails(weft_space_create_lenient("precision=halve", &lenient_space), WEFT_ERROR_CONFIG,
+               "halve");
+  assert_fails(weft_space_create_lenient("cuda", &lenient_space), WEFT_ERROR_CONFIG, "need a GPU");
+  assert_null(lenient_space);
+}
+
 RUN_TESTS(cmocka_unit_test(values_are_read_as_people_type_them),
           cmocka_unit_test(the_string_wins_over_the_environment_and_that_over_the_default),
           cmocka_unit_test(a_bad_setting_is_named_with_its_choices),
           cmocka_unit_test(what_the_machine_lacks_is_unsupported),
+          cmocka_unit_test(a_lenient_space_forgives_the_environment_but_not_the_string),
           cmocka_unit_test(the_locale_changes_nothing),
           cmocka_unit_test(a_derived_space_inherits_and_outlives_its_parent),
           cmocka_unit_test(the_manual_has_a_row_for_every_key))

@@ -33,6 +33,17 @@ SPACE_TEST(a_running_maximum_keeps_a_nan_and_its_total_goes_to_a_view) {
               isnan(out[5]));
 }
 
+SPACE_TEST(a_total_may_be_left_out_but_not_read_only) {
+  const double x[] = {1, 2, 3};
+  const reals r = {to_space(space, x, sizeof x), space_zeros(space, BYTES(double, 4)), 0};
+  const weft_view last = weft_vector(r.out + 3, WEFT_F64, weft_space_memory(space), 1);
+  assert_refused(sums_through_into(space, weft_upto(3), r, weft_read_only(last)),
+                 "result is from weft_read_only");
+  assert_ok(sums_through_into(space, weft_upto(3), r, weft_none()));
+  assert_memory_equal(from_space(space, r.out, BYTES(double, 4)), ((double[]){1, 3, 6, 0}),
+                      4 * sizeof(double));
+}
+
 static void check_recurrence(weft_space *space, int64_t count, int64_t every) {
   const int64_t bytes = BYTES(uint32_t, (count + every - 1) / every);
   const recurrence r = {space_zeros(space, bytes), every};
@@ -60,5 +71,6 @@ TEST(a_scan_of_three_levels) {
 
 RUN_SPACE_TESTS(cmocka_unit_test(scans_follow_the_fixed_order),
                 cmocka_unit_test(a_running_maximum_keeps_a_nan_and_its_total_goes_to_a_view),
+                cmocka_unit_test(a_total_may_be_left_out_but_not_read_only),
                 cmocka_unit_test(a_join_need_not_be_commutative),
                 cmocka_unit_test(a_scan_of_three_levels))

@@ -56,6 +56,9 @@ program arrays
   call expect(total == sum(b(2, :)))
 
   call expect(weft_scal(space, weft_complex((0.0, 1.0)), weft_array(z)) == WEFT_OK)
+  call expect(weft_copy(space, weft_array(z(1:1)), weft_read_only(weft_array(z(2:2)))) == WEFT_ERROR_ARGUMENT, &
+    'y is from weft_read_only')
+  call expect(weft_copy(space, weft_none(), weft_array(z)) == WEFT_ERROR_ARGUMENT, 'cannot be left out')
   call expect(weft_dotc(space, weft_array(z(1:2)), weft_array(z(2:3)), weft_array(dot)) == WEFT_OK)
   call expect(z(1) == (-2, 1) .and. dot == dot_product(z(1:2), z(2:3)))
 
