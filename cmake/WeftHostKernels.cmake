@@ -9,7 +9,7 @@ list(TRANSFORM weft_simd_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
 # runs on any CPU. SIMD is the header to use, if it is not <name>. Each WIDENING type gets f32 tiles
 # that load an A of that type.
 function(weft_add_gemm_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NARROWER;SIMD" "OPTIONS;WIDENING")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHORTER;SIMD" "OPTIONS;WIDENING")
   if(NOT arg_SIMD)
     set(arg_SIMD ${name})
   endif()
@@ -27,7 +27,7 @@ function(weft_add_gemm_kernels name)
     weft_internal(${target})
     target_compile_definitions(${target} PRIVATE SIMD_HEADER="backends/host/simd/${arg_SIMD}.h"
       REAL_BYTES=${real_bytes} PARTS=${parts} KERNELS_NAME=weft_kernels_${arg_SIMD}_${type}
-      $<$<BOOL:${arg_NARROWER}>:NARROWER_NAME=weft_kernels_${arg_NARROWER}_${type}>)
+      $<$<BOOL:${arg_SHORTER}>:SHORTER_NAME=weft_kernels_${arg_SHORTER}_${type}>)
     if(type IN_LIST arg_WIDENING)
       target_compile_definitions(${target} PRIVATE WIDEN_A=vec_load_${type})
       target_compile_options(${target} PRIVATE -Wno-unused-function)

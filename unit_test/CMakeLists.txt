@@ -209,12 +209,12 @@ if(WEFT_NEEDS_AVX512_MODEL AND CMAKE_C_FLAGS MATCHES "-fsanitize")
   endforeach()
 elseif(WEFT_NEEDS_AVX512_MODEL)
   set(modelled -mavx2 -mfma -Wno-psabi -I${CMAKE_CURRENT_SOURCE_DIR}/backends/host/avx512_model)
-  weft_add_gemm_kernels(avx512_model SIMD avx512 NARROWER avx2 OPTIONS ${modelled})
+  weft_add_gemm_kernels(avx512_model SIMD avx512 SHORTER avx2 OPTIONS ${modelled})
   foreach(type f32 f64 cf32 cf64) # Every operation is a call, so more would only slow the build.
     target_compile_options(weft_kernels_avx512_model_${type} PRIVATE -O1)
   endforeach()
   weft_add_narrow_kernel(weft_avx512_model_objects blocks blocks_avx512 16 ${modelled}
-    -DNARROWER_NAME=weft_blocks_avx2)
+    -DSHORTER_NAME=weft_blocks_avx2)
   weft_add_narrow_kernel(weft_avx512_model_objects product products_avx512 16 ${modelled})
   weft_add_narrow_kernel(weft_avx512_model_objects product products_avx512_half 8 -mavx2 -mfma -mf16c)
   foreach(name blocks products) # They are written lane by lane here.

@@ -1,4 +1,4 @@
-/* The OpenMP space: the host back end on a team of threads. */
+/* The OpenMP space: the host back end on OpenMP's threads. */
 #include <omp.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -59,8 +59,8 @@ static size_t thread_stack_bytes(void) {
   return bytes;
 }
 
-/* An OpenMP runtime ends the process if it cannot allocate a team or map a new thread's stack. It
-   keeps the caller's last team, so only one of another size needs either. */
+/* An OpenMP runtime ends the process if it cannot allocate a parallel region or map a new thread's
+   stack. It keeps the caller's last region's threads, so only one of another size needs either. */
 static bool has_room_for(int threads) {
   enum { RECORD_BYTES = 4096 }; /* more than a runtime allocates for each thread */
   static _Thread_local int last = 1;
@@ -79,7 +79,7 @@ static bool has_room_for(int threads) {
   return true;
 }
 
-static void run_team(const weft_host *host, int parts, weft_host_task task, void *context) {
+static void run_on_threads(const weft_host *host, int parts, weft_host_task task, void *context) {
   if (!has_room_for(parts)) {
     for (int part = 0; part < parts; part++) task(context, part);
     return;
@@ -122,7 +122,7 @@ static bool thread_count_was_given(void) {
 
 static int default_thread_count(void) {
   if (thread_count_was_given()) return omp_get_max_threads();
-  /* When OpenMP binds, it has already narrowed this thread's mask to its first place. */
+  /* When OpenMP binds, it has already cut this thread's mask to its first place. */
   const int places = openmp_binds() ? omp_get_num_places() : 0;
   const int cores = places > 0 ? places : weft_machine_cores();
   const int quota = weft_machine_quota("");
@@ -132,18 +132,18 @@ static int default_thread_count(void) {
 static weft_status open_openmp(const char *operation, weft_space *space,
                                const weft_origin *origin) {
   int *value = space->settings.value;
-  static const weft_host_team fixed = {fixed_limit, run_team},
-                              automatic = {automatic_limit, run_team};
+  static const weft_threading fixed = {fixed_limit, run_on_threads},
+                              automatic = {automatic_limit, run_on_threads};
   const bool given = value[WEFT_KEY_NUM_THREADS] != 0;
   const int threads = given ? value[WEFT_KEY_NUM_THREADS] : default_thread_count();
   /* A derived space has inherited a number, but if that was automatic it stays so. */
   const weft_host *inherited = origin->parent && !origin->is_part ? origin->parent->state : NULL;
-  const weft_host_team *team = given ? &fixed : &automatic;
-  if (inherited && inherited->threads == threads) team = inherited->team;
+  const weft_threading *threading = given ? &fixed : &automatic;
+  if (inherited && inherited->threads == threads) threading = inherited->threading;
   value[WEFT_KEY_NUM_THREADS] =
       (int)min_i64(min_i64(threads, WEFT_MOST_THREADS), omp_get_thread_limit());
   if (openmp_binds()) value[WEFT_KEY_BIND] = WEFT_BIND_NONE;
-  return weft_host_open(operation, space, origin, team);
+  return weft_host_open(operation, space, origin, threading);
 }
 
 const weft_backend weft_openmp_backend = WEFT_HOST_BACKEND(WEFT_SPACE_OPENMP, open_openmp);

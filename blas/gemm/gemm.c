@@ -21,11 +21,11 @@ static weft_status create_plan(const char *operation, weft_space *space,
 
 static weft_status run_plan(const char *operation, const weft_gemm_plan *plan,
                             const weft_gemm_operands *operands) {
-  const weft_gemm_form *form = plan->forms;
+  const weft_gemm_signature *signature = plan->signatures;
   WEFT_TRY(weft_gemm_check_operands(operation, plan->space,
-                                    &(weft_gemm_views){form->a, form->b, form->c}, &form->spans,
-                                    operands));
-  if (weft_span_is_empty(form->spans.c)) return WEFT_OK;
+                                    &(weft_gemm_views){signature->a, signature->b, signature->c},
+                                    &signature->spans, operands));
+  if (weft_span_is_empty(signature->spans.c)) return WEFT_OK;
   return plan->backend->run_plan(operation, plan->state, operands);
 }
 
@@ -91,7 +91,8 @@ static WEFT_NOINLINE weft_status run_any_plan(const weft_gemm_plan *plan, const 
 
 weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
                                const void *b, weft_scalar beta, void *c) {
-  if (WEFT_LIKELY(plan && plan->shortcut && weft_gemm_is_apart(&plan->forms->spans, a, b, c))) {
+  if (WEFT_LIKELY(plan && plan->shortcut &&
+                  weft_gemm_is_apart(&plan->signatures->spans, a, b, c))) {
     const weft_gemm_update update = weft_gemm_update_of(&alpha, &beta);
     if (WEFT_LIKELY(update != WEFT_GEMM_GENERAL))
       return plan->shortcut(plan->state, update, a, b, c);

@@ -32,7 +32,7 @@ static weft_status add_group(const char *operation, weft_gemm_plan *plan, int64_
   member->first = plan->entry_count;
   member->count = group->count;
   member->empty |= group->count == 0;
-  if (!member->empty) plan->forms[g].written = weft_footprint_of(&group->c);
+  if (!member->empty) plan->signatures[g].written = weft_footprint_of(&group->c);
   plan->entry_count += group->count;
   return WEFT_OK;
 }
@@ -107,17 +107,17 @@ static bool has_no_null(const weft_gemm_list *list, const weft_gemm_member *memb
 static weft_status check_group(const char *operation, const weft_gemm_plan *plan, int64_t g,
                                const weft_gemm_list *list, pointer_array arrays[3]) {
   const weft_gemm_member *member = &plan->members[g];
-  const weft_gemm_form *form = &plan->forms[g];
+  const weft_gemm_signature *signature = &plan->signatures[g];
   const weft_space *space = plan->space;
   if (weft_gemm_update_of(&list->alpha[g], &list->beta[g]) == WEFT_GEMM_GENERAL) {
-    WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], form->c->dtype));
-    WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], form->c->dtype));
+    WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], signature->c->dtype));
+    WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], signature->c->dtype));
   }
   if (member->empty || (!space->backend->check_address && has_no_null(list, member)))
     return WEFT_OK;
-  WEFT_TRY(check_pointers(operation, space, &arrays[0], member, form->a, form->spans.a));
-  WEFT_TRY(check_pointers(operation, space, &arrays[1], member, form->b, form->spans.b));
-  return check_pointers(operation, space, &arrays[2], member, form->c, form->spans.c);
+  WEFT_TRY(check_pointers(operation, space, &arrays[0], member, signature->a, signature->spans.a));
+  WEFT_TRY(check_pointers(operation, space, &arrays[1], member, signature->b, signature->spans.b));
+  return check_pointers(operation, space, &arrays[2], member, signature->c, signature->spans.c);
 }
 
 /* Other libraries take these arrays on the device, where reading them would be a crash. */

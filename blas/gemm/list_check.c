@@ -32,9 +32,9 @@ typedef struct {
   weft_footprint footprint;
 } suspect;
 
-WEFT_INLINE const weft_gemm_form *form_of(outputs *all, int64_t entry) {
+WEFT_INLINE const weft_gemm_signature *signature_of(outputs *all, int64_t entry) {
   all->group = weft_gemm_member_of(all->plan->members, all->plan->group_count, entry, all->group);
-  return &all->plan->forms[all->group];
+  return &all->plan->signatures[all->group];
 }
 
 static uintptr_t address_at(outputs *all, int64_t position) {
@@ -43,7 +43,7 @@ static uintptr_t address_at(outputs *all, int64_t position) {
 
 WEFT_INLINE uintptr_t reach_of(outputs *all, int64_t section) {
   if (all->sections) return all->sections[section].reach;
-  return (uintptr_t)all->list->c[section] + (uintptr_t)form_of(all, section)->spans.c.high;
+  return (uintptr_t)all->list->c[section] + (uintptr_t)signature_of(all, section)->spans.c.high;
 }
 
 /* The first index from `begin` to `end` at which `key`, which never falls, is above `bound`. */
@@ -71,10 +71,11 @@ static WEFT_COLD weft_status refuse(const outputs *all, weft_overlap found, int6
 }
 
 static weft_status check_pair(outputs *all, const suspect *x, int64_t entry) {
-  const weft_gemm_form *form = form_of(all, entry);
+  const weft_gemm_signature *signature = signature_of(all, entry);
   const void *c = all->list->c[entry];
-  if ((uintptr_t)c + (uintptr_t)form->spans.c.low >= x->high) return WEFT_OK; /* the usual case */
-  const weft_overlap found = weft_find_overlap(form->c, c, x->view, x->data);
+  if ((uintptr_t)c + (uintptr_t)signature->spans.c.low >= x->high)
+    return WEFT_OK; /* the usual case */
+  const weft_overlap found = weft_find_overlap(signature->c, c, x->view, x->data);
   return found == WEFT_DISJOINT ? WEFT_OK : refuse(all, found, entry, x);
 }
 
@@ -134,19 +135,19 @@ static bool same_matrix(const weft_view *x, const weft_view *y) {
 
 /* In a list that was in order, only a chain that crosses into another group can be wrong. */
 static weft_status check_ordered_outputs(const outputs *all) {
-  const weft_gemm_form *before = NULL;
+  const weft_gemm_signature *before = NULL;
   void *const *c = all->list->c;
   for (int64_t g = 0; g < all->plan->group_count; g++) {
     if (all->plan->members[g].empty) continue;
-    const weft_gemm_form *form = &all->plan->forms[g];
+    const weft_gemm_signature *signature = &all->plan->signatures[g];
     const int64_t first = all->plan->members[g].first;
     if (before &&
         (uintptr_t)c[first - 1] + (uintptr_t)before->spans.c.low ==
-            (uintptr_t)c[first] + (uintptr_t)form->spans.c.low &&
-        !same_matrix(before->c, form->c)) {
+            (uintptr_t)c[first] + (uintptr_t)signature->spans.c.low &&
+        !same_matrix(before->c, signature->c)) {
       return refuse(all, WEFT_OVERLAPPING, first, &(suspect){.name = "c", .number = first - 1});
     }
-    before = form;
+    before = signature;
   }
   return WEFT_OK;
 }
@@ -159,15 +160,16 @@ static weft_status check_sorted_outputs(outputs *all, int64_t s) {
   for (int64_t position = s > 0 ? section[-1].end : 0; position < section->end;) {
     const int64_t number = order[position].entry;
     const uintptr_t low = order[position].address;
-    const weft_gemm_form *form = form_of(all, number);
-    const uintptr_t high = low + (uintptr_t)(form->spans.c.high - form->spans.c.low);
+    const weft_gemm_signature *signature = signature_of(all, number);
+    const uintptr_t high = low + (uintptr_t)(signature->spans.c.high - signature->spans.c.low);
     for (position++; position < section->end && order[position].address == low; position++) {
       const int64_t entry = order[position].entry;
-      if (!same_matrix(form->c, form_of(all, entry)->c))
+      if (!same_matrix(signature->c, signature_of(all, entry)->c))
         return refuse(all, WEFT_OVERLAPPING, entry, &(suspect){.name = "c", .number = number});
     }
     if (ends_cluster && (position == section->end || order[position].address >= high)) continue;
-    const suspect x = {"c", number, form->c, all->list->c[number], low, high, form->written};
+    const suspect x = {"c", number, signature->c,      all->list->c[number],
+                       low, high,   signature->written};
     WEFT_TRY(check_section(all, &x, section, position));
     if (!ends_cluster) WEFT_TRY(check_cluster(all, &x, s + 1, section->reach));
   }
@@ -209,17 +211,17 @@ weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *pl
     for (int64_t s = 0; s < sections->count; s++) WEFT_TRY(check_sorted_outputs(&all, s));
   } else {
     all.section_count = list->length;
-    all.low = (uintptr_t)list->c[0] + (uintptr_t)form_of(&all, 0)->spans.c.low;
+    all.low = (uintptr_t)list->c[0] + (uintptr_t)signature_of(&all, 0)->spans.c.low;
     WEFT_TRY(check_ordered_outputs(&all));
   }
   all.high = reach_of(&all, all.section_count - 1);
 
   for (int64_t g = 0; g < plan->group_count; g++) {
     const weft_gemm_member *member = &plan->members[g];
-    const weft_gemm_form *form = &plan->forms[g];
+    const weft_gemm_signature *signature = &plan->signatures[g];
     if (member->empty) continue;
-    WEFT_TRY(check_inputs(&all, "a", member, form->a, list->a, form->spans.a));
-    WEFT_TRY(check_inputs(&all, "b", member, form->b, list->b, form->spans.b));
+    WEFT_TRY(check_inputs(&all, "a", member, signature->a, list->a, signature->spans.a));
+    WEFT_TRY(check_inputs(&all, "b", member, signature->b, list->b, signature->spans.b));
     if (list->alpha[g].dtype) WEFT_TRY(check_scalar(&all, "alpha", g, &list->alpha[g]));
     if (list->beta[g].dtype) WEFT_TRY(check_scalar(&all, "beta", g, &list->beta[g]));
   }

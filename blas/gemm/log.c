@@ -21,7 +21,7 @@ static figures in_figures(double bound) {
 static int64_t matrix_count(const weft_gemm_plan *plan) {
   if (plan->grouped) return plan->entry_count;
   int64_t count = 1;
-  for (int d = 0; d < plan->forms->c->rank - 2; d++) count *= plan->forms->c->extents[d];
+  for (int d = 0; d < plan->signatures->c->rank - 2; d++) count *= plan->signatures->c->extents[d];
   return count;
 }
 
@@ -30,9 +30,9 @@ static int64_t heaviest_group(const weft_gemm_plan *plan) {
   int64_t heaviest = 0;
   double most = 0;
   for (int64_t g = 0; plan->grouped && g < plan->group_count; g++) {
-    const weft_gemm_form *form = &plan->forms[g];
-    const double work = (double)plan->members[g].count * (double)form->a->extents[0] *
-                        (double)form->a->extents[1] * (double)form->b->extents[1];
+    const weft_gemm_signature *signature = &plan->signatures[g];
+    const double work = (double)plan->members[g].count * (double)signature->a->extents[0] *
+                        (double)signature->a->extents[1] * (double)signature->b->extents[1];
     if (work > most) {
       most = work;
       heaviest = g;
@@ -55,7 +55,8 @@ static int64_t batch_stride(const weft_view *v, const weft_view *c) {
 /* How many matrices in a row are the logged steps apart; of a grouped batch, those of the group. */
 static int64_t run_length(const weft_gemm_plan *plan, int64_t group) {
   if (plan->grouped) return plan->members[group].count;
-  const weft_view *c = plan->forms->c, *const operands[] = {plan->forms->a, plan->forms->b, c};
+  const weft_view *c = plan->signatures->c, *const operands[] = {plan->signatures->a,
+                                                                 plan->signatures->b, c};
   int64_t run = 1;
   for (int back = 3; back <= c->rank; back++) {
     for (int o = 0; o < 3 && c->extents[c->rank - back] > 1; o++) {
@@ -75,8 +76,8 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, w
     return WEFT_OK;
   }
   const int64_t group = heaviest_group(plan);
-  const weft_view *a = plan->forms[group].a, *b = plan->forms[group].b;
-  const weft_view *c = plan->forms[group].c;
+  const weft_view *a = plan->signatures[group].a, *b = plan->signatures[group].b;
+  const weft_view *c = plan->signatures[group].c;
   weft_gemm_info info;
   WEFT_TRY(weft_gemm_plan_info(plan, group, &info));
 #define PAIR "%" PRId64 ",%" PRId64

@@ -6,7 +6,7 @@ bool weft_gemm_is_in_order(const weft_gemm_plan *plan, void *const *c) {
   uintptr_t last_low = 0, last_high = 0;
   for (int64_t g = 0; g < plan->group_count; g++) {
     const weft_gemm_member *member = &plan->members[g];
-    const weft_span span = plan->forms[g].spans.c;
+    const weft_span span = plan->signatures[g].spans.c;
     if (member->empty && member->count > 0) return false;
     for (int64_t e = member->first; e < member->first + member->count; e++) {
       const uintptr_t low = (uintptr_t)c[e] + (uintptr_t)span.low;
@@ -20,7 +20,7 @@ bool weft_gemm_is_in_order(const weft_gemm_plan *plan, void *const *c) {
 }
 
 enum {
-  DIGIT_BITS = 8, /* more would mean fewer passes, but more counters on the caller's stack */
+  DIGIT_BITS = 8, /* more would mean fewer sweeps, but more counters on the caller's stack */
   DIGITS = 1 << DIGIT_BITS,
   SHORT_LIST = 32 /* below this, clearing the counters costs more than insertion does */
 };
@@ -76,10 +76,10 @@ typedef struct {
   int64_t group; /* the last one looked up, which is often the next */
 } divider;
 
-WEFT_INLINE const weft_gemm_form *form_at(divider *d, int64_t position) {
+WEFT_INLINE const weft_gemm_signature *signature_at(divider *d, int64_t position) {
   d->group = weft_gemm_member_of(d->plan->members, d->plan->group_count, d->order[position].entry,
                                  d->group);
-  return &d->plan->forms[d->group];
+  return &d->plan->signatures[d->group];
 }
 
 /* 0 below 32, and one more for each factor of 8. Wider steps would mean fewer sections to search,
@@ -103,13 +103,13 @@ static bool have_same_strides(const weft_footprint *x, const weft_footprint *y) 
 /* Divides a cluster that has Cs of several groups. While they are sorted by kind, that takes the
    place of their address, and the room of the sections still to come is the spare. */
 static void add_mixed_cluster(divider *d, int64_t begin, int64_t end, uintptr_t reach) {
-  for (int64_t p = begin; p < end; p++) d->order[p].address = kind_of(&form_at(d, p)->written);
+  for (int64_t p = begin; p < end; p++) d->order[p].address = kind_of(&signature_at(d, p)->written);
   sort_by_address(d->order + begin, end - begin, d->sections + d->section_count);
   weft_gemm_section *last = NULL;
   uint64_t last_kind = 0;
   for (int64_t p = begin; p < end; p++) {
-    const weft_gemm_form *form = form_at(d, p);
-    const weft_footprint own = form->written;
+    const weft_gemm_signature *signature = signature_at(d, p);
+    const weft_footprint own = signature->written;
     if (!last || d->order[p].address != last_kind || !have_same_strides(&own, &last->envelope)) {
       last = &d->sections[d->section_count++];
       *last = (weft_gemm_section){.reach = reach, .envelope = own};
@@ -119,24 +119,24 @@ static void add_mixed_cluster(divider *d, int64_t begin, int64_t end, uintptr_t 
     last->envelope.run = max_i64(last->envelope.run, own.run);
     for (int i = 0; i < 2; i++)
       last->envelope.most[i] = max_i64(last->envelope.most[i], own.most[i]);
-    d->order[p].address = (uintptr_t)d->c[d->order[p].entry] + (uintptr_t)form->spans.c.low;
+    d->order[p].address = (uintptr_t)d->c[d->order[p].entry] + (uintptr_t)signature->spans.c.low;
   }
 }
 
 /* Adds the cluster that starts at `begin`, and returns its end. A cluster of one group's Cs goes on
    across gaps, since one section serves for all of them. */
 static int64_t add_cluster(divider *d, int64_t begin, int64_t length) {
-  const weft_gemm_form *first = form_at(d, begin);
+  const weft_gemm_signature *first = signature_at(d, begin);
   uintptr_t reach = 0;
   bool is_mixed = false;
   int64_t end = begin;
   for (; end < length; end++) {
-    const weft_gemm_form *form = form_at(d, end);
+    const weft_gemm_signature *signature = signature_at(d, end);
     const uintptr_t low = d->order[end].address;
-    if (low >= reach && (is_mixed || form != first)) break;
-    const uintptr_t high = low + (uintptr_t)(form->spans.c.high - form->spans.c.low);
+    if (low >= reach && (is_mixed || signature != first)) break;
+    const uintptr_t high = low + (uintptr_t)(signature->spans.c.high - signature->spans.c.low);
     if (high > reach) reach = high;
-    is_mixed |= form != first;
+    is_mixed |= signature != first;
   }
   if (is_mixed) {
     add_mixed_cluster(d, begin, end, reach);
@@ -151,7 +151,7 @@ weft_gemm_sections weft_gemm_sort(const weft_gemm_plan *plan, weft_gemm_list *li
   int64_t length = 0;
   for (int64_t g = 0; g < plan->group_count; g++) {
     const weft_gemm_member *member = &plan->members[g];
-    const uintptr_t low = (uintptr_t)plan->forms[g].spans.c.low;
+    const uintptr_t low = (uintptr_t)plan->signatures[g].spans.c.low;
     for (int64_t e = member->first; !member->empty && e < member->first + member->count; e++) {
       order[length++] = (weft_gemm_position){(uintptr_t)list->c[e] + low, e};
     }

@@ -9,18 +9,20 @@ weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, in
   weft_gemm_member *members =
       weft_heap_allocate(operation, "a plan's groups", group_count, sizeof *members);
   if (!members) return WEFT_ERROR_MEMORY;
-  const size_t group_bytes = sizeof(weft_gemm_form) + (keeps_views ? 3 * sizeof(weft_view) : 0);
+  const size_t group_bytes =
+      sizeof(weft_gemm_signature) + (keeps_views ? 3 * sizeof(weft_view) : 0);
   weft_gemm_plan *made =
       weft_heap_allocate(operation, "a plan", 1, sizeof *made + (size_t)group_count * group_bytes);
   if (!made) {
     free(members);
     return WEFT_ERROR_MEMORY;
   }
-  *made = (weft_gemm_plan){.space = space,
-                           .backend = space->backend->gemm,
-                           .group_count = group_count,
-                           .members = members,
-                           .views = keeps_views ? (weft_view *)(made->forms + group_count) : NULL};
+  *made =
+      (weft_gemm_plan){.space = space,
+                       .backend = space->backend->gemm,
+                       .group_count = group_count,
+                       .members = members,
+                       .views = keeps_views ? (weft_view *)(made->signatures + group_count) : NULL};
   weft_space_retain(space);
   *plan = made;
   return WEFT_OK;
@@ -28,16 +30,16 @@ weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, in
 
 weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
                                const weft_gemm_views *views, weft_gemm_batch *batch) {
-  weft_gemm_form *form = &plan->forms[group];
-  WEFT_TRY(weft_gemm_check_views(operation, plan->space, views, &form->spans));
-  form->a = views->a, form->b = views->b, form->c = views->c;
+  weft_gemm_signature *signature = &plan->signatures[group];
+  WEFT_TRY(weft_gemm_check_views(operation, plan->space, views, &signature->spans));
+  signature->a = views->a, signature->b = views->b, signature->c = views->c;
   if (plan->views) {
     weft_view *kept = plan->views + 3 * group;
-    kept[0] = *form->a, kept[1] = *form->b, kept[2] = *form->c;
-    form->a = &kept[0], form->b = &kept[1], form->c = &kept[2];
+    kept[0] = *signature->a, kept[1] = *signature->b, kept[2] = *signature->c;
+    signature->a = &kept[0], signature->b = &kept[1], signature->c = &kept[2];
   }
   weft_gemm_member *member = &plan->members[group];
-  weft_gemm_normalise(views, form->spans.recipe, &member->shape, batch);
+  weft_gemm_normalise(views, signature->spans.recipe, &member->shape, batch);
   member->empty = batch->count == 0;
   return WEFT_OK;
 }

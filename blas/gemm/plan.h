@@ -10,7 +10,7 @@ typedef struct {
   weft_gemm_spans spans;
   const weft_view *a, *b, *c;
   weft_footprint written; /* C's, in a group that is not empty */
-} weft_gemm_form;
+} weft_gemm_signature;
 
 /* Room to sort the entries of a grouped batch by address. */
 typedef struct {
@@ -29,15 +29,15 @@ struct weft_gemm_plan {
   weft_gemm_batch batch;     /* strided plans only */
   int64_t entry_count;       /* grouped plans only, like the index */
   weft_gemm_index index;
-  weft_view *views;       /* three a group; NULL in a plan that ends before its caller's views do */
-  weft_gemm_form forms[]; /* one a group */
+  weft_view *views; /* three a group; NULL in a plan that ends before its caller's views do */
+  weft_gemm_signature signatures[]; /* one a group */
 };
 
 /* A plan with room for its groups, which weft_gemm_plan_destroy() accepts at any stage. */
 weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, int64_t group_count,
                                     bool keeps_views, weft_gemm_plan **plan);
 
-/* Checks the views, and fills in the group's form and member. */
+/* Checks the views, and fills in the group's signature and member. */
 weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
                                const weft_gemm_views *views, weft_gemm_batch *batch);
 

@@ -19,14 +19,15 @@ int weft_machine_cores(void);
    `root` is put before the paths under /proc and /sys, and is "" but in tests. */
 int weft_machine_quota(const char *root);
 
-/* A core for each thread of a team, inside the mask of the thread that made it, and its rank's
+/* A core for each thread of a space, inside the mask of the thread that made it, and its rank's
    share. */
 typedef struct weft_binding weft_binding;
 
 weft_status weft_binding_create(const char *operation, weft_bind policy, int threads,
                                 weft_binding **binding);
 
-/* Moves the calling thread to the place of team member `thread`. Quick if it is already there. */
+/* Moves the calling thread to the place of the space's thread number `thread`. Quick if it is
+ * already there. */
 void weft_binding_apply(weft_binding *binding, int thread);
 
 /* Gives every thread that was moved its own mask again. NULL is ignored. */

@@ -14,7 +14,7 @@ enum {
   LARGEST_SIDE = 64, /* of a tile that is about square: 16 sums for each thread */
   /* A tile grows to this much shared memory, so that a block's start is spread over enough bytes,
      while several blocks share a multiprocessor and some are always waiting for memory. One whose k
-     does not fit twice as much takes it in passes. */
+     does not fit twice as much takes it in stages. */
   USUAL_KIBIBYTES = 36,
   BYTES_PER_THREAD = 256, /* of that: with more, a multiprocessor has too few warps to stay busy */
   LEAST_TILES_PER_MULTIPROCESSOR = 2, /* but it does not grow so far as to leave any idle */
@@ -22,7 +22,7 @@ enum {
   SECTOR = 32                         /* the bytes that global memory is read in */
 };
 
-/* What a kernel's worker sums, and the least of k that a pass may take. */
+/* What a kernel's worker sums, and the least of k that a stage may take. */
 typedef struct {
   int threads, sides[2], depth;
 } worker;
@@ -79,21 +79,21 @@ static void fit(tiling *t, int64_t wanted_bytes, int64_t most_bytes) {
   const int64_t k = t->job->extents[WEFT_LOOP_K];
   while (!has_a_worker_for_each_item(t)) shrink(t);
   *depth = (int32_t)min_i64(max_i64(k, 1), WEFT_GEMM_DEPTH);
-  /* Passes need two rooms, so they save nothing unless there are more than two. */
-  for (int32_t pass = WEFT_GEMM_DEPTH / 2; pass >= t->worker.depth && bytes_of(t) > wanted_bytes;
-       pass /= 2) {
-    if (2 * (int64_t)pass < k) *depth = pass;
+  /* Stages need two rooms, so they save nothing unless there are more than two. */
+  for (int32_t stage = WEFT_GEMM_DEPTH / 2; stage >= t->worker.depth && bytes_of(t) > wanted_bytes;
+       stage /= 2) {
+    if (2 * (int64_t)stage < k) *depth = stage;
   }
   while (bytes_of(t) > most_bytes && shrink(t)) continue;
 }
 
 static void grow(tiling *t, int loop, int64_t wanted_bytes, int64_t least_tiles) {
   weft_cuda_job *job = t->job;
-  const bool one_pass = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
+  const bool one_stage = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
   while (job->tile[loop] < job->extents[loop]) {
     const int32_t before = job->tile[loop];
     job->tile[loop] = (int32_t)min_i64(2 * (int64_t)before, job->extents[loop]);
-    if (count_tiles(job) < least_tiles || !(one_pass || has_a_worker_for_each_item(t)) ||
+    if (count_tiles(job) < least_tiles || !(one_stage || has_a_worker_for_each_item(t)) ||
         bytes_of(t) > wanted_bytes) {
       job->tile[loop] = before;
       return;
@@ -201,9 +201,9 @@ static int thread_count(const tiling *t, int64_t bytes) {
       min_i64(max_i64(round_up(bytes / BYTES_PER_THREAD, WEFT_WARP_SIZE), WEFT_TILE_LEAST_THREADS),
               WEFT_TILE_MOST_THREADS);
   const int64_t wanted = (int64_t)job->items * t->worker.threads;
-  const bool one_pass = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
+  const bool one_stage = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
   const int64_t rounds =
-      one_pass ? max_i64(wanted / copiers, divide_up(wanted, WEFT_TILE_MOST_THREADS)) : 1;
+      one_stage ? max_i64(wanted / copiers, divide_up(wanted, WEFT_TILE_MOST_THREADS)) : 1;
   return (int)max_i64(round_up(divide_up(job->items, rounds) * t->worker.threads, WEFT_WARP_SIZE),
                       rounds > 1 ? WEFT_TILE_LEAST_THREADS : copiers);
 }

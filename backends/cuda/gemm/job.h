@@ -50,7 +50,7 @@ typedef enum { WEFT_NO_GRAIN, WEFT_ACROSS_LINES, WEFT_ALONG_LINES } weft_cuda_gr
 typedef struct {
   int64_t global[WEFT_NO_LOOP];
   int32_t shared[WEFT_NO_LOOP];
-  int32_t offset, bytes; /* of its room; if k takes several passes, A and B have two in a row */
+  int32_t offset, bytes; /* of its room; if k takes several stages, A and B have two in a row */
   int32_t size;          /* of an element */
   uint8_t shift_mask;    /* the bits of its address that it keeps in its room, if it has no grain */
   uint8_t grain;
@@ -60,7 +60,7 @@ typedef struct {
   weft_cuda_divisor runs;      /* along levels[1] */
 } weft_cuda_operand;
 
-/* Where ldmatrix finds A or B. That is its room if it can be, and else it `packs`: each pass is
+/* Where ldmatrix finds A or B. That is its room if it can be, and else it `packs`: each stage is
    rewritten with k along each line, in the format to multiply, and with zeros to a whole step. */
 typedef struct {
   int32_t offset, room_bytes, line_step, k_step, matrix_step, part_step;
@@ -74,7 +74,7 @@ typedef struct {
   int64_t extents[WEFT_NO_LOOP], tile_counts[WEFT_NO_LOOP];
   int32_t tile[WEFT_NO_LOOP]; /* along k it is all of k, or divides WEFT_GEMM_DEPTH */
   /* A worker's share is an item. They are numbered along these and then the rest of the matrices.
-     If k takes several passes there is a worker for each, whose sums stay in its registers. */
+     If k takes several stages there is a worker for each, whose sums stay in its registers. */
   weft_cuda_divisor lanes, rows, columns;
   int32_t items;
   bool conjugate_a, conjugate_b, conjugate_scalars;

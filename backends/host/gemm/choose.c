@@ -11,7 +11,7 @@ enum {
   STAGING_COST = 40, /* of an element, in the units of weft_gemm_cost_in_tiles() */
   MOST_A_BLOCK_BYTES = 1 << 20,
   LEAST_WEIGHED_BYTES = 48 << 10, /* of operands, whose time a search adds 3% to */
-  LEAST_PACKED_COLUMNS = 48, /* uses of each strip of A that repay copying it for locality alone */
+  LEAST_PACKED_COLUMNS = 48, /* uses of each slab of A that repay copying it for locality alone */
   /* Interleaved matrices that go through all the tiles together. From memory they are given level
      2, because each element is in another place and a short run would waste the prefetchers. */
   CACHED_LANE_BYTES = 24 << 10,
@@ -21,10 +21,10 @@ enum {
   L1_WAY_BYTES = 4096 /* addresses this far apart compete for one set of level 1 */
 };
 
-/* Rows that fill only half a vector go to the narrower kernels, which need no masks for them. */
+/* Rows that fill only half a vector go to the shorter kernels, which need no masks for them. */
 static const weft_gemm_kernels *tile_kernels(const weft_gemm_method *method) {
-  const weft_gemm_kernels *narrower = method->kernels->narrower;
-  return narrower && 2 * method->m.extent <= lanes(method) ? narrower : method->kernels;
+  const weft_gemm_kernels *shorter = method->kernels->shorter;
+  return shorter && 2 * method->m.extent <= lanes(method) ? shorter : method->kernels;
 }
 
 static bool can_run(const weft_gemm_method *method, weft_gemm_path path) {
@@ -43,8 +43,8 @@ static bool can_run(const weft_gemm_method *method, weft_gemm_path path) {
   }
 }
 
-/* Whether a strip of A, read in place, would fall in too few of level 1's sets to stay there. */
-static bool strip_evicts_itself(const weft_host *host, const weft_gemm_method *method) {
+/* Whether a slab of A, read in place, would fall in too few of level 1's sets to stay there. */
+static bool slab_evicts_itself(const weft_host *host, const weft_gemm_method *method) {
   const int64_t step = abs_i64(method->k.step.a);
   const int64_t spacing = min_i64(step & -step, L1_WAY_BYTES); /* of the sets that it can use */
   /* Level 2 can feed a tile whose vectors are whole lines, until its own sets are crowded too. */
@@ -63,26 +63,26 @@ static weft_gemm_path best_path(const weft_host *host, const weft_gemm_method *m
       (max_i64(m, n) <= LONGEST_LANE_SIDE || count >= 4 * lanes(method))) {
     return WEFT_PATH_INTERLEAVED;
   }
-  /* Each strip of A goes through all of B, which must therefore stay in level 2. */
-  const bool many_strips = m > 2 * lanes(method) * method->kernels->most_vectors;
-  if (many_strips && k * n > host->caches.level2 >> method->kernels->size_shift) {
+  /* Each slab of A goes through all of B, which must therefore stay in level 2. */
+  const bool many_slabs = m > 2 * lanes(method) * method->kernels->most_vectors;
+  if (many_slabs && k * n > host->caches.level2 >> method->kernels->size_shift) {
     return WEFT_PATH_BLOCKED;
   }
   if (!can_run(method, WEFT_PATH_DIRECT)) return WEFT_PATH_PACKED;
-  return n >= LEAST_PACKED_COLUMNS && strip_evicts_itself(host, method) ? WEFT_PATH_PACKED
-                                                                        : WEFT_PATH_DIRECT;
+  return n >= LEAST_PACKED_COLUMNS && slab_evicts_itself(host, method) ? WEFT_PATH_PACKED
+                                                                       : WEFT_PATH_DIRECT;
 }
 
 /* A block of A takes half of level 2. Returns the workspace. */
 static int64_t size_blocks(const weft_host *host, weft_gemm_method *method) {
   const int64_t depth = min_i64(method->k.extent, WEFT_GEMM_DEPTH);
-  const int64_t strip = method->kernels->block_vectors * lanes(method);
+  const int64_t slab = method->kernels->block_vectors * lanes(method);
   const int64_t row_bytes = depth * element_bytes(method);
   const int64_t hint = host->settings->value[WEFT_KEY_GEMM_BLOCK];
   const int64_t rows =
       min_i64(hint ? hint : host->caches.level2 / 2 / row_bytes, MOST_A_BLOCK_BYTES / row_bytes);
   const int64_t b_column = weft_gemm_padded_column(method->kernels, depth);
-  method->block_rows = min_i64(max_i64(rows / strip, 1) * strip, round_up(method->m.extent, strip));
+  method->block_rows = min_i64(max_i64(rows / slab, 1) * slab, round_up(method->m.extent, slab));
   method->block_columns = min_i64(B_BLOCK_BYTES / b_column, method->n.extent);
   return round_up(method->block_rows * row_bytes, WEFT_CACHE_LINE) +
          method->block_columns * b_column;

@@ -56,7 +56,7 @@ static void fit_fmas(weft_gemm_block *block) {
   weft_gemm_choose_for_block(extents[WEFT_ALONG_BATCH], widens, fmas);
 }
 
-static void multiply_widened(weft_gemm_block *block, const weft_gemm_pass *pass,
+static void multiply_widened(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
                              weft_gemm_place from, char *c) {
   if (block->extents[WEFT_ALONG_K] > 0) {
     if (!block->widening)
@@ -64,16 +64,16 @@ static void multiply_widened(weft_gemm_block *block, const weft_gemm_pass *pass,
     weft_stage(block, &block->b, weft_widener_of(block), parts_of(block), false, (char *)from.b);
   }
   fit_fmas(block);
-  block->fmas.loop(&block->fmas.job, pass, block->widening ? from.a : block->a.room, block->b.room,
-                   c, block->extents[WEFT_ALONG_BATCH]);
+  block->fmas.loop(&block->fmas.job, epilogue, block->widening ? from.a : block->a.room,
+                   block->b.room, c, block->extents[WEFT_ALONG_BATCH]);
 }
 
-void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
-                             char *c) {
+void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                             weft_gemm_place at, char *c) {
   const weft_gemm_method *method = block->method;
-  const int64_t k = pass->alpha.kind == WEFT_FACTOR_ZERO ? 0 : method->k.extent;
+  const int64_t k = epilogue->alpha.kind == WEFT_FACTOR_ZERO ? 0 : method->k.extent;
   const bool tries_dot = method->uses_bf16_dot && k > 0 && rounds_to_nearest();
-  weft_gemm_pass inner = *pass;
+  weft_gemm_epilogue inner = *epilogue;
   inner.workspace = block->spare;
   int64_t done = 0;
   do {
@@ -82,30 +82,31 @@ void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_pass *pass,
     if (!tries_dot || !weft_gemm_try_bf16_dot(block, &inner, from, c))
       multiply_widened(block, &inner, from, c);
     done += WEFT_GEMM_DEPTH;
-    if (done < k) weft_gemm_continue_pass(&inner);
+    if (done < k) weft_gemm_continue_epilogue(&inner);
   } while (done < k);
 }
 
-static void run_block(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at) {
+static void run_block(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                      weft_gemm_place at) {
   const weft_gemm_recipe recipe = block->method->recipe;
   const weft_dtype stored =
       recipe.c == recipe.sum ? WEFT_F32 : recipe.c; /* any word is copied as f32 */
-  if (block->stages_c && pass->beta.kind != WEFT_FACTOR_ZERO) {
+  if (block->stages_c && epilogue->beta.kind != WEFT_FACTOR_ZERO) {
     weft_stage(block, &block->c, converter(block, stored, WEFT_F32), parts_of(block), false, at.c);
   }
   char *c = block->stages_c ? block->c.room : at.c;
-  const bool only_scales = pass->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0;
+  const bool only_scales = epilogue->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0;
   if (recipe.unit == WEFT_UNIT_FMA || (only_scales && recipe.unit != WEFT_UNIT_INTEGER)) {
-    weft_gemm_block_by_fmas(block, pass, at, c);
+    weft_gemm_block_by_fmas(block, epilogue, at, c);
   } else {
-    weft_gemm_block_by_sums(block, pass, at, c);
+    weft_gemm_block_by_sums(block, epilogue, at, c);
   }
   if (block->stages_c)
     weft_stage(block, &block->c, converter(block, WEFT_F32, stored), parts_of(block), true, at.c);
 }
 
-static void run_in_one_pass(const weft_gemm_method *method, const weft_gemm_pass *pass,
-                            weft_gemm_place at, int64_t count) {
+static void run_unstaged(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                         weft_gemm_place at, int64_t count) {
   const int64_t span = max_i64(method->step.a, method->step.b);
   const weft_tile_job job = {.depth = method->k.extent,
                              .rows = method->m.extent,
@@ -115,15 +116,15 @@ static void run_in_one_pass(const weft_gemm_method *method, const weft_gemm_pass
                              .c_column = method->n.step.c,
                              .step = method->step,
                              .span = method->streaming && span <= LONGEST_SPAN ? span : 0};
-  method->whole(&job, pass, at.a, at.b, at.c, count);
+  method->whole(&job, epilogue, at.a, at.b, at.c, count);
 }
 
-void weft_gemm_converted(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
-                         const char *b, char *c, int64_t count) {
+void weft_gemm_converted(const weft_tile_job *own, const weft_gemm_epilogue *epilogue,
+                         const char *a, const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
-  if (method->k.extent == 0 && pass->beta.kind == WEFT_FACTOR_ONE) return;
-  if (method->whole && pass->alpha.kind != WEFT_FACTOR_ZERO) {
-    run_in_one_pass(method, pass, (weft_gemm_place){a, b, c}, count);
+  if (method->k.extent == 0 && epilogue->beta.kind == WEFT_FACTOR_ONE) return;
+  if (method->whole && epilogue->alpha.kind != WEFT_FACTOR_ZERO) {
+    run_unstaged(method, epilogue, (weft_gemm_place){a, b, c}, count);
     return;
   }
   weft_gemm_block block;
@@ -134,7 +135,7 @@ void weft_gemm_converted(const weft_tile_job *own, const weft_gemm_pass *pass, c
   extents[WEFT_ALONG_M] = method->block_rows, extents[WEFT_ALONG_N] = method->block_columns;
   extents[WEFT_ALONG_K] = min_i64(method->k.extent, WEFT_GEMM_DEPTH),
   extents[WEFT_ALONG_BATCH] = method->chunk;
-  weft_gemm_lay_out_block(&block, pass->workspace);
+  weft_gemm_lay_out_block(&block, epilogue->workspace);
   /* A sum kernel's idle lanes affect no other, but memory checkers cannot tell. */
   const weft_sum_kernel *sums = weft_sum_kernel_of(method);
   if (sums && method->m.extent & (sums->lanes - 1))
@@ -150,7 +151,7 @@ void weft_gemm_converted(const weft_tile_job *own, const weft_gemm_pass *pass, c
       for (int64_t row = 0; row < method->m.extent; row += method->block_rows) {
         extents[WEFT_ALONG_M] = min_i64(method->block_rows, method->m.extent - row);
         run_block(
-            &block, pass,
+            &block, epilogue,
             weft_gemm_move(weft_gemm_move(start, method->n.step, column), method->m.step, row));
       }
     }

@@ -1,7 +1,7 @@
 /* The converted path, for every recipe that is not native. A few matrices at a time, or one block
    of a large one, go through the workspace: A and B are widened, rounded or paired there while they
    are in cache, and so is C if it cannot be summed into where it lies. Small 16-bit
-   matrices skip all that, if a kernel can take them in one pass. */
+   matrices skip all that, if a kernel can take them in one sweep. */
 #ifndef WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
 #define WEFT_BACKENDS_HOST_GEMM_CONVERTED_H
 
@@ -37,7 +37,7 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
 const weft_sum_kernel *weft_sum_kernel_of(const weft_gemm_method *method);
 
 /* The kernel that converts as it multiplies, with no workspace, or NULL if none suits. */
-weft_tile weft_one_pass_kernel_of(const weft_gemm_method *method);
+weft_tile weft_unstaged_kernel_of(const weft_gemm_method *method);
 
 /* Lays out the block, whose extents are at their largest, and returns its workspace. */
 int64_t weft_gemm_lay_out_block(weft_gemm_block *block, char *workspace);
@@ -47,15 +47,15 @@ void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand
                        weft_copy_axis axes[3]);
 
 /* Each does the block's m x n, for all of k, into the C at `c`. `at` is the caller's A and B. */
-void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
-                             char *c);
-void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
-                             char *c);
+void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                             weft_gemm_place at, char *c);
+void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                             weft_gemm_place at, char *c);
 
 /* Does the block's m x n x k by the bf16 dot, if that gives the FMAs' bits and flags for these
    operands. Otherwise it returns false, and has not touched C. */
-bool weft_gemm_try_bf16_dot(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
-                            char *c);
+bool weft_gemm_try_bf16_dot(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                            weft_gemm_place at, char *c);
 
 /* Converts each of the `parts` words of the operand's elements. */
 void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_converter convert,

@@ -49,7 +49,7 @@ static const weft_gemm_kernels *widening_tiles(const weft_gemm_method *method) {
   return suits ? method->host->isa.narrow.widening : NULL;
 }
 
-weft_tile weft_one_pass_kernel_of(const weft_gemm_method *method) {
+weft_tile weft_unstaged_kernel_of(const weft_gemm_method *method) {
   const weft_gemm_recipe recipe = method->recipe;
   const int64_t m = method->m.extent, k = method->k.extent;
   if (recipe.unit != WEFT_UNIT_FMA || method->uses_bf16_dot || dtype_size(recipe.a) != 2 ||
@@ -173,7 +173,7 @@ void weft_gemm_choose_converted(const weft_host *host, const weft_gemm_shape *sh
   if (is_interleaved(method) && LANE_CHUNK * bytes <= LANE_CHUNK_BYTES)
     method->chunk = round_up(method->chunk, LANE_CHUNK);
   method->chunk = min_i64(method->chunk, count);
-  method->whole = weft_one_pass_kernel_of(method);
+  method->whole = weft_unstaged_kernel_of(method);
   /* The converters always prefetch. */
   method->streaming = method->whole && weft_gemm_streams(host, (double)count * (double)bytes / 2);
 

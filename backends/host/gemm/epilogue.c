@@ -2,7 +2,7 @@
 #include "backends/host/gemm/method.h"
 #include "core/view/scalar.h"
 
-const weft_gemm_pass weft_gemm_plain_passes[] = {
+const weft_gemm_epilogue weft_gemm_plain_epilogues[] = {
     [WEFT_GEMM_ADD] = {.alpha.kind = WEFT_FACTOR_ONE,
                        .beta.kind = WEFT_FACTOR_ONE,
                        .update = WEFT_GEMM_ADD},
@@ -28,25 +28,26 @@ static void set_factor(const weft_gemm_shape *shape, const weft_scalar *scalar,
   if (x.im != 0) factor->kind = WEFT_FACTOR_COMPLEX;
 }
 
-static void set_update(weft_gemm_pass *pass) {
-  pass->update = WEFT_GEMM_GENERAL;
-  if (pass->alpha.kind != WEFT_FACTOR_ONE || pass->conjugate_a || pass->conjugate_b) return;
-  if (pass->beta.kind == WEFT_FACTOR_ONE) pass->update = WEFT_GEMM_ADD;
-  if (pass->beta.kind == WEFT_FACTOR_ZERO) pass->update = WEFT_GEMM_ASSIGN;
+static void set_update(weft_gemm_epilogue *epilogue) {
+  epilogue->update = WEFT_GEMM_GENERAL;
+  if (epilogue->alpha.kind != WEFT_FACTOR_ONE || epilogue->conjugate_a || epilogue->conjugate_b)
+    return;
+  if (epilogue->beta.kind == WEFT_FACTOR_ONE) epilogue->update = WEFT_GEMM_ADD;
+  if (epilogue->beta.kind == WEFT_FACTOR_ZERO) epilogue->update = WEFT_GEMM_ASSIGN;
 }
 
-void weft_gemm_start_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,
-                          const weft_scalar *beta, weft_gemm_pass *pass) {
-  set_factor(shape, alpha, &pass->alpha);
-  set_factor(shape, beta, &pass->beta);
-  pass->conjugate_a = shape->conjugate_a;
-  pass->conjugate_b = shape->conjugate_b;
-  pass->workspace = NULL;
-  set_update(pass);
+void weft_gemm_start_epilogue(const weft_gemm_shape *shape, const weft_scalar *alpha,
+                              const weft_scalar *beta, weft_gemm_epilogue *epilogue) {
+  set_factor(shape, alpha, &epilogue->alpha);
+  set_factor(shape, beta, &epilogue->beta);
+  epilogue->conjugate_a = shape->conjugate_a;
+  epilogue->conjugate_b = shape->conjugate_b;
+  epilogue->workspace = NULL;
+  set_update(epilogue);
 }
 
-void weft_gemm_continue_pass(weft_gemm_pass *pass) {
-  pass->beta.kind = WEFT_FACTOR_ONE;
-  pass->beta.value.f32[0] = 1; /* which a combiner reads whatever the kind */
-  set_update(pass);
+void weft_gemm_continue_epilogue(weft_gemm_epilogue *epilogue) {
+  epilogue->beta.kind = WEFT_FACTOR_ONE;
+  epilogue->beta.value.f32[0] = 1; /* which a combiner reads whatever the kind */
+  set_update(epilogue);
 }

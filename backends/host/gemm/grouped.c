@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-  const grouped_schedule *plan;
+  const grouped_plan *plan;
   const weft_gemm_list *list;
   const boundary *boundaries;
   char *workspace;
@@ -21,23 +21,22 @@ static int64_t boundary_bytes(int threads) {
   return threads == 1 ? 0 : round_up((threads + 1) * (int64_t)sizeof(boundary), WEFT_CACHE_LINE);
 }
 
-static int64_t block_bytes(const grouped_schedule *plan, int threads) {
+static int64_t block_bytes(const grouped_plan *plan, int threads) {
   return boundary_bytes(threads) + threads * plan->workspace_bytes;
 }
 
 weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
                                    const weft_gemm_member *members, bool once, void **state) {
   (void)once;
-  grouped_schedule *plan = weft_heap_allocate(
-      operation, "a plan", 1, sizeof *plan + (size_t)member_count * sizeof(group_schedule));
+  grouped_plan *plan = weft_heap_allocate(
+      operation, "a plan", 1, sizeof *plan + (size_t)member_count * sizeof(planned_group));
   if (!plan) return WEFT_ERROR_MEMORY;
   *state = plan;
-  *plan =
-      (grouped_schedule){.host = space->state, .members = members, .member_count = member_count};
+  *plan = (grouped_plan){.host = space->state, .members = members, .member_count = member_count};
   double bytes = 0;
   for (int64_t g = 0; g < member_count; g++) {
     if (members[g].empty) continue;
-    group_schedule *group = &plan->groups[g];
+    planned_group *group = &plan->groups[g];
     weft_gemm_choose(plan->host, &members[g].shape, &(weft_gemm_axis){.extent = 1}, 0,
                      &group->method);
     group->cycles = weft_gemm_cycles(&members[g].shape) + ENTRY_CYCLES;
@@ -51,7 +50,7 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
 }
 
 void weft_host_describe_grouped(const void *state, int64_t member, weft_gemm_info *info) {
-  const grouped_schedule *plan = state;
+  const grouped_plan *plan = state;
   weft_gemm_describe_method(&plan->groups[member].method, info);
   info->prefetch = plan->streaming;
   info->threads = plan->threads;
@@ -108,7 +107,7 @@ static weft_gemm_axis even_run(const weft_gemm_list *list, const weft_gemm_shape
 typedef struct {
   const weft_gemm_shape *shape;
   const weft_gemm_method *method;
-  const weft_gemm_pass *pass;
+  const weft_gemm_epilogue *epilogue;
   weft_gemm_offsets skipped;
 } stretch;
 
@@ -117,7 +116,7 @@ WEFT_INLINE void run_singly(const team_job *job, const stretch *work, int64_t be
     if (job->plan->streaming && position + 1 < end)
       prefetch_entry(work->shape, place_of(job->list, work->shape, position + 1));
     const weft_gemm_place at = place_of(job->list, work->shape, position);
-    weft_gemm_apply(work->method, work->pass, weft_gemm_move(at, work->skipped, 1), 1);
+    weft_gemm_apply(work->method, work->epilogue, weft_gemm_move(at, work->skipped, 1), 1);
   }
 }
 
@@ -134,7 +133,8 @@ static void run_in_batches(const team_job *job, const stretch *work, int64_t beg
       continue;
     }
     run_singly(job, work, waiting, position);
-    weft_gemm_apply(&method, work->pass, place_of(job->list, work->shape, position), run.extent);
+    weft_gemm_apply(&method, work->epilogue, place_of(job->list, work->shape, position),
+                    run.extent);
     waiting = position += run.extent;
   }
   run_singly(job, work, waiting, end);
@@ -168,7 +168,7 @@ static WEFT_NOINLINE void run_lines(const team_job *job, stretch work, int64_t b
 /* Positions `begin` to `end - 1`; lines `first` to `last - 1` of each. */
 static void run_positions(const team_job *job, char *workspace, int64_t begin, int64_t end,
                           int64_t first, int64_t last) {
-  const grouped_schedule *plan = job->plan;
+  const grouped_plan *plan = job->plan;
   const weft_gemm_list *list = job->list;
   for (int64_t position = begin, g = 0, next; position < end; position = next) {
     g = weft_gemm_member_of(plan->members, plan->member_count, weft_gemm_entry_at(list, position),
@@ -179,13 +179,13 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
 
     const set_aside_state aside = weft_gemm_set_aside(shape->recipe);
     const weft_gemm_update update = weft_gemm_update_of(&list->alpha[g], &list->beta[g]);
-    stretch work = {shape, method, &weft_gemm_plain_passes[update], {0, 0, 0}};
-    weft_gemm_pass pass;
+    stretch work = {shape, method, &weft_gemm_plain_epilogues[update], {0, 0, 0}};
+    weft_gemm_epilogue epilogue;
     if (update == WEFT_GEMM_GENERAL || method->workspace_bytes > 0 || shape->conjugate_a ||
         shape->conjugate_b) {
-      weft_gemm_start_pass(shape, &list->alpha[g], &list->beta[g], &pass);
-      pass.workspace = workspace;
-      work.pass = &pass;
+      weft_gemm_start_epilogue(shape, &list->alpha[g], &list->beta[g], &epilogue);
+      epilogue.workspace = workspace;
+      work.epilogue = &epilogue;
     }
     if (first > 0 || last < INT64_MAX) {
       run_lines(job, work, position, next, first, last);
@@ -217,7 +217,7 @@ static void run_share(void *context, int thread) {
 }
 
 weft_status weft_host_run_grouped(const char *operation, void *state, const weft_gemm_list *list) {
-  const grouped_schedule *plan = state;
+  const grouped_plan *plan = state;
   const int threads = weft_host_threads_now(plan->host, plan->threads);
   weft_workspace block;
   WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool, block_bytes(plan, threads), &block));

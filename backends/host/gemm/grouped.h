@@ -12,7 +12,7 @@ enum {
 typedef struct {
   double cycles; /* of one entry */
   weft_gemm_method method;
-} group_schedule;
+} planned_group;
 
 typedef struct {
   weft_host *host;
@@ -22,8 +22,8 @@ typedef struct {
   bool streaming;
   int threads;
   int64_t workspace_bytes; /* for each thread, in whole cache lines */
-  group_schedule groups[];
-} grouped_schedule;
+  planned_group groups[];
+} grouped_plan;
 
 /* Where a thread's share begins: at this line (row or column) of the chain at this position. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 } boundary;
 
 /* Sets `threads + 1` boundaries. */
-void weft_host_share_grouped(const grouped_schedule *plan, const weft_gemm_list *list, int threads,
+void weft_host_share_grouped(const grouped_plan *plan, const weft_gemm_list *list, int threads,
                              boundary *boundaries);
 
 static inline int64_t chain_end(const weft_gemm_list *list, int64_t position) {

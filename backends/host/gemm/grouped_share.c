@@ -9,7 +9,7 @@ static bool have_same_c(const weft_gemm_shape *x, const weft_gemm_shape *y) {
          x->n.extent == y->n.extent && x->m.step.c == y->m.step.c && x->n.step.c == y->n.step.c;
 }
 
-void weft_host_share_grouped(const grouped_schedule *plan, const weft_gemm_list *list, int threads,
+void weft_host_share_grouped(const grouped_plan *plan, const weft_gemm_list *list, int threads,
                              boundary *boundaries) {
   const double share = plan->cycles / threads;
   double before = 0;

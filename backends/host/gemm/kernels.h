@@ -42,7 +42,7 @@ typedef struct {
   bool conjugate_a, conjugate_b;
   weft_gemm_update update; /* WEFT_GEMM_GENERAL if either is conjugated */
   char *workspace;
-} weft_gemm_pass;
+} weft_gemm_epilogue;
 
 /* Memory to ask for while computing: each tile prefetches `lines` times at `at`, moving it on. */
 typedef struct {
@@ -65,8 +65,8 @@ typedef struct {
 } weft_tile_job;
 
 /* `count` and `panels` are at least 1. */
-typedef void weft_tile_function(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a,
-                                const char *b, char *c, int64_t count);
+typedef void weft_tile_function(const weft_tile_job *job, const weft_gemm_epilogue *epilogue,
+                                const char *a, const char *b, char *c, int64_t count);
 typedef weft_tile_function *weft_tile;
 
 /* Dense matrices so small that one or two registers hold whole ones. For k = 0, word w of the C
@@ -88,8 +88,9 @@ typedef enum {
 } weft_register_kind;
 
 /* Reads whole registers at each of `count` steps, so the operands must go on that far. */
-typedef void (*weft_register_kernel)(const weft_register_job *job, const weft_gemm_pass *pass,
-                                     const char *a, const char *b, char *c, int64_t count);
+typedef void (*weft_register_kernel)(const weft_register_job *job,
+                                     const weft_gemm_epilogue *epilogue, const char *a,
+                                     const char *b, char *c, int64_t count);
 
 /* Copies `count` blocks of any strides to column-major ones. It may write anything to the rest of
    each destination column's last vector. */
@@ -138,10 +139,10 @@ typedef struct weft_gemm_kernels {
   void (*scale)(const weft_factor *beta, char *c, int64_t step, int64_t count);
 
   /* Kernels with the same arithmetic on vectors of half the length, or NULL. */
-  const struct weft_gemm_kernels *narrower;
+  const struct weft_gemm_kernels *shorter;
 } weft_gemm_kernels;
 
-/* The tiles for a strip of this many rows, by width. */
+/* The tiles for a slab of this many rows, by width. */
 static inline const weft_tile *weft_tiles_for(const weft_gemm_kernels *kernels, int64_t rows) {
   const int shift = kernels->lanes_shift;
   return kernels->tiles[rows >> shift == 0 ? 0 : ((rows - 1) >> shift) + 1];

@@ -12,7 +12,7 @@ static void pack_lanes(const weft_gemm_kernels *kernels, char *to, const char *f
                 to, from);
 }
 
-static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass *pass,
+static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                            weft_gemm_place start, int64_t vectors) {
   const weft_gemm_kernels *kernels = method->kernels;
   const int64_t m = method->m.extent, n = method->n.extent, k = method->k.extent;
@@ -23,7 +23,7 @@ static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass 
   if (method->workspace_bytes > 0) {
     const int64_t run = weft_gemm_padded_column(kernels, method->chunk),
                   count = vectors << kernels->lanes_shift;
-    char *a = pass->workspace, *b = a + m * k * run;
+    char *a = epilogue->workspace, *b = a + m * k * run;
     pack_lanes(kernels, a, start.a, count, run, (weft_copy_axis){m, 0, job.a_row},
                (weft_copy_axis){k, 0, job.a_depth});
     pack_lanes(kernels, b, start.b, count, run, (weft_copy_axis){k, 0, job.b_depth},
@@ -33,14 +33,14 @@ static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass 
     job.a_depth = m * run;
     job.b_column = k * run;
   }
-  for (int64_t strip = 0, row = 0; row < m; strip++) {
-    const int64_t rows = method->strips.size - (strip >= method->strips.count);
+  for (int64_t slab = 0, row = 0; row < m; slab++) {
+    const int64_t rows = method->slabs.size - (slab >= method->slabs.count);
     const weft_gemm_place at =
         weft_gemm_move(start, (weft_gemm_offsets){job.a_row, 0, job.c_row}, row);
     /* A tile goes along the whole chunk, so that it is done with a line of C before the next. */
     for (int64_t panel = 0, column = 0; column < n; panel++) {
       const int64_t width = method->panels[0].size - (panel >= method->panels[0].count);
-      kernels->lane_tiles[rows][width - 1](&job, pass, at.a, at.b + column * job.b_column,
+      kernels->lane_tiles[rows][width - 1](&job, epilogue, at.a, at.b + column * job.b_column,
                                            at.c + column * job.c_column, vectors);
       column += width;
     }
@@ -48,14 +48,14 @@ static void run_lane_chunk(const weft_gemm_method *method, const weft_gemm_pass 
   }
 }
 
-void weft_gemm_in_lanes(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
+void weft_gemm_in_lanes(const weft_tile_job *own, const weft_gemm_epilogue *epilogue, const char *a,
                         const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
   const int shift = method->kernels->lanes_shift;
   weft_gemm_place start = {a, b, c};
   while (count >> shift > 0) {
     const int64_t vectors = min_i64(method->chunk, count) >> shift;
-    run_lane_chunk(method, pass, start, vectors);
+    run_lane_chunk(method, epilogue, start, vectors);
     start = weft_gemm_move(start, method->step, vectors << shift);
     count -= vectors << shift;
   }
@@ -64,5 +64,5 @@ void weft_gemm_in_lanes(const weft_tile_job *own, const weft_gemm_pass *pass, co
   job.rows = count;
   job.panels = method->n.extent;
   job.step = method->m.step;
-  method->kernels->lane_tiles[0][0](&job, pass, start.a, start.b, start.c, method->m.extent);
+  method->kernels->lane_tiles[0][0](&job, epilogue, start.a, start.b, start.c, method->m.extent);
 }

@@ -1,4 +1,4 @@
-/* Cutting a shape into strips of rows and panels of columns, for the tiles. */
+/* Cutting a shape into slabs of rows and panels of columns, for the tiles. */
 #include <math.h>
 
 #include "backends/host/gemm/converted.h"
@@ -17,8 +17,8 @@ enum {
 
 int64_t weft_gemm_packed_bytes(const weft_gemm_method *method) {
   const int64_t depth = min_i64(method->k.extent, WEFT_GEMM_DEPTH);
-  const int64_t strip = method->kernels->most_vectors * vector_bytes(method) * depth;
-  return round_up(max_i64(strip, CHUNK_BYTES), WEFT_CACHE_LINE);
+  const int64_t slab = method->kernels->most_vectors * vector_bytes(method) * depth;
+  return round_up(max_i64(slab, CHUNK_BYTES), WEFT_CACHE_LINE);
 }
 
 /* Eighths of a cycle, as measured on a core that does two FMAs and two loads in each. A step along
@@ -56,26 +56,26 @@ static void choose_tiles(weft_gemm_method *method, int64_t vectors) {
   const int64_t most = min_i64(method->kernels->most_vectors, vectors);
   if (!method->weighs_tiles || !method->kernels->few_registers) {
     const int *widths = method->kernels->most_columns;
-    method->strips = weft_cut_evenly(vectors, most);
-    for (int thinner = 0; thinner <= (method->strips.rest > 0); thinner++)
+    method->slabs = weft_cut_evenly(vectors, most);
+    for (int thinner = 0; thinner <= (method->slabs.rest > 0); thinner++)
       method->panels[thinner] =
-          weft_cut_evenly(method->n.extent, widths[method->strips.size - thinner]);
+          weft_cut_evenly(method->n.extent, widths[method->slabs.size - thinner]);
     return;
   }
   const int64_t call_cost = CALL_COST / method->chunk;
   costed_cut panels[WEFT_TILE_VECTORS + 1] = {{{0}, 0}};
   double least = INFINITY;
   for (int64_t size = most; 2 * size >= most && (size > 1 || most == 1); size--) {
-    const weft_cut strips = weft_cut_evenly(vectors, size);
-    size = strips.size;
-    for (int64_t v = size; v >= size - (strips.rest > 0); v--) {
+    const weft_cut slabs = weft_cut_evenly(vectors, size);
+    size = slabs.size;
+    for (int64_t v = size; v >= size - (slabs.rest > 0); v--) {
       if (panels[v].cost == 0) panels[v] = cut_columns(method, v, call_cost);
     }
-    const double cost = (double)strips.count * (double)panels[size].cost +
-                        (double)strips.rest * (double)panels[size - 1].cost;
+    const double cost = (double)slabs.count * (double)panels[size].cost +
+                        (double)slabs.rest * (double)panels[size - 1].cost;
     if (cost >= least) continue;
     least = cost;
-    method->strips = strips;
+    method->slabs = slabs;
     method->panels[0] = panels[size].cut;
     method->panels[1] = panels[size - 1].cut;
   }
@@ -107,7 +107,7 @@ bool weft_gemm_has_dense_kernel(const weft_gemm_method *method) {
          method->step.c == n->extent * a_column;
 }
 
-static void lay_out_strips(weft_gemm_method *method) {
+static void lay_out_slabs(weft_gemm_method *method) {
   const weft_gemm_kernels *kernels = method->kernels;
   const int64_t m = method->m.extent, n = method->n.extent;
   const int64_t vectors = (m + lanes(method) - 1) >> kernels->lanes_shift;
@@ -119,7 +119,7 @@ static void lay_out_strips(weft_gemm_method *method) {
     const int64_t span = max_i64(max_i64(method->step.a, method->step.b), method->step.c);
     method->job.panels = n;
     method->job.span = method->streaming && span <= LONGEST_SMALL_SPAN ? span : 0;
-    method->strips = (weft_cut){vectors, 1, 0};
+    method->slabs = (weft_cut){vectors, 1, 0};
     method->panels[0] = (weft_cut){1, n, 0};
     paced = false;
     if (!packs && weft_gemm_has_dense_kernel(method)) {
@@ -130,22 +130,22 @@ static void lay_out_strips(weft_gemm_method *method) {
     choose_tiles(method, vectors);
     const weft_cut panels = method->panels[0];
     method->job.panels = panels.count;
-    if (method->strips.size == vectors && panels.rest == 0)
+    if (method->slabs.size == vectors && panels.rest == 0)
       method->whole = weft_tiles_for(kernels, m)[panels.size - 1];
   }
   if (method->whole && !packs && !paced) {
     method->loop = method->whole;
     return;
   }
-  const int64_t strip = method->strips.size * vector_bytes(method) * method->k.extent;
-  if (packs) method->chunk = min_i64(method->chunk, weft_gemm_packed_bytes(method) / strip);
-  method->strips_together = max_i64(CHUNK_BYTES / 2 / strip, 1);
-  if (min_i64(method->strips_together, method->strips.count) > method->chunk) method->chunk = 1;
-  method->loop = weft_gemm_in_strips;
+  const int64_t slab = method->slabs.size * vector_bytes(method) * method->k.extent;
+  if (packs) method->chunk = min_i64(method->chunk, weft_gemm_packed_bytes(method) / slab);
+  method->slabs_together = max_i64(CHUNK_BYTES / 2 / slab, 1);
+  if (min_i64(method->slabs_together, method->slabs.count) > method->chunk) method->chunk = 1;
+  method->loop = weft_gemm_in_slabs;
 }
 
 static void lay_out_lanes(weft_gemm_method *method) {
-  method->strips = weft_cut_evenly(method->m.extent, method->kernels->lane_rows);
+  method->slabs = weft_cut_evenly(method->m.extent, method->kernels->lane_rows);
   method->panels[0] = weft_cut_evenly(method->n.extent, method->kernels->lane_columns);
   method->loop = weft_gemm_in_lanes;
 }
@@ -163,7 +163,7 @@ void weft_gemm_lay_out(weft_gemm_method *method) {
   } else if (method->path == WEFT_PATH_REGISTERS) {
     weft_gemm_lay_out_registers(method);
   } else {
-    lay_out_strips(method);
+    lay_out_slabs(method);
   }
 }
 
@@ -171,7 +171,7 @@ void weft_gemm_resize(weft_gemm_method *method, int64_t rows, int64_t columns) {
   method->m.extent = rows;
   method->n.extent = columns;
   if (method->path == WEFT_PATH_CONVERTED) {
-    method->whole = weft_one_pass_kernel_of(method);
+    method->whole = weft_unstaged_kernel_of(method);
   } else {
     weft_gemm_lay_out(method);
   }

@@ -49,10 +49,10 @@ struct weft_gemm_method {
   int64_t workspace_bytes; /* in whole cache lines */
 
   weft_tile whole;                   /* the kernel that covers C in one call, if one does */
-  weft_cut strips;                   /* of m: in vectors, or in rows if interleaved */
-  weft_cut panels[2];                /* of n, for strips of each of the two sizes */
+  weft_cut slabs;                    /* of m: in vectors, or in rows if interleaved */
+  weft_cut panels[2];                /* of n, for slabs of each of the two sizes */
   int64_t chunk;                     /* matrices that are taken through every tile together */
-  int64_t strips_together;           /* and, of a lone matrix, strips */
+  int64_t slabs_together;            /* and, of a lone matrix, slabs */
   int64_t block_rows, block_columns; /* of the blocked and converted paths */
 
   const weft_host *host; /* these three for the converted path */
@@ -72,7 +72,7 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape,
                       const weft_gemm_axis *along, int64_t share, weft_gemm_method *method);
 
 /* For operands that the converted path has staged: C is contiguous along m or the batch, and k is
-   one chain. The method's kernels, axes and step are set. Only packing a strip takes workspace. */
+   one chain. The method's kernels, axes and step are set. Only packing a slab takes workspace. */
 void weft_gemm_choose_for_block(int64_t count, bool a_in_place, weft_gemm_method *method);
 
 /* Whether a thread that goes through this many bytes should prefetch them. */
@@ -93,7 +93,7 @@ static inline int64_t weft_gemm_padded_column(const weft_gemm_kernels *kernels, 
 }
 
 /* Each takes a method's own job, and finds the method from that. */
-weft_tile_function weft_gemm_in_strips, weft_gemm_end_to_end, weft_gemm_in_lanes,
+weft_tile_function weft_gemm_in_slabs, weft_gemm_end_to_end, weft_gemm_in_lanes,
     weft_gemm_in_blocks, weft_gemm_staged, weft_gemm_converted, weft_gemm_scale;
 
 static inline const weft_gemm_method *weft_gemm_method_of(const weft_tile_job *job) {
@@ -102,19 +102,19 @@ static inline const weft_gemm_method *weft_gemm_method_of(const weft_tile_job *j
 }
 
 /* For WEFT_GEMM_ADD and WEFT_GEMM_ASSIGN with no conjugates. They have no workspace. */
-extern const weft_gemm_pass weft_gemm_plain_passes[];
+extern const weft_gemm_epilogue weft_gemm_plain_epilogues[];
 
-/* Reads the scalars. The pass has no workspace yet. */
-void weft_gemm_start_pass(const weft_gemm_shape *shape, const weft_scalar *alpha,
-                          const weft_scalar *beta, weft_gemm_pass *pass);
+/* Reads the scalars. The epilogue has no workspace yet. */
+void weft_gemm_start_epilogue(const weft_gemm_shape *shape, const weft_scalar *alpha,
+                              const weft_scalar *beta, weft_gemm_epilogue *epilogue);
 
-/* Makes the pass add to C, for the later blocks of a long k. */
-void weft_gemm_continue_pass(weft_gemm_pass *pass);
+/* Makes the epilogue add to C, for the later blocks of a long k. */
+void weft_gemm_continue_epilogue(weft_gemm_epilogue *epilogue);
 
-WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm_pass *pass,
+WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                                  weft_gemm_place at, int64_t count) {
-  weft_tile loop = pass->alpha.kind == WEFT_FACTOR_ZERO ? weft_gemm_scale : method->loop;
-  loop(&method->job, pass, at.a, at.b, at.c, count);
+  weft_tile loop = epilogue->alpha.kind == WEFT_FACTOR_ZERO ? weft_gemm_scale : method->loop;
+  loop(&method->job, epilogue, at.a, at.b, at.c, count);
 }
 
 /* For the length of a product. A tensor-core model raises no exception, as a GPU raises none. */

@@ -89,7 +89,7 @@ bool weft_gemm_prefers_registers(const weft_gemm_method *method, int64_t count) 
   return !(is_slow && weft_gemm_has_dense_kernel(method));
 }
 
-static void run_products(const weft_register_fit *fit, const weft_gemm_pass *pass,
+static void run_products(const weft_register_fit *fit, const weft_gemm_epilogue *epilogue,
                          weft_gemm_place at, int64_t count) {
   /* Whole registers would reach past the end of a shared operand and of the last few products, so
      those go through copies. Where a copy has no element it is NaN, which raises no exception. */
@@ -98,7 +98,7 @@ static void run_products(const weft_register_fit *fit, const weft_gemm_pass *pas
   if (fit->step.a == 0) at.a = memcpy(copies[0], at.a, (size_t)fit->bytes.a);
   if (fit->step.b == 0) at.b = memcpy(copies[1], at.b, (size_t)fit->bytes.b);
   const int64_t fulls = max_i64(count - fit->tail, 0) / fit->together;
-  if (fulls > 0) fit->kernel(&fit->job, pass, at.a, at.b, at.c, fulls);
+  if (fulls > 0) fit->kernel(&fit->job, epilogue, at.a, at.b, at.c, fulls);
   for (int64_t i = fulls * fit->together; i < count; i += fit->together) {
     const int64_t taken = min_i64(fit->together, count - i);
     const weft_gemm_place rest = weft_gemm_move(at, fit->step, i);
@@ -106,22 +106,22 @@ static void run_products(const weft_register_fit *fit, const weft_gemm_pass *pas
     memset(copies[2], 0xFF, sizeof copies[2]);
     if (fit->step.a) memcpy(copies[0], rest.a, (size_t)(taken * fit->step.a));
     if (fit->step.b) memcpy(copies[1], rest.b, (size_t)(taken * fit->step.b));
-    if (pass->beta.kind != WEFT_FACTOR_ZERO) memcpy(copies[2], rest.c, c_bytes);
-    fit->kernel(&fit->job, pass, copies[0], copies[1], copies[2], 1);
+    if (epilogue->beta.kind != WEFT_FACTOR_ZERO) memcpy(copies[2], rest.c, c_bytes);
+    fit->kernel(&fit->job, epilogue, copies[0], copies[1], copies[2], 1);
     memcpy(rest.c, copies[2], c_bytes);
   }
 }
 
-static void in_registers(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
-                         const char *b, char *c, int64_t count) {
+static void in_registers(const weft_tile_job *own, const weft_gemm_epilogue *epilogue,
+                         const char *a, const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
   const weft_gemm_place start = {a, b, c};
   if (!method->registers.by_columns) {
-    run_products(&method->registers, pass, start, count);
+    run_products(&method->registers, epilogue, start, count);
     return;
   }
   for (int64_t i = 0; i < count; i++) {
-    run_products(&method->registers, pass, weft_gemm_move(start, method->step, i),
+    run_products(&method->registers, epilogue, weft_gemm_move(start, method->step, i),
                  method->n.extent);
   }
 }

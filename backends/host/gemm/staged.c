@@ -1,9 +1,9 @@
 /* A C whose vectors are not contiguous, copied through the workspace. */
-#include "backends/host/runtime/copy.h"
 #include "backends/host/gemm/method.h"
+#include "backends/host/runtime/copy.h"
 
-static void run_staged(const weft_gemm_method *method, const weft_gemm_pass *pass, const char *a,
-                       const char *b, char *c, int64_t count) {
+static void run_staged(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                       const char *a, const char *b, char *c, int64_t count) {
   const int64_t size = (int64_t)1 << method->kernels->size_shift;
   const int64_t m = method->m.extent, n = method->n.extent;
   const int64_t most_rows = min_i64(m, WEFT_STAGE_ROWS);
@@ -11,9 +11,9 @@ static void run_staged(const weft_gemm_method *method, const weft_gemm_pass *pas
   const int64_t block_bytes = most_rows * most_columns * size;
   const int64_t chunk = max_i64(WEFT_STAGE_BYTES / 32 / block_bytes, 1);
 
-  char *stage = pass->workspace;
-  weft_gemm_pass inner_pass = *pass;
-  inner_pass.workspace += WEFT_STAGE_BYTES;
+  char *stage = epilogue->workspace;
+  weft_gemm_epilogue inner_epilogue = *epilogue;
+  inner_epilogue.workspace += WEFT_STAGE_BYTES;
   weft_gemm_method inner = *method;
   inner.staged = inner.weighs_tiles = false;
   inner.m.step.c = size;
@@ -33,8 +33,8 @@ static void run_staged(const weft_gemm_method *method, const weft_gemm_pass *pas
                                       {taken, block_bytes, method->step.c}};
         weft_copy_axis out[3];
         for (int d = 0; d < 3; d++) out[d] = (weft_copy_axis){in[d].extent, in[d].src, in[d].dst};
-        if (pass->beta.kind != WEFT_FACTOR_ZERO) weft_copy_block(stage, at.c, size, in);
-        inner.loop(&inner.job, &inner_pass, at.a, at.b, stage, taken);
+        if (epilogue->beta.kind != WEFT_FACTOR_ZERO) weft_copy_block(stage, at.c, size, in);
+        inner.loop(&inner.job, &inner_epilogue, at.a, at.b, stage, taken);
         weft_copy_block(at.c, stage, size, out);
         at = weft_gemm_move(at, method->step, taken);
       }
@@ -42,17 +42,17 @@ static void run_staged(const weft_gemm_method *method, const weft_gemm_pass *pas
   }
 }
 
-void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_pass *pass, const char *a,
+void weft_gemm_staged(const weft_tile_job *own, const weft_gemm_epilogue *epilogue, const char *a,
                       const char *b, char *c, int64_t count) {
   const weft_gemm_method *method = weft_gemm_method_of(own);
   if (!method->turned) {
-    run_staged(method, pass, a, b, c, count);
+    run_staged(method, epilogue, a, b, c, count);
     return;
   }
   weft_gemm_method turned = *method;
   weft_gemm_turn(&turned);
-  weft_gemm_pass turned_pass = *pass;
-  turned_pass.conjugate_a = pass->conjugate_b;
-  turned_pass.conjugate_b = pass->conjugate_a;
-  run_staged(&turned, &turned_pass, b, a, c, count);
+  weft_gemm_epilogue turned_epilogue = *epilogue;
+  turned_epilogue.conjugate_a = epilogue->conjugate_b;
+  turned_epilogue.conjugate_b = epilogue->conjugate_a;
+  run_staged(&turned, &turned_epilogue, b, a, c, count);
 }

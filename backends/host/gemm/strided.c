@@ -19,11 +19,11 @@ typedef struct {
   int threads;
   int row_parts, column_parts; /* of each matrix */
   bool immediate; /* one call of the method does it all, with no workspace and no conjugates */
-} schedule;
+} strided_plan;
 
 /* Cuts each matrix of a short batch so that all threads get the same, in parts as square as can be,
    which is the least packing. */
-static void cut_matrices(schedule *plan) {
+static void cut_matrices(strided_plan *plan) {
   const int64_t count = plan->batch->count;
   const int64_t m = plan->shape->m.extent, n = plan->shape->n.extent;
   const int64_t most_row_parts = divide_up(m, 2 * (int64_t)LEAST_SIDE);
@@ -48,8 +48,8 @@ static void cut_matrices(schedule *plan) {
   plan->threads = (int)min_i64(plan->threads, count * plan->row_parts * plan->column_parts);
 }
 
-WEFT_INLINE void make_schedule(weft_space *space, const weft_gemm_shape *shape,
-                               const weft_gemm_batch *batch, schedule *plan) {
+WEFT_INLINE void fill_plan(weft_space *space, const weft_gemm_shape *shape,
+                           const weft_gemm_batch *batch, strided_plan *plan) {
   plan->host = space->state;
   plan->shape = shape;
   plan->batch = batch;
@@ -63,7 +63,7 @@ WEFT_INLINE void make_schedule(weft_space *space, const weft_gemm_shape *shape,
 }
 
 /* Matrices `begin` to `end - 1`, as runs along the innermost batch axis. */
-static void run_matrices(const weft_gemm_method *method, const weft_gemm_pass *pass,
+static void run_matrices(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                          const weft_gemm_batch *batch, weft_gemm_place start, int64_t begin,
                          int64_t end) {
   while (begin < end) {
@@ -74,20 +74,20 @@ static void run_matrices(const weft_gemm_method *method, const weft_gemm_pass *p
       rest /= batch->axes[d - 1].extent;
       at = weft_gemm_move(at, batch->axes[d].step, rest % batch->axes[d].extent);
     }
-    weft_gemm_apply(method, pass, at, count);
+    weft_gemm_apply(method, epilogue, at, count);
     begin += count;
   }
 }
 
 typedef struct {
-  const schedule *plan;
+  const strided_plan *plan;
   int threads;
-  weft_gemm_pass pass;
+  weft_gemm_epilogue epilogue;
   weft_gemm_place start;
 } team_job;
 
 /* Rows are cut at whole cache lines, so that threads seldom write to the same one. */
-static int64_t first_row(const schedule *plan, int64_t part) {
+static int64_t first_row(const strided_plan *plan, int64_t part) {
   const int64_t m = plan->shape->m.extent,
                 line = WEFT_CACHE_LINE >> plan->method.kernels->size_shift;
   return min_i64(share_begin(divide_up(m, line), part, plan->row_parts) * line, m);
@@ -95,14 +95,14 @@ static int64_t first_row(const schedule *plan, int64_t part) {
 
 static void run_share(void *context, int thread) {
   const team_job *job = context;
-  const schedule *plan = job->plan;
-  weft_gemm_pass pass = job->pass;
-  if (pass.workspace) pass.workspace += thread * plan->method.workspace_bytes;
+  const strided_plan *plan = job->plan;
+  weft_gemm_epilogue epilogue = job->epilogue;
+  if (epilogue.workspace) epilogue.workspace += thread * plan->method.workspace_bytes;
   const int64_t parts = (int64_t)plan->row_parts * plan->column_parts;
   const int64_t begin = share_begin(plan->batch->count * parts, thread, job->threads);
   const int64_t end = share_begin(plan->batch->count * parts, thread + 1, job->threads);
   if (parts == 1) {
-    run_matrices(&plan->method, &pass, plan->batch, job->start, begin, end);
+    run_matrices(&plan->method, &epilogue, plan->batch, job->start, begin, end);
     return;
   }
   for (int64_t task = begin; task < end; task++) {
@@ -114,13 +114,13 @@ static void run_share(void *context, int thread) {
                      share_begin(n, across + 1, plan->column_parts) - column);
     const weft_gemm_place at =
         weft_gemm_move(weft_gemm_move(job->start, method.m.step, row), method.n.step, column);
-    run_matrices(&method, &pass, plan->batch, at, matrix, matrix + 1);
+    run_matrices(&method, &epilogue, plan->batch, at, matrix, matrix + 1);
   }
 }
 
 static weft_status run_fully(const char *operation, void *state,
                              const weft_gemm_operands *operands) {
-  const schedule *plan = state;
+  const strided_plan *plan = state;
   team_job job;
   job.plan = plan;
   job.threads = weft_host_threads_now(plan->host, plan->threads);
@@ -135,10 +135,10 @@ static weft_status run_fully(const char *operation, void *state,
   }
   const set_aside_state aside = weft_gemm_set_aside(plan->shape->recipe);
   job.start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
-  weft_gemm_start_pass(plan->shape, operands->alpha, operands->beta, &job.pass);
-  job.pass.workspace = workspace.memory;
+  weft_gemm_start_epilogue(plan->shape, operands->alpha, operands->beta, &job.epilogue);
+  job.epilogue.workspace = workspace.memory;
   if (job.threads == 1 && plan->batch->rank == 1) {
-    weft_gemm_apply(&plan->method, &job.pass, job.start, plan->batch->count);
+    weft_gemm_apply(&plan->method, &job.epilogue, job.start, plan->batch->count);
   } else {
     weft_host_parallel(plan->host, job.threads, run_share, &job);
   }
@@ -153,9 +153,9 @@ static weft_status run_fully(const char *operation, void *state,
 
 WEFT_INLINE weft_status run_immediately(const void *state, weft_gemm_update update, const void *a,
                                         const void *b, void *c) {
-  const schedule *plan = state;
+  const strided_plan *plan = state;
   const weft_gemm_place at = weft_gemm_start(plan->shape, a, b, c);
-  plan->method.loop(&plan->method.job, &weft_gemm_plain_passes[update], at.a, at.b, at.c,
+  plan->method.loop(&plan->method.job, &weft_gemm_plain_epilogues[update], at.a, at.b, at.c,
                     plan->batch->count);
   return WEFT_OK;
 }
@@ -171,8 +171,8 @@ static weft_status run_immediately_in_ieee_modes(const void *state, weft_gemm_up
 
 static weft_status run(const char *operation, weft_space *space, const weft_gemm_shape *shape,
                        const weft_gemm_batch *batch, const weft_gemm_operands *operands) {
-  schedule plan;
-  make_schedule(space, shape, batch, &plan);
+  strided_plan plan;
+  fill_plan(space, shape, batch, &plan);
   if (WEFT_LIKELY(plan.immediate && operands->update != WEFT_GEMM_GENERAL)) {
     if (WEFT_UNLIKELY(shape->recipe.ieee_modes)) {
       return run_immediately_in_ieee_modes(&plan, operands->update, operands->a, operands->b,
@@ -186,10 +186,10 @@ static weft_status run(const char *operation, weft_space *space, const weft_gemm
 static weft_status make_plan(const char *operation, weft_space *space, const weft_gemm_shape *shape,
                              const weft_gemm_batch *batch, void **state,
                              weft_gemm_shortcut *shortcut) {
-  schedule *plan = weft_heap_allocate(operation, "a plan", 1, sizeof *plan);
+  strided_plan *plan = weft_heap_allocate(operation, "a plan", 1, sizeof *plan);
   if (!plan) return WEFT_ERROR_MEMORY;
   *state = plan;
-  make_schedule(space, shape, batch, plan);
+  fill_plan(space, shape, batch, plan);
   if (plan->immediate)
     *shortcut = shape->recipe.ieee_modes ? run_immediately_in_ieee_modes : run_immediately;
   return weft_workspace_reserve(operation, &plan->host->pool,
@@ -197,7 +197,7 @@ static weft_status make_plan(const char *operation, weft_space *space, const wef
 }
 
 static void describe_plan(const void *state, weft_gemm_info *info) {
-  const schedule *plan = state;
+  const strided_plan *plan = state;
   weft_gemm_describe_method(&plan->method, info);
   info->threads = plan->threads;
   info->workspace_bytes = plan->method.workspace_bytes;

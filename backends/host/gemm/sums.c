@@ -75,14 +75,14 @@ static weft_cf32 add_scaled(const weft_factor *factor, weft_cf32 x, const weft_c
 }
 
 /* Four real sums, one for each part of A with each of B. `axes` go from one of them to C. */
-static void multiply_complex(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
-                             char *c, const weft_copy_axis axes[3]) {
+static void multiply_complex(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                             weft_gemm_place at, char *c, const weft_copy_axis axes[3]) {
   const int64_t apart = block->spare - block->sums.room;
   for (int64_t p = 0; p < 4; p++) {
     sum_products(block, at.a + p / 2 * WEFT_WORD, at.b + p % 2 * WEFT_WORD,
                  block->sums.room + p * apart, block->sums.dst, true);
   }
-  const float a_sign = pass->conjugate_a ? -1 : 1, b_sign = pass->conjugate_b ? -1 : 1;
+  const float a_sign = epilogue->conjugate_a ? -1 : 1, b_sign = epilogue->conjugate_b ? -1 : 1;
   for (int64_t e = 0; e < axes[0].extent * axes[1].extent * axes[2].extent; e++) {
     const int64_t i = e % axes[0].extent, j = e / axes[0].extent % axes[1].extent,
                   k = e / axes[0].extent / axes[1].extent;
@@ -94,10 +94,10 @@ static void multiply_complex(weft_gemm_block *block, const weft_gemm_pass *pass,
              WEFT_WORD);
     }
     weft_cf32 old, x = {sums[0] - a_sign * b_sign * sums[3], a_sign * sums[2] + b_sign * sums[1]};
-    x = add_scaled(&pass->alpha, x, NULL);
-    if (pass->beta.kind != WEFT_FACTOR_ZERO) {
+    x = add_scaled(&epilogue->alpha, x, NULL);
+    if (epilogue->beta.kind != WEFT_FACTOR_ZERO) {
       memcpy(&old, to, sizeof old);
-      x = add_scaled(&pass->beta, old, &x);
+      x = add_scaled(&epilogue->beta, old, &x);
     }
     memcpy(to, &x, sizeof x);
   }
@@ -111,7 +111,7 @@ static void list_sum_axes(const weft_gemm_block *block, weft_copy_axis axes[3]) 
   }
 }
 
-static void combine(const weft_gemm_block *block, const weft_gemm_pass *pass, char *c) {
+static void combine(const weft_gemm_block *block, const weft_gemm_epilogue *epilogue, char *c) {
   const weft_narrow_kernels *kernels = block->kernels->blocks;
   weft_copy_axis axes[3];
   list_sum_axes(block, axes);
@@ -120,33 +120,33 @@ static void combine(const weft_gemm_block *block, const weft_gemm_pass *pass, ch
     axes[1].extent = 1;
   }
   (block->method->recipe.sum == WEFT_I32 ? kernels->combine_i32 : kernels->combine_f32)(
-      pass, c, block->sums.room, axes);
+      epilogue, c, block->sums.room, axes);
 }
 
-void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
-                             char *c) {
+void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                             weft_gemm_place at, char *c) {
   const weft_gemm_recipe recipe = block->method->recipe;
   if (dtype_is_complex(recipe.sum)) {
     weft_copy_axis axes[3];
     list_sum_axes(block, axes);
-    multiply_complex(block, pass, at, c, axes);
+    multiply_complex(block, epilogue, at, c, axes);
     return;
   }
-  if (pass->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0) {
+  if (epilogue->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0) {
     memset(block->sums.room, 0, (size_t)(block->spare - block->sums.room)); /* of integers only */
-  } else if (recipe.sum == WEFT_I32 && pass->update != WEFT_GEMM_GENERAL &&
+  } else if (recipe.sum == WEFT_I32 && epilogue->update != WEFT_GEMM_GENERAL &&
              !(block->extents[WEFT_ALONG_M] & (weft_sum_kernel_of(block->method)->lanes - 1))) {
     sum_products(block, at.a, at.b, c, block->c.dst,
-                 pass->update == WEFT_GEMM_ASSIGN); /* exact in any order */
+                 epilogue->update == WEFT_GEMM_ASSIGN); /* exact in any order */
     return;
   } else {
     sum_products(block, at.a, at.b, block->sums.room, block->sums.dst, true);
   }
-  combine(block, pass, c);
+  combine(block, epilogue, c);
 }
 
-bool weft_gemm_try_bf16_dot(weft_gemm_block *block, const weft_gemm_pass *pass, weft_gemm_place at,
-                            char *c) {
+bool weft_gemm_try_bf16_dot(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                            weft_gemm_place at, char *c) {
   const weft_word_kind kind =
       block->method->recipe.a == WEFT_BF16 ? WEFT_PAIRS_OF_BF16 : WEFT_PAIRS_OF_F32;
   if (!pack_words(block, &block->a_pairs, kind, WEFT_ALONG_M, at.a) ||
@@ -156,6 +156,6 @@ bool weft_gemm_try_bf16_dot(weft_gemm_block *block, const weft_gemm_pass *pass, 
   job.depth = divide_up(block->extents[WEFT_ALONG_K], 2);
   job.from_zero = true;
   block->kernels->bf16_dot->run(&job, block->a_pairs.room, block->b_pairs.room, block->sums.room);
-  combine(block, pass, c);
+  combine(block, epilogue, c);
   return true;
 }

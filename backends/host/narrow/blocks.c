@@ -1,14 +1,14 @@
 /* Converting, packing and combining blocks. The build defines NAME, that of the table, and may
-   define NARROWER_NAME, that of one with shorter vectors. It is given what does not fill these. */
+   define SHORTER_NAME, that of one with shorter vectors. It is given what does not fill these. */
 #include "backends/host/narrow/kinds.h"
 
-#ifdef NARROWER_NAME
-extern const weft_narrow_kernels NARROWER_NAME;
-#define NARROWER (&NARROWER_NAME)
-enum { HAS_NARROWER = 1 };
+#ifdef SHORTER_NAME
+extern const weft_narrow_kernels SHORTER_NAME;
+#define SHORTER (&SHORTER_NAME)
+enum { HAS_SHORTER = 1 };
 #else
-#define NARROWER (&NAME)
-enum { HAS_NARROWER = 0 };
+#define SHORTER (&NAME)
+enum { HAS_SHORTER = 0 };
 #endif
 extern const weft_narrow_kernels NAME;
 

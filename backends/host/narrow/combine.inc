@@ -16,10 +16,10 @@ WEFT_INLINE words combine_vector(const combine_form form, words alpha, words sum
   return (words)(form.reads ? fused((floats)beta, (floats)c, product) : product);
 }
 
-WEFT_INLINE void combine(const combine_form form, const weft_gemm_pass *pass, char *c,
+WEFT_INLINE void combine(const combine_form form, const weft_gemm_epilogue *epilogue, char *c,
                          const char *sums, const weft_copy_axis axes[3]) {
-  const words alpha = repeat_word((const char *)&pass->alpha.value),
-              beta = repeat_word((const char *)&pass->beta.value);
+  const words alpha = repeat_word((const char *)&epilogue->alpha.value),
+              beta = repeat_word((const char *)&epilogue->beta.value);
   const weft_copy_axis y = axes[1], z = axes[2];
   const int64_t bytes = axes[0].extent * WEFT_WORD;
   for (int64_t k = 0; k < z.extent; k++) {
@@ -40,26 +40,26 @@ WEFT_INLINE void combine(const combine_form form, const weft_gemm_pass *pass, ch
   }
 }
 
-static void combine_f32(const weft_gemm_pass *pass, char *c, const char *sums,
+static void combine_f32(const weft_gemm_epilogue *epilogue, char *c, const char *sums,
                         const weft_copy_axis axes[3]) {
-  if (HAS_NARROWER && axes[0].extent % WORD_LANES != 0) {
-    NARROWER->combine_f32(pass, c, sums, axes);
-  } else if (pass->beta.kind == WEFT_FACTOR_ZERO) {
-    combine((combine_form){false, true, false}, pass, c, sums, axes);
+  if (HAS_SHORTER && axes[0].extent % WORD_LANES != 0) {
+    SHORTER->combine_f32(epilogue, c, sums, axes);
+  } else if (epilogue->beta.kind == WEFT_FACTOR_ZERO) {
+    combine((combine_form){false, true, false}, epilogue, c, sums, axes);
   } else {
-    combine((combine_form){false, true, true}, pass, c, sums, axes);
+    combine((combine_form){false, true, true}, epilogue, c, sums, axes);
   }
 }
 
-static void combine_i32(const weft_gemm_pass *pass, char *c, const char *sums,
+static void combine_i32(const weft_gemm_epilogue *epilogue, char *c, const char *sums,
                         const weft_copy_axis axes[3]) {
-  if (HAS_NARROWER && axes[0].extent % WORD_LANES != 0) {
-    NARROWER->combine_i32(pass, c, sums, axes);
-  } else if (pass->update == WEFT_GEMM_ADD) {
-    combine((combine_form){true, false, true}, pass, c, sums, axes);
-  } else if (pass->beta.kind == WEFT_FACTOR_ZERO) {
-    combine((combine_form){true, true, false}, pass, c, sums, axes);
+  if (HAS_SHORTER && axes[0].extent % WORD_LANES != 0) {
+    SHORTER->combine_i32(epilogue, c, sums, axes);
+  } else if (epilogue->update == WEFT_GEMM_ADD) {
+    combine((combine_form){true, false, true}, epilogue, c, sums, axes);
+  } else if (epilogue->beta.kind == WEFT_FACTOR_ZERO) {
+    combine((combine_form){true, true, false}, epilogue, c, sums, axes);
   } else {
-    combine((combine_form){true, true, true}, pass, c, sums, axes);
+    combine((combine_form){true, true, true}, epilogue, c, sums, axes);
   }
 }

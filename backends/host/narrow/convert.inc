@@ -48,21 +48,21 @@ WEFT_INLINE void convert_scattered(const kind from, const kind to, char *dst, co
   }
 }
 
-WEFT_INLINE weft_converter narrower_converter(const kind from, const kind to) {
+WEFT_INLINE weft_converter shorter_converter(const kind from, const kind to) {
   static const weft_dtype types[] = {
       [F16] = WEFT_F16, [BF16] = WEFT_BF16, [F32] = WEFT_F32, [F64] = WEFT_F64};
-  if (to <= F64) return NARROWER->convert[types[from]][types[to]];
-  return NARROWER->round[to == ROUNDED_TF32   ? WEFT_FORMAT_TF32
-                         : to == ROUNDED_BF16 ? WEFT_FORMAT_BF16
-                                              : WEFT_FORMAT_F16];
+  if (to <= F64) return SHORTER->convert[types[from]][types[to]];
+  return SHORTER->round[to == ROUNDED_TF32   ? WEFT_FORMAT_TF32
+                        : to == ROUNDED_BF16 ? WEFT_FORMAT_BF16
+                                             : WEFT_FORMAT_F16];
 }
 
 WEFT_INLINE void convert(const kind from, const kind to, char *dst, const char *src,
                          const weft_copy_axis axes[3]) {
   const weft_copy_axis x = axes[0], y = axes[1], z = axes[2];
   if (x.src != bytes_of(from) || x.dst != bytes_of(to) || x.extent < WORD_LANES) {
-    if (HAS_NARROWER) {
-      narrower_converter(from, to)(dst, src, axes);
+    if (HAS_SHORTER) {
+      shorter_converter(from, to)(dst, src, axes);
     } else {
       convert_scattered(from, to, dst, src, axes);
     }

@@ -47,15 +47,15 @@ enum { MOST_VECTORS = WORD_LANES == 16 ? 4 : 2, MOST_COLUMNS = 6 };
 typedef struct {
   int vectors;
   bool a_is_signed;
-} strip_form;
+} slab_form;
 
-WEFT_INLINE sum_vector add_products(const strip_form form, sum_vector sum, words a, words b) {
+WEFT_INLINE sum_vector add_products(const slab_form form, sum_vector sum, words a, words b) {
   return form.a_is_signed ? dot(sum, b, a) : dot(sum, a, b);
 }
 
 /* What every column's sums start from. Flipping a top bit adds the byte 0x80, as B's are read, so
    A's products with that are taken off. */
-WEFT_INLINE void find_starts(const strip_form form, const weft_sum_job *job, const char *a,
+WEFT_INLINE void find_starts(const slab_form form, const weft_sum_job *job, const char *a,
                              sum_vector *starts) {
   UNROLLED
   for (int v = 0; v < form.vectors; v++) starts[v] = (sum_vector){0};
@@ -71,7 +71,7 @@ WEFT_INLINE void find_starts(const strip_form form, const weft_sum_job *job, con
   for (int v = 0; v < form.vectors; v++) starts[v] = -starts[v];
 }
 
-WEFT_INLINE void run_tile(const strip_form form, const int columns, const weft_sum_job *job,
+WEFT_INLINE void run_tile(const slab_form form, const int columns, const weft_sum_job *job,
                           const sum_vector *starts, const char *a, const char *b, char *out) {
   const int vectors = form.vectors;
   sum_vector sums[MOST_VECTORS * MOST_COLUMNS];
@@ -107,8 +107,8 @@ WEFT_INLINE void run_tile(const strip_form form, const int columns, const weft_s
   }
 }
 
-WEFT_INLINE void run_strip(const strip_form form, const weft_sum_job job, const char *a,
-                           const char *b, char *out) {
+WEFT_INLINE void run_slab(const slab_form form, const weft_sum_job job, const char *a,
+                          const char *b, char *out) {
   for (int64_t i = 0; i < job.count; i++, a += job.step.a, b += job.step.b, out += job.step.c) {
     sum_vector starts[MOST_VECTORS];
     find_starts(form, &job, a, starts);
@@ -124,16 +124,16 @@ WEFT_INLINE void run_strip(const strip_form form, const weft_sum_job job, const 
   }
 }
 
-WEFT_INLINE void run_strips(const bool a_is_signed, const weft_sum_job *job, const char *a,
-                            const char *b, char *sums) {
+WEFT_INLINE void run_slabs(const bool a_is_signed, const weft_sum_job *job, const char *a,
+                           const char *b, char *sums) {
   for (int64_t left = divide_up(job->rows, WORD_LANES), at = 0; left > 0;) {
     const int vectors = left >= MOST_VECTORS ? MOST_VECTORS : left >= 2 ? 2 : 1;
     if (vectors == 1) {
-      run_strip((strip_form){1, a_is_signed}, *job, a + at, b, sums + at);
+      run_slab((slab_form){1, a_is_signed}, *job, a + at, b, sums + at);
     } else if (vectors == 2) {
-      run_strip((strip_form){2, a_is_signed}, *job, a + at, b, sums + at);
+      run_slab((slab_form){2, a_is_signed}, *job, a + at, b, sums + at);
     } else {
-      run_strip((strip_form){MOST_VECTORS, a_is_signed}, *job, a + at, b, sums + at);
+      run_slab((slab_form){MOST_VECTORS, a_is_signed}, *job, a + at, b, sums + at);
     }
     left -= vectors;
     at += (int64_t)vectors * VECTOR_BYTES;
@@ -142,9 +142,9 @@ WEFT_INLINE void run_strips(const bool a_is_signed, const weft_sum_job *job, con
 
 static void run(const weft_sum_job *job, const char *a, const char *b, char *sums) {
   if (PER_WORD == 4 && job->a_is_signed) {
-    run_strips(true, job, a, b, sums);
+    run_slabs(true, job, a, b, sums);
   } else {
-    run_strips(false, job, a, b, sums);
+    run_slabs(false, job, a, b, sums);
   }
 }
 

@@ -55,7 +55,7 @@ typedef struct {
 } weft_sum_kernel;
 
 /* c = alpha sums + beta c on words, with c as `dst`. If beta is 0, c is not read. */
-typedef void (*weft_combiner)(const weft_gemm_pass *pass, char *c, const char *sums,
+typedef void (*weft_combiner)(const weft_gemm_epilogue *epilogue, char *c, const char *sums,
                               const weft_copy_axis axes[3]);
 
 typedef struct {

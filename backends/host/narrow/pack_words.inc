@@ -115,8 +115,8 @@ WEFT_INLINE bool pack(const kind from, const weft_word_kind result, char *dst, c
   if (along) lengthen(from, &depth, &lines);
   if (along && lines.extent == 1) lengthen(from, &depth, &matrices);
   along = along && depth.extent >= per_word(from) * WORD_LANES;
-  if (HAS_NARROWER && !across && !along)
-    return NARROWER->pack[result](dst, src, lines, depth, matrices);
+  if (HAS_SHORTER && !across && !along)
+    return SHORTER->pack[result](dst, src, lines, depth, matrices);
   words outside = {0};
   for (int64_t i = 0; i < matrices.extent; i++, dst += matrices.dst, src += matrices.src) {
     if (across) pack_across(from, dst, src, lines.extent, depth, &outside);

@@ -1,6 +1,6 @@
-/* Products of 16-bit matrices with short columns, in one pass. A and C are converted in registers.
-   B's elements are broadcast from memory, so a few of its columns are widened onto the stack. The
-   arithmetic is that of ../gemm/kernels.h. The build defines NAME, that of the table. */
+/* Products of 16-bit matrices with short columns, in one sweep. A and C are converted in
+   registers. B's elements are broadcast from memory, so a few of its columns are widened onto the
+   stack. The arithmetic is that of ../gemm/kernels.h. The build defines NAME, that of the table. */
 #include "backends/host/narrow/edges.h"
 #include "backends/host/narrow/kinds.h"
 
@@ -141,15 +141,15 @@ WEFT_INLINE void prefetch_next(const product_form form, const char *a, const cha
 }
 
 WEFT_INLINE void multiply_matrices(const product_form form, const weft_tile_job *job,
-                                   const weft_gemm_pass *pass, const char *a, const char *b,
+                                   const weft_gemm_epilogue *epilogue, const char *a, const char *b,
                                    char *c, int64_t count) {
   _Alignas(VECTOR_BYTES) char wide[MOST_SUMS * WIDE_COLUMN];
   const product_frame frame = {.rows = first_lanes((job->rows - 1) % WORD_LANES + 1),
                                .depth = first_lanes((job->depth - 1) % WORD_LANES + 1),
                                .start = nan_past((job->rows - 1) % WORD_LANES + 1),
-                               .alpha = repeat_factor(&pass->alpha),
-                               .beta = repeat_factor(&pass->beta),
-                               .reads = pass->beta.kind != WEFT_FACTOR_ZERO,
+                               .alpha = repeat_factor(&epilogue->alpha),
+                               .beta = repeat_factor(&epilogue->beta),
+                               .reads = epilogue->beta.kind != WEFT_FACTOR_ZERO,
                                .k = job->depth,
                                .a_depth = job->a_depth,
                                .b_column = job->b_column,
@@ -167,14 +167,15 @@ WEFT_INLINE void multiply_matrices(const product_form form, const weft_tile_job 
   } while (--count != 0);
 }
 
-#define PRODUCT(input, output)                                                                   \
-  static void product_##input##_##output(const weft_tile_job *job, const weft_gemm_pass *pass,   \
-                                         const char *a, const char *b, char *c, int64_t count) { \
-    if (job->rows > WORD_LANES) {                                                                \
-      multiply_matrices((product_form){input, output, 2}, job, pass, a, b, c, count);            \
-    } else {                                                                                     \
-      multiply_matrices((product_form){input, output, 1}, job, pass, a, b, c, count);            \
-    }                                                                                            \
+#define PRODUCT(input, output)                                                              \
+  static void product_##input##_##output(const weft_tile_job *job,                          \
+                                         const weft_gemm_epilogue *epilogue, const char *a, \
+                                         const char *b, char *c, int64_t count) {           \
+    if (job->rows > WORD_LANES) {                                                           \
+      multiply_matrices((product_form){input, output, 2}, job, epilogue, a, b, c, count);   \
+    } else {                                                                                \
+      multiply_matrices((product_form){input, output, 1}, job, epilogue, a, b, c, count);   \
+    }                                                                                       \
   }
 PRODUCT(F16, F16)
 PRODUCT(F16, F32)

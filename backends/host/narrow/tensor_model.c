@@ -112,7 +112,7 @@ WEFT_INLINE void run_blocks(const weft_sum_job job, const int block, const char 
   }
 }
 
-static void run_strip(const weft_sum_job *job, const char *a, const char *b, char *sums) {
+static void run_slab(const weft_sum_job *job, const char *a, const char *b, char *sums) {
   if (job->model.block == 16) run_blocks(*job, 16, a, b, sums);
   if (job->model.block == 8) run_blocks(*job, 8, a, b, sums);
   if (job->model.block == 4) run_blocks(*job, 4, a, b, sums);
@@ -122,7 +122,7 @@ static void run(const weft_sum_job *job, const char *a, const char *b, char *sum
   for (int64_t i = 0; i < job->count;
        i++, a += job->step.a, b += job->step.b, sums += job->step.c) {
     for (int64_t at = 0; at < job->rows * WEFT_WORD; at += VECTOR_BYTES)
-      run_strip(job, a + at, b, sums + at);
+      run_slab(job, a + at, b, sums + at);
   }
 }
 

@@ -8,7 +8,7 @@
 #include "core/view/view.h"
 
 enum {
-  /* About 5 us. Less, and starting a team that is still spinning takes a large part of the gain. */
+  /* About 5 us. Less, and waking threads that are still spinning takes a large part of the gain. */
   DEFAULT_GRAIN = 16000,
   /* KiB for each member of a team: the least, and twice what a GPU allows a thread. */
   LEAST_TEAM_STACK = 16,
@@ -36,7 +36,7 @@ static void find_places(weft_host *host, const weft_origin *origin) {
 }
 
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
-                           const weft_host_team *team) {
+                           const weft_threading *threading) {
   int *value = space->settings.value;
   weft_isa_kernels isa;
   WEFT_TRY(weft_select_isa(operation, &value[WEFT_KEY_ISA], value[WEFT_KEY_REPRODUCIBLE], &isa));
@@ -53,7 +53,7 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
                       .caches = cache_sizes(),
                       .isa = isa,
 
-                      .team = team};
+                      .threading = threading};
   find_places(host, origin);
   if (value[WEFT_KEY_BIND] != WEFT_BIND_NONE) {
     const weft_status status = weft_binding_create(operation, (weft_bind)value[WEFT_KEY_BIND],

@@ -16,7 +16,7 @@ typedef struct {
   /* Equal to `for (part = 0; part < parts; part++) task(context, part);` but on threads, part p on
      thread p where it can be. `parts` is within the limit. Tasks never wait for each other. */
   void (*run)(const weft_host *host, int parts, weft_host_task task, void *context);
-} weft_host_team;
+} weft_threading;
 
 struct weft_host {
   const weft_settings *settings;
@@ -25,14 +25,14 @@ struct weft_host {
   double grain;            /* the least work, in cycles, that is worth waking a thread for */
   weft_caches caches;
   weft_isa_kernels isa;
-  const weft_host_team *team; /* NULL where there is only one thread */
-  weft_binding *binding;      /* may be NULL */
+  const weft_threading *threading; /* NULL where there is only one thread */
+  weft_binding *binding;           /* may be NULL */
   weft_workspace_pool pool;
 };
 
 /* Needs num_threads resolved. */
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
-                           const weft_host_team *team);
+                           const weft_threading *threading);
 
 /* The threads to use for work of about this many cycles. */
 static inline int weft_host_threads_for(const weft_host *host, double cycles) {
@@ -42,7 +42,7 @@ static inline int weft_host_threads_for(const weft_host *host, double cycles) {
 
 /* As many of those as this call may have. */
 static inline int weft_host_threads_now(const weft_host *host, int wanted) {
-  return wanted == 1 ? 1 : (int)min_i64(wanted, host->team->limit(host));
+  return wanted == 1 ? 1 : (int)min_i64(wanted, host->threading->limit(host));
 }
 
 /* For this many of a kernel's indices, chunks or teams. If their cost is not known, every thread
@@ -59,7 +59,7 @@ static inline void weft_host_parallel(const weft_host *host, int parts, weft_hos
   if (parts == 1) {
     task(context, 0);
   } else {
-    host->team->run(host, parts, task, context);
+    host->threading->run(host, parts, task, context);
   }
 }
 

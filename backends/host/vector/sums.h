@@ -10,7 +10,7 @@
 /* How SIMD lanes can lie in the vectors. */
 typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
 
-/* Bytes of a row that may be read in several passes. A longer one is likely to come from memory. */
+/* Bytes of a row that may be read several times. A longer one is likely to come from memory. */
 enum { LONGEST_REVISITED = 8192 };
 
 /* Each of these finds the sums of `count` neighbouring vectors. */

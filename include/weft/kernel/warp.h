@@ -1,5 +1,5 @@
 /* CUDA's warp calls, with the same meaning on a CPU. All the active lanes must make a call
-   together. They are those of the member's warp, unless weft_lanes() has narrowed them.
+   together. They are those of the member's warp, unless weft_lanes() has chosen fewer.
 
    What these calls give depends on the team's size, so in a team of automatic size all but
    weft_warp_sync abandon the kernel. Use WEFT_TEAM_OF, or give a size at the launch. */
@@ -39,7 +39,7 @@
 /* A weft_team in which only the lanes of `mask` are active, for warp calls inside a branch:
      const uint32_t mask = weft_ballot(team, wanted);
      if (wanted) x = weft_shfl_down(weft_lanes(team, mask), x, 1); */
-#define weft_lanes(team, mask) weft_narrow_lanes(team, mask, __LINE__)
+#define weft_lanes(team, mask) weft_restrict_lanes(team, mask, __LINE__)
 
 /* A barrier for the active lanes. */
 #define weft_warp_sync(team) weft_lanes_sync(team, __LINE__)
@@ -63,7 +63,7 @@ WEFT_FN uint32_t weft_lanes_of(weft_team team, int line) {
   return team.lanes;
 }
 
-WEFT_FN weft_team weft_narrow_lanes(weft_team team, uint32_t mask, int line) {
+WEFT_FN weft_team weft_restrict_lanes(weft_team team, uint32_t mask, int line) {
   team.lanes = weft_lanes_of(team, line) & mask;
   return team;
 }

@@ -16,13 +16,13 @@
 
 namespace weft {
 
-// For a unit that keeps this many registers through a pass. Copying takes about 56 more, and a
+// For a unit that keeps this many registers through a stage. Copying takes about 56 more, and a
 // multiprocessor has 256 for each thread of a block.
 constexpr int resident_blocks_for(int registers) {
   return registers <= 8 ? 4 : registers <= 24 ? 3 : registers <= 64 ? 2 : 1;
 }
 
-// Updates C's room. While one pass is summed, the next is on its way to the other room.
+// Updates C's room. While one stage is summed, the next is on its way to the other room.
 template <class Unit>
 WEFT_FN void multiply_tile(tile &t, bool c_is_staged) {
   using element = typename Unit::element;

@@ -43,7 +43,7 @@ WEFT_FN void copy_bytes(int shared, char *global, int length) {
   }
 }
 
-// One operand's loops, as far as this tile and pass go.
+// One operand's loops, as far as this tile and stage go.
 struct box {
   char *global;
   int shared, run_bytes, runs, planes;

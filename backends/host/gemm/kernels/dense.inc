@@ -64,7 +64,7 @@ WEFT_INLINE void run_dense(const small_form small, const weft_tile_job *job, con
 #define DENSE(m, k)                                                         \
   TILE_FUNCTION(dense_##m##x##k) {                                          \
     if (!DENSE_EXISTS(m, k)) return;                                        \
-    if (pass->update == WEFT_GEMM_ADD) {                                    \
+    if (epilogue->update == WEFT_GEMM_ADD) {                                \
       run_dense((small_form){m, k, WEFT_GEMM_ADD}, job, a, b, c, count);    \
     } else {                                                                \
       run_dense((small_form){m, k, WEFT_GEMM_ASSIGN}, job, a, b, c, count); \

@@ -38,9 +38,9 @@ WEFT_INLINE vec signs_of_parts(int which) {
 }
 
 /* join_parts(), with the conjugates and alpha. Multiplying by a sign rounds nothing. */
-WEFT_INLINE void finish_product(const weft_gemm_pass *pass, vec *sums, const int count) {
+WEFT_INLINE void finish_product(const weft_gemm_epilogue *epilogue, vec *sums, const int count) {
   if (PARTS == 2) {
-    const int a = pass->conjugate_a, b = pass->conjugate_b;
+    const int a = epilogue->conjugate_a, b = epilogue->conjugate_b;
     if (a) {
       UNROLLED
       for (int i = 0; i < count; i++) sums[i] = sums[i] * signs_of_parts(2);
@@ -50,7 +50,7 @@ WEFT_INLINE void finish_product(const weft_gemm_pass *pass, vec *sums, const int
     for (int i = 0; i < count; i++)
       sums[i] = vec_fma(vec_swap_pairs(sums[count + i]), signs, sums[i]);
   }
-  if (pass->alpha.kind != WEFT_FACTOR_ONE) multiply_by(&pass->alpha, sums, count);
+  if (epilogue->alpha.kind != WEFT_FACTOR_ONE) multiply_by(&epilogue->alpha, sums, count);
 }
 
 /* sum + beta * c, where `kind` is beta's, as a constant. */

@@ -3,13 +3,13 @@
      SIMD_HEADER    which of simd/ to use
      REAL_BYTES     4 or 8
      PARTS          1 for a real type, 2 for a complex one
-     KERNELS_NAME   the name of the table, and NARROWER_NAME that of its `narrower`, if any
+     KERNELS_NAME   the name of the table, and SHORTER_NAME that of its `shorter`, if any
      WIDEN_A        if A has 16 bits, the function that loads it; the table then has only tiles
    ../kernels.h is the contract. */
 #include <string.h>
 
-#include "backends/host/runtime/copy.h"
 #include "backends/host/gemm/kernels.h"
+#include "backends/host/runtime/copy.h"
 #include "backends/host/simd/elements.h"
 
 #if REAL_BYTES == 4
@@ -30,8 +30,8 @@
 #include "backends/host/gemm/kernels/registers.inc"
 /* clang-format on */
 
-#ifdef NARROWER_NAME
-extern const weft_gemm_kernels NARROWER_NAME;
+#ifdef SHORTER_NAME
+extern const weft_gemm_kernels SHORTER_NAME;
 #endif
 
 const weft_gemm_kernels KERNELS_NAME = {
@@ -64,8 +64,8 @@ const weft_gemm_kernels KERNELS_NAME = {
 #endif
     .pack = pack,
     .scale = scale,
-#ifdef NARROWER_NAME
-    .narrower = &NARROWER_NAME,
+#ifdef SHORTER_NAME
+    .shorter = &SHORTER_NAME,
 #endif
 #endif
 };

@@ -66,7 +66,7 @@ WEFT_INLINE void multiply_registers(const register_form form, const register_ind
 }
 
 WEFT_INLINE void run_registers(const register_form form, const weft_gemm_update update,
-                               const weft_register_job *job, const weft_gemm_pass *pass,
+                               const weft_register_job *job, const weft_gemm_epilogue *epilogue,
                                const char *a, const char *b, char *c, int64_t count) {
   const tile_form output = {1, form.registers, false, false};
   const tile_rows rows = {.last = 0};
@@ -92,7 +92,7 @@ WEFT_INLINE void run_registers(const register_form form, const weft_gemm_update 
     vec sums[2 * PARTS];
     if (WEFT_UNLIKELY(streaming)) prefetch_span(a, b, c, (int64_t)form.registers * VEC_BYTES);
     multiply_registers(form, &index, a, b, sums);
-    finish_tile(output, &rows, update, pass, c, VEC_BYTES, sums);
+    finish_tile(output, &rows, update, epilogue, c, VEC_BYTES, sums);
     UNROLLED
     for (int r = 0; r < form.registers; r++) {
       vec_store(waiting_for + (ptrdiff_t)r * VEC_BYTES, waiting[r]);
@@ -115,16 +115,16 @@ WEFT_INLINE void run_registers(const register_form form, const weft_gemm_update 
 #else
 #define EACH_REGISTER_KERNEL(X) UP_TO_5(X, ANY, 1)
 #endif
-#define REGISTER_KERNEL(kind, r, k)                                                   \
-  static void registers_##kind##_##r##x##k(const weft_register_job *job,              \
-                                           const weft_gemm_pass *pass, const char *a, \
-                                           const char *b, char *c, int64_t count) {   \
-    const register_form form = {WEFT_REGISTERS_##kind, r, k};                         \
-    if (pass->update == WEFT_GEMM_ADD) {                                              \
-      run_registers(form, WEFT_GEMM_ADD, job, pass, a, b, c, count);                  \
-    } else {                                                                          \
-      run_registers(form, pass->update, job, pass, a, b, c, count);                   \
-    }                                                                                 \
+#define REGISTER_KERNEL(kind, r, k)                                                           \
+  static void registers_##kind##_##r##x##k(const weft_register_job *job,                      \
+                                           const weft_gemm_epilogue *epilogue, const char *a, \
+                                           const char *b, char *c, int64_t count) {           \
+    const register_form form = {WEFT_REGISTERS_##kind, r, k};                                 \
+    if (epilogue->update == WEFT_GEMM_ADD) {                                                  \
+      run_registers(form, WEFT_GEMM_ADD, job, epilogue, a, b, c, count);                      \
+    } else {                                                                                  \
+      run_registers(form, epilogue->update, job, epilogue, a, b, c, count);                   \
+    }                                                                                         \
   }
 #define REGISTER_KERNEL_ENTRY(kind, r, k) \
   [WEFT_REGISTERS_##kind][(r)-1][(k)-1] = registers_##kind##_##r##x##k,

@@ -43,8 +43,8 @@ WEFT_INLINE void multiply_held(const tile_form form, const tile_rows *rows, cons
 
 /* Returns B's next column, if it is dense. */
 WEFT_INLINE const char *run_columns(const shallow_form shallow, const int columns,
-                                    const weft_gemm_pass *pass, const vec *held, const char *b,
-                                    shallow_output *out) {
+                                    const weft_gemm_epilogue *epilogue, const vec *held,
+                                    const char *b, shallow_output *out) {
   const int vectors = shallow.vectors;
   const tile_form form = {vectors, columns, true, false};
   vec sums[2 * COLUMNS_TOGETHER * PARTS];
@@ -56,7 +56,7 @@ WEFT_INLINE const char *run_columns(const shallow_form shallow, const int column
     OPAQUE(c[j]);
   }
   if (shallow.general) {
-    finish_tile(form, &out->rows, WEFT_GEMM_GENERAL, pass, c[0], out->c_column, sums);
+    finish_tile(form, &out->rows, WEFT_GEMM_GENERAL, epilogue, c[0], out->c_column, sums);
   } else {
     join_parts(sums, columns * vectors);
     UNROLLED
@@ -76,16 +76,16 @@ WEFT_INLINE const char *run_columns(const shallow_form shallow, const int column
   return b + (ptrdiff_t)columns * shallow.depth * ELEMENT_BYTES;
 }
 
-/* With a pass of its own, the compiler knows that stores to C leave the scalars alone. */
+/* With an epilogue of its own, the compiler knows that stores to C leave the scalars alone. */
 WEFT_INLINE void run_shallow(const shallow_form shallow, const weft_tile_job *job,
-                             const weft_gemm_pass pass, const char *a, const char *b, char *c,
-                             int64_t count) {
+                             const weft_gemm_epilogue epilogue, const char *a, const char *b,
+                             char *c, int64_t count) {
   const int vectors = shallow.vectors, depth = shallow.depth;
   const tile_form form = {vectors, 1, true, false};
   const int64_t a_depth = job->a_depth, b_column = job->b_column, columns = job->panels;
   const int64_t a_next = job->step.a - depth * a_depth, b_next = job->step.b - columns * b_column;
   const int64_t c_next = job->step.c - columns * job->c_column, span = job->span;
-  const bool adds = pass.update == WEFT_GEMM_ADD;
+  const bool adds = epilogue.update == WEFT_GEMM_ADD;
   vec unused;
   shallow_output out = {
       .rows = place_rows(form, job),
@@ -109,15 +109,15 @@ WEFT_INLINE void run_shallow(const shallow_form shallow, const weft_tile_job *jo
     OPAQUE(left);
     if (shallow.dense) {
       for (; left >= COLUMNS_TOGETHER; left -= COLUMNS_TOGETHER) {
-        b = run_columns(shallow, COLUMNS_TOGETHER, &pass, held, b, &out);
+        b = run_columns(shallow, COLUMNS_TOGETHER, &epilogue, held, b, &out);
         OPAQUE(b);
         OPAQUE(left);
       }
-      if (left & 2) b = run_columns(shallow, 2, &pass, held, b, &out);
-      if (left & 1) b = run_columns(shallow, 1, &pass, held, b, &out);
+      if (left & 2) b = run_columns(shallow, 2, &epilogue, held, b, &out);
+      if (left & 1) b = run_columns(shallow, 1, &epilogue, held, b, &out);
     } else {
       do {
-        run_columns(shallow, 1, &pass, held, b, &out);
+        run_columns(shallow, 1, &epilogue, held, b, &out);
         b += b_column;
         OPAQUE(b);
       } while (--left != 0);
@@ -128,24 +128,25 @@ WEFT_INLINE void run_shallow(const shallow_form shallow, const weft_tile_job *jo
 }
 
 WEFT_INLINE void choose_shallow(const int vectors, const int depth, const weft_tile_job *job,
-                                const weft_gemm_pass *pass, const char *a, const char *b, char *c,
-                                int64_t count) {
-  const bool general = pass->update == WEFT_GEMM_GENERAL;
+                                const weft_gemm_epilogue *epilogue, const char *a, const char *b,
+                                char *c, int64_t count) {
+  const bool general = epilogue->update == WEFT_GEMM_GENERAL;
   const bool must_be_dense = depth > WEFT_SMALL_SIDE;
   if (general) {
-    run_shallow((shallow_form){vectors, depth, true, must_be_dense}, job, *pass, a, b, c, count);
+    run_shallow((shallow_form){vectors, depth, true, must_be_dense}, job, *epilogue, a, b, c,
+                count);
   } else if (must_be_dense || job->b_column == (int64_t)depth * ELEMENT_BYTES) {
-    run_shallow((shallow_form){vectors, depth, false, true}, job, *pass, a, b, c, count);
+    run_shallow((shallow_form){vectors, depth, false, true}, job, *epilogue, a, b, c, count);
   } else {
-    run_shallow((shallow_form){vectors, depth, false, false}, job, *pass, a, b, c, count);
+    run_shallow((shallow_form){vectors, depth, false, false}, job, *epilogue, a, b, c, count);
   }
 }
 
 #define EACH_SHALLOW(X) UP_TO_12(X, 1) X(1, 13) X(1, 14) X(1, 15) X(1, 16) UP_TO_8(X, 2)
 #define SHALLOW_EXISTS(v) ((v) <= MOST_VECTORS)
-#define SHALLOW(v, k)                                                       \
-  TILE_FUNCTION(shallow_##v##x##k) {                                        \
-    if (SHALLOW_EXISTS(v)) choose_shallow(v, k, job, pass, a, b, c, count); \
+#define SHALLOW(v, k)                                                           \
+  TILE_FUNCTION(shallow_##v##x##k) {                                            \
+    if (SHALLOW_EXISTS(v)) choose_shallow(v, k, job, epilogue, a, b, c, count); \
   }
 #define SHALLOW_ENTRY(v, k) [(v)-1][(k)-1] = SHALLOW_EXISTS(v) ? shallow_##v##x##k : NULL,
 EACH_SHALLOW(SHALLOW)

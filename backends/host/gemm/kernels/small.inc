@@ -95,11 +95,11 @@ WEFT_INLINE void multiply_column(const small_form small, const vec *a, const cha
 }
 
 WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
-                           const weft_gemm_pass *pass, const char *a, const char *b, char *c,
-                           int64_t count) {
+                           const weft_gemm_epilogue *epilogue, const char *a, const char *b,
+                           char *c, int64_t count) {
   const tile_form form = small_tile(small);
   const tile_rows rows = small_rows(small);
-  const weft_gemm_pass own = *pass; /* which the stores to C cannot change */
+  const weft_gemm_epilogue own = *epilogue; /* which the stores to C cannot change */
   multiples b_depth = multiples_of(job->b_depth);
   const int64_t b_column = job->b_column, c_column = job->c_column;
   do {
@@ -136,7 +136,7 @@ WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
 #define SMALL_FOR(update, m, k)                                                 \
   TILE_FUNCTION(small_##m##x##k##_##update) {                                   \
     if (!SMALL_EXISTS(m, k)) return;                                            \
-    run_small((small_form){m, k, WEFT_GEMM_##update}, job, pass, a, b, c, count); \
+    run_small((small_form){m, k, WEFT_GEMM_##update}, job, epilogue, a, b, c, count); \
   }
 #define SMALL(m, k)                                                                       \
   SMALL_FOR(GENERAL, m, k) SMALL_FOR(ADD, m, k) SMALL_FOR(ASSIGN, m, k)                   \
@@ -144,7 +144,7 @@ WEFT_INLINE void run_small(const small_form small, const weft_tile_job *job,
     static const weft_tile by_update[] = {[WEFT_GEMM_GENERAL] = small_##m##x##k##_GENERAL, \
                                           [WEFT_GEMM_ADD] = small_##m##x##k##_ADD,        \
                                           [WEFT_GEMM_ASSIGN] = small_##m##x##k##_ASSIGN}; \
-    by_update[pass->update](job, pass, a, b, c, count);                                   \
+    by_update[epilogue->update](job, epilogue, a, b, c, count);                                   \
   }
 /* clang-format on */
 #define SMALL_ENTRY(m, k) [(m)-1][(k)-1] = SMALL_EXISTS(m, k) ? small_##m##x##k : NULL,

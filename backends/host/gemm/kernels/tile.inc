@@ -271,11 +271,11 @@ WEFT_INLINE void add_old_c(const tile_form form, const tile_rows *rows, const we
 
 /* From the sums to the new values of C. */
 WEFT_INLINE void finish_tile(const tile_form form, const tile_rows *rows, weft_gemm_update update,
-                             const weft_gemm_pass *pass, const char *c, int64_t c_column,
+                             const weft_gemm_epilogue *epilogue, const char *c, int64_t c_column,
                              vec *sums) {
-  const weft_factor *beta = &pass->beta;
+  const weft_factor *beta = &epilogue->beta;
   if (WEFT_UNLIKELY(update == WEFT_GEMM_GENERAL)) {
-    finish_product(pass, sums, form.vectors * form.columns);
+    finish_product(epilogue, sums, form.vectors * form.columns);
     if (PARTS == 2 && beta->kind == WEFT_FACTOR_COMPLEX) {
       add_old_c(form, rows, beta, WEFT_FACTOR_COMPLEX, c, c_column, sums);
     } else if (beta->kind != WEFT_FACTOR_ZERO) {
@@ -310,15 +310,15 @@ WEFT_INLINE char *store_c(const tile_form form, const tile_rows *rows, char *c, 
 }
 
 WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
-                           const weft_gemm_pass *pass, const char *a, const char *b, char *c,
-                           int64_t count) {
+                           const weft_gemm_epilogue *epilogue, const char *a, const char *b,
+                           char *c, int64_t count) {
   const tile_rows rows = place_rows(form, job);
   tile_input at = {a, b, job->a_depth, job->b_depth, job->a_row, multiples_of(job->b_column)};
   const int64_t depth = job->depth, panels = job->panels, c_column = job->c_column;
   /* From the end of one matrix's panels to the start of the next one's. */
   const int64_t b_next = job->step.b - panels * form.columns * job->b_column;
   const int64_t c_next = job->step.c - panels * form.columns * c_column;
-  int only_adds = pass->update == WEFT_GEMM_ADD && !job->prefetch; /* one test, not three */
+  int only_adds = epilogue->update == WEFT_GEMM_ADD && !job->prefetch; /* one test, not three */
   OPAQUE(only_adds);
   do {
     int64_t left = panels;
@@ -327,9 +327,9 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
       multiply(form, &rows, depth, at, sums);
       if (WEFT_UNLIKELY(!only_adds)) {
         if (job->prefetch) prefetch_ahead(job->prefetch);
-        finish_tile(form, &rows, pass->update, pass, c, c_column, sums);
+        finish_tile(form, &rows, epilogue->update, epilogue, c, c_column, sums);
       } else {
-        finish_tile(form, &rows, WEFT_GEMM_ADD, pass, c, c_column, sums);
+        finish_tile(form, &rows, WEFT_GEMM_ADD, epilogue, c, c_column, sums);
       }
       c = store_c(form, &rows, c, c_column, sums);
       at.b += form.columns * at.b_column.odd[0];
@@ -339,12 +339,12 @@ WEFT_INLINE void run_tiles(const tile_form form, const weft_tile_job *job,
 }
 
 /* The instances. Those that do not fit the registers are left out of the table, and so dropped. */
-#define TILE_FUNCTION(name)                                                                    \
-  static inline void name(const weft_tile_job *job, const weft_gemm_pass *pass, const char *a, \
-                          const char *b, char *c, int64_t count)
-#define TILE_INSTANCE(name, exists, ...)                                        \
-  TILE_FUNCTION(name) {                                                         \
-    if (exists) run_tiles((tile_form){__VA_ARGS__}, job, pass, a, b, c, count); \
+#define TILE_FUNCTION(name)                                                             \
+  static inline void name(const weft_tile_job *job, const weft_gemm_epilogue *epilogue, \
+                          const char *a, const char *b, char *c, int64_t count)
+#define TILE_INSTANCE(name, exists, ...)                                            \
+  TILE_FUNCTION(name) {                                                             \
+    if (exists) run_tiles((tile_form){__VA_ARGS__}, job, epilogue, a, b, c, count); \
   }
 
 #define UP_TO_4(X, v) X(v, 1) X(v, 2) X(v, 3) X(v, 4)
