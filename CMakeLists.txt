@@ -151,7 +151,7 @@ include(WeftInstall)
 
 if(WEFT_ENABLE_TESTS)
   enable_testing()
-  if(NOT CMAKE_CROSSCOMPILING)
+  if(WEFT_ENABLE_SLOW_TESTS AND NOT CMAKE_CROSSCOMPILING)
     enable_language(CXX) # for the CUDA simulator
   endif()
   add_subdirectory(unit_test)

@@ -1,8 +1,18 @@
 # What `cmake --install` puts in place. The installed tree may be moved.
+
+# A project that encloses Weft gets only what its own installed programs need in order to run.
+if(NOT WEFT_INSTALL)
+  if(BUILD_SHARED_LIBS)
+    install(TARGETS weft weft_cblas LIBRARY NAMELINK_SKIP)
+  endif()
+  return()
+endif()
+
 include(CMakePackageConfigHelpers)
 set(weft_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
 
 install(TARGETS weft weft_cblas EXPORT WeftTargets)
+install(TARGETS weft-info weft-tune)
 install(DIRECTORY include/weft TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT WeftTargets NAMESPACE Weft:: DESTINATION ${weft_package_dir})

@@ -2,6 +2,8 @@
 
 option(BUILD_SHARED_LIBS "Build shared libraries" ON)
 option(WEFT_ENABLE_TESTS "Build the tests (needs cmocka)" OFF)
+option(WEFT_ENABLE_SLOW_TESTS "With the tests, the GPU simulator and those that run other programs" ON)
+option(WEFT_INSTALL "Install the headers, package files and tools too" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_ENABLE_PERF_TESTS "Build the benchmarks (needs C++ and Google Benchmark)" OFF)
 option(WEFT_WARNINGS_AS_ERRORS "Compile Weft's own code with -Werror" OFF)
 set(WEFT_ENABLE_OPENMP AUTO CACHE STRING "Build the OpenMP space: AUTO (if found), ON or OFF")

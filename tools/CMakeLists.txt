@@ -11,4 +11,3 @@ target_link_libraries(weft-tune PRIVATE Weft::weft m)
 
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(weft-info weft-tune PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
-install(TARGETS weft-info weft-tune)

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the scripts in tools/ and perf_test/ share. Sourcing it moves to the repository's root.
+set -o pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
@@ -29,14 +30,27 @@ install_packages() {
   fi
 }
 
-# Configures a preset, with any further options, and builds it. Its output is shown only if it fails.
+# Reads the output of ninja or make, and prints each tenth of the build as it is reached.
+show_progress() {
+  local line percent shown=0
+  while IFS= read -r line; do
+    percent=0
+    [[ ! $line =~ ^\[([0-9]+)/([0-9]+)\] ]] || percent=$((100 * BASH_REMATCH[1] / BASH_REMATCH[2]))
+    [[ ! $line =~ ^\[\ *([0-9]+)%\] ]] || percent=${BASH_REMATCH[1]}
+    [ $((percent / 10 * 10)) -le $shown ] || { shown=$((percent / 10 * 10)) && printf ' %d%%' $shown; }
+  done
+  [ $shown -eq 0 ] || echo
+}
+
+# Configures a preset, with any further options, and builds it. The log is shown only if that fails.
 build_preset() {
   local log=build/$1.log
   echo "Building in build/$1 (log: $log)"
   mkdir -p build
   # It keeps every core busy, where make waits at the end of each target.
   if command -v ninja >/dev/null; then local -x CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
-  if ! { cmake --preset "$@" && cmake --build --preset "$1" --parallel "$(nproc)"; } >"$log" 2>&1; then
+  if ! { cmake --preset "$@" && cmake --build --preset "$1" --parallel "$(nproc)"; } 2>&1 |
+    tee "$log" | show_progress; then
     tail -n 60 "$log" >&2
     return 1
   fi

@@ -20,6 +20,10 @@ cmake --build build >/dev/null
 build/first_batch
 build/conjugate_gradient 20
 
+cmake --install build --prefix unasked >/dev/null
+[ ! -e unasked ]
+cmake build -DWEFT_INSTALL=ON >/dev/null
+cmake --build build >/dev/null
 cmake --install build --prefix first >/dev/null
 mv first prefix
 prefix/bin/weft-info | grep -x 'Spaces: serial'
