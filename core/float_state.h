@@ -47,16 +47,17 @@ static inline bool has_ieee_float_modes(void) { return false; } /* <fenv.h> cann
 static inline bool rounds_to_nearest(void) { return fegetround() == FE_TONEAREST; }
 #endif
 
-/* As arithmetic does, so that a trap fires too. */
+/* Raises overflow by really overflowing, so that an enabled trap fires too. */
 static inline void raise_overflow(void) {
   volatile float huge = 0x1p127F;
   huge = huge * huge;
 }
 
-/* What a stretch of work sets aside. Workers inherit the result. */
+/* Which parts of the caller's state set_aside() replaces until put_back(). Worker threads inherit
+   the replacement. */
 enum {
-  CALLERS_MODES = 1,     /* it rounds to nearest and keeps subnormals */
-  CALLERS_EXCEPTIONS = 2 /* it traps nothing, and the flags that it raises are dropped */
+  CALLERS_MODES = 1,     /* meanwhile, round to nearest and keep subnormals */
+  CALLERS_EXCEPTIONS = 2 /* meanwhile, trap nothing; drop any flags that are raised */
 };
 
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include "core/status.h"
 
-/* Room for `count` things of `size` bytes, aligned to a cache line and not cleared; release it with
-   free(). NULL on failure, with a message that names `purpose`. */
+/* Allocates `count` things of `size` bytes, aligned to a cache line and not cleared; release them
+   with free(). On failure it returns NULL and sets a message that names `purpose`. */
 void *weft_heap_allocate(const char *operation, const char *purpose, int64_t count, size_t size);
 
 #endif

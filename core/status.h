@@ -13,10 +13,10 @@ enum { WEFT_MESSAGE_SIZE = 512 };
 WEFT_COLD __attribute__((format(printf, 2, 3))) void weft_set_error(const char *operation,
                                                                     const char *format, ...);
 
-/* Adds to the end of it. */
+/* Adds to the end of this thread's message. */
 WEFT_COLD __attribute__((format(printf, 1, 2))) void weft_append_error(const char *format, ...);
 
-/* A macro, so that the compiler sees which status comes back. */
+/* Sets the message and yields `status`. It is a macro so that the compiler sees the status. */
 #define WEFT_FAIL(status, ...) (weft_set_error(__VA_ARGS__), (status))
 #define WEFT_REFUSE(...) WEFT_FAIL(WEFT_ERROR_ARGUMENT, __VA_ARGS__)
 

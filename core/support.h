@@ -25,7 +25,7 @@ static inline int64_t abs_i64(int64_t x) { return x < 0 ? -x : x; }
 
 /* For x >= 0 and y > 0. */
 static inline int64_t divide_up(int64_t x, int64_t y) {
-  /* Many of Intel's cores take four times as long over 64 bits. */
+  /* Many of Intel's cores take four times as long over a 64-bit division. */
   if ((x | y) >> 31 == 0) return (uint32_t)(x + y - 1) / (uint32_t)y;
   return x / y + (x % y != 0);
 }

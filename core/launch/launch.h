@@ -6,12 +6,13 @@
 
 static inline int64_t weft_range_length(weft_range range) { return range.end - range.begin; }
 
-/* The chunks of a reduction or scan. An empty range has one, which yields the identity. */
+/* The number of chunks in a reduction or scan. An empty range has one chunk, which yields the
+   identity. */
 static inline int64_t weft_chunk_count(weft_range range) {
   return max_i64(divide_up(weft_range_length(range), WEFT_CHUNK), 1);
 }
 
-/* A view that a kernel will use, in one of the memories whose bit is set. */
+/* Checks a view that a kernel will use. Bit m of `memories` allows it to be in weft_memory m. */
 weft_status weft_check_kernel_view(const weft_space *space, const weft_kernel *kernel,
                                    const char *name, const weft_view *v, unsigned memories);
 
@@ -43,7 +44,7 @@ WEFT_INLINE weft_status weft_check_range(const weft_kernel *kernel, weft_range r
 WEFT_COLD weft_status weft_report_team_fault(const char *kernel_name, weft_team_fault fault,
                                              int line);
 
-/* Ends the watch on a launch of `count` indices or teams, and logs it. */
+/* Ends the watch on a launch of `count` indices or teams, and logs the launch. */
 WEFT_COLD weft_status weft_end_launch(weft_space *space, weft_watch *watch, weft_status status,
                                       int64_t count, int team_size);
 

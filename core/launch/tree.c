@@ -1,5 +1,5 @@
-/* Reductions and scans as passes over the levels of one tree, whatever the space. A level has a
-   value for each chunk of the one below it, until a level is one chunk. */
+/* Reductions and scans as passes over the levels of one tree, whatever the space. Each level holds
+   a value for each chunk of the level below, and the top level is a single chunk. */
 #include "core/launch/launch.h"
 
 typedef struct {
@@ -19,7 +19,7 @@ WEFT_INLINE weft_status run(const tree *t, weft_range range, char *values, char 
   return t->space->backend->run_pass(t->space, t->kernel, t->arguments, &pass);
 }
 
-/* `room` has space for the levels above this one. */
+/* `room` has space for the values of every level above `range`. */
 static weft_status reduce(const tree *t, weft_range range, char *room, void *result) {
   char *values = NULL;
   for (int64_t chunks; (chunks = weft_chunk_count(range)) > 1; range = weft_upto(chunks)) {
@@ -30,7 +30,8 @@ static weft_status reduce(const tree *t, weft_range range, char *room, void *res
   return run(t, range, values, result, WEFT_SCAN_TOTALS, NULL);
 }
 
-/* Finds each chunk's total, scans those, and scans each chunk on from its own. */
+/* Finds each chunk's total, scans the totals, and then scans each chunk again, starting from the
+   total of the chunks before it. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most six levels */
 static weft_status scan(const tree *t, weft_range range, char *values, char *room, void *total) {
   const int64_t chunks = weft_chunk_count(range);
@@ -48,7 +49,8 @@ static int64_t values_above(weft_range range) {
   return count;
 }
 
-/* `result` is in `memory`. If kernels cannot write there, it is copied from the workspace. */
+/* `result` is in `memory`. If kernels cannot write there, they write to the workspace, and the
+   value is then copied to `result`. */
 static WEFT_NOINLINE weft_status run_tree(const tree *t, weft_range range, void *result,
                                           weft_memory memory) {
   const weft_backend *backend = t->space->backend;

@@ -11,13 +11,13 @@
 #include "core/machine/machine.h"
 #include "core/machine/ranks.h"
 
-static hwloc_topology_t loaded; /* NULL if it could not be */
+static hwloc_topology_t loaded; /* NULL if hwloc could not load it */
 
 static void load_topology(void) {
   hwloc_topology_t machine;
   if (hwloc_topology_init(&machine) != 0) return;
-  /* This component would move the calling thread from core to core. The flag that forbids moves,
-     which has the same effect, needs hwloc 2.5. */
+  /* hwloc's x86 component would move the calling thread from core to core. The flag that forbids
+     such moves would serve as well, but needs hwloc 2.5. */
   hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
   if (hwloc_topology_load(machine) == 0) {
     loaded = machine;
@@ -48,7 +48,7 @@ weft_caches weft_machine_caches(void) {
                        cache_size(HWLOC_OBJ_L3CACHE)};
 }
 
-/* The calling thread's mask, or NULL. */
+/* Returns the calling thread's affinity mask, which the caller frees, or NULL on failure. */
 static hwloc_bitmap_t own_mask(void) {
   hwloc_bitmap_t mask = topology() ? hwloc_bitmap_alloc() : NULL;
   if (mask && hwloc_get_cpubind(topology(), mask, HWLOC_CPUBIND_THREAD) == 0) return mask;
@@ -86,9 +86,9 @@ struct weft_binding {
   hwloc_bitmap_t places[];
 };
 
-/* Spaces share OpenMP's threads, so the record of moved ones belongs to the process. Destroying any
-   binding sends them all home; those that another still wants see the count of events change, and
-   move again. */
+/* Spaces share OpenMP's threads, so the list of moved threads belongs to the process. Destroying
+   any binding gives every moved thread its first mask back. A thread that another binding still
+   uses sees `binding_events` change, and moves again. */
 typedef struct moved_thread {
   struct moved_thread *next;
   pid_t id;
@@ -119,7 +119,8 @@ static bool choose_places(weft_binding *binding, weft_bind policy) {
       core = next_core(binding->mask, core);
     }
     binding->places[t] = hwloc_bitmap_alloc();
-    /* Ranks that share a socket would all choose its first cores, so theirs are left to roam it. */
+    /* Ranks that share a socket would all choose its first cores, so their threads are left free to
+       run anywhere in the mask. */
     if (!binding->places[t] ||
         hwloc_bitmap_and(binding->places[t], share.index < 0 ? binding->mask : core->cpuset,
                          binding->mask)) {
@@ -183,7 +184,8 @@ static void send_threads_home(void) {
   lock_moved();
   while (moved) {
     moved_thread *thread = moved;
-    /* Signal 0 asks whether the thread is still ours: it may have ended, or we may be a child. */
+    /* Signal 0 asks whether the thread is still in this process: the thread may have ended, or this
+       process may be a forked child. */
     if (topology() && syscall(SYS_tgkill, getpid(), thread->id, 0) == 0) {
       hwloc_linux_set_tid_cpubind(topology(), thread->id, thread->home);
     }

@@ -8,7 +8,7 @@
 
 enum { PATH_SIZE = 1024 };
 
-/* Reads the first two numbers of a file. Any that is missing, or is "max", is 0. */
+/* Reads the first two numbers of a file. A number that is missing, or is "max", reads as 0. */
 static void read_numbers(const char *folder, const char *name, int64_t numbers[2]) {
   char text[PATH_SIZE + 32];
   numbers[0] = numbers[1] = 0;
@@ -33,7 +33,8 @@ static int64_t folder_quota(const char *folder, bool version2) {
   return limit[0] > 0 && limit[1] > 0 ? divide_up(limit[0], limit[1]) : INT_MAX;
 }
 
-/* The least quota of a group and those above it. In a container only the topmost may exist. */
+/* The least quota of a group and its ancestors. In a container, only the topmost group's folder may
+   exist. */
 static int64_t hierarchy_quota(const char *root, const char *group, bool version2) {
   char folder[PATH_SIZE];
   const int top =

@@ -4,8 +4,9 @@
 
 #include "core/support.h"
 
-/* Open MPI, MVAPICH, MPICH and Intel MPI, Cray PALS, Flux, and Slurm. Slurm is last, because a
-   launcher inside a job leaves its value stale. The last two give each rank its own cores. */
+/* The variables of Open MPI, MVAPICH, MPICH and Intel MPI, Cray PALS, Flux, and Slurm. Slurm is
+   last, because a launcher that runs inside a Slurm job leaves SLURM_LOCALID stale. Flux and Slurm
+   give each rank its own cores, so they need no size. */
 static const struct {
   const char *rank, *size;
 } launchers[] = {{"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"},
@@ -15,7 +16,7 @@ static const struct {
                  {"FLUX_TASK_LOCAL_ID", NULL},
                  {"SLURM_LOCALID", NULL}};
 
-/* Negative if it is not a number. */
+/* Returns the number in an environment variable, or a negative one if it holds none. */
 static long number_in(const char *variable) {
   const char *text = variable ? getenv(variable) : NULL;
   char *end = NULL;

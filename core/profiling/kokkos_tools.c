@@ -1,4 +1,4 @@
-/* The calls are those of Kokkos_Profiling_C_Interface.h. */
+/* The callbacks are those of Kokkos's own header, Kokkos_Profiling_C_Interface.h. */
 #include "core/profiling/kokkos_tools.h"
 
 #include <dlfcn.h>
@@ -20,7 +20,7 @@ typedef struct {
   bool requires_global_fencing, padding[255];
 } tool_settings;
 
-/* Any may be NULL. */
+/* The tool's callbacks, any of which may be NULL. */
 typedef struct {
   void (*init)(int sequence, uint64_t version, uint32_t device_count, void *devices);
   void (*request_settings)(uint32_t count, tool_settings *settings);
@@ -42,7 +42,7 @@ static int64_t open_regions;
 static char failure[WEFT_MESSAGE_SIZE];
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-/* The report is the parent's to write. */
+/* A forked child drops the tool, so that only the parent writes the tool's report. */
 static void forget_in_child(void) {
   tool = (callbacks){0};
   turn = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -76,7 +76,8 @@ static void find_callbacks(void *library) {
   }
 }
 
-/* As Kokkos does, it loads the first of a list, which may be a tool that loads the rest. */
+/* Loads only the first library in KOKKOS_TOOLS_LIBS, as Kokkos does. That library may be a tool
+   that loads the rest. */
 static void load(void) {
   const char *list = secure_getenv("KOKKOS_TOOLS_LIBS");
   if (!list) return;
@@ -94,7 +95,7 @@ static void load(void) {
              library ? " has no kokkosp_ function" : "");
     return;
   }
-  if (was_loaded) { /* The program's Kokkos has started it, and a tool cannot start twice. */
+  if (was_loaded) { /* The program's Kokkos started the tool, which cannot start twice. */
     tool = (callbacks){0};
     is_present = false;
     return;
@@ -120,7 +121,7 @@ bool weft_tools_want_fences(void) { return settings.requires_global_fencing; }
 
 void weft_profiling_finish(void) {
   pthread_mutex_lock(&turn);
-  while (open_regions > 0) weft_tools_pop_region(); /* or some tools abort */
+  while (open_regions > 0) weft_tools_pop_region(); /* or else some tools abort */
   if (tool.finalize) tool.finalize();
   tool = (callbacks){0};
   pthread_mutex_unlock(&turn);
@@ -131,7 +132,7 @@ static int index_of(weft_pattern pattern) {
 }
 
 uint64_t weft_tools_begin_kernel(const weft_space *space, weft_pattern pattern, const char *name) {
-  /* Kokkos numbers Serial, OpenMP and Cuda in our order. */
+  /* Kokkos numbers Serial, OpenMP and Cuda in the same order as weft_space_kind. */
   const uint32_t type = space->backend->kind - WEFT_SPACE_SERIAL,
                  device = (uint32_t)max_i64(weft_space_device(space), 0) & DEVICE_MASK;
   uint64_t id = 0;

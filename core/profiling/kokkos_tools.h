@@ -1,16 +1,16 @@
-/* The process's Kokkos Tools library. Tools expect one thread, so events take turns. */
+/* The process's Kokkos Tools library. Tools expect one thread, so a lock serialises the events. */
 #ifndef WEFT_CORE_PROFILING_KOKKOS_TOOLS_H
 #define WEFT_CORE_PROFILING_KOKKOS_TOOLS_H
 
 #include "core/space/space.h"
 
-/* Loads it at the first call, and says whether there is one. */
+/* Loads the tool at the first call, and sets *is_loaded to whether there is a tool. */
 weft_status weft_tools_load(const char *operation, bool *is_loaded);
 
-/* Whether it times work from the host, so that a device must be waited for. */
+/* Whether the tool times work from the host, so that each call must wait for its device. */
 bool weft_tools_want_fences(void);
 
-/* The thread keeps its turn from the beginning of a kernel or copy to its end. */
+/* The thread holds the lock from the beginning of a kernel or copy to its end. */
 uint64_t weft_tools_begin_kernel(const weft_space *space, weft_pattern pattern, const char *name);
 void weft_tools_end_kernel(weft_pattern pattern, uint64_t id);
 void weft_tools_begin_copy(const weft_view *dst, const weft_view *src);

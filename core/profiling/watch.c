@@ -23,7 +23,8 @@ static int64_t nanoseconds_now(void) {
   return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-/* Every watched call then waits at its end, so the next one starts on an idle queue. */
+/* If calls are being timed, each waits for its work as it ends, so the next call starts on an idle
+   queue. */
 static weft_status wait_if_timed(const char *operation, weft_space *space) {
   const bool is_timed = space->watchers & WEFT_BY_LOG ||
                         (space->watchers & WEFT_BY_TOOLS && weft_tools_want_fences());
@@ -54,7 +55,8 @@ weft_status weft_end_watch(weft_space *space, weft_watch *watch, weft_status sta
   return status;
 }
 
-/* A region may end on another space than it began on, so each keeps who was told of it. */
+/* A region may end on another space than it began on, so `told` records which watchers saw each
+   open region begin. */
 enum { MOST_REPORTED_REGIONS = 128 };
 static _Thread_local int64_t open_regions;
 static _Thread_local uint8_t told[MOST_REPORTED_REGIONS];

@@ -7,7 +7,7 @@
 
 enum { WEFT_BY_LOG = 1, WEFT_BY_TOOLS = 2, WEFT_BY_NVTX = 4 };
 
-/* In backends/, and NULL in a build without CUDA. */
+/* NVTX's range calls. backends/backends.c defines `weft_nvtx`, as NULL in a build without CUDA. */
 typedef struct {
   void (*push)(const char *label);
   void (*pop)(void);
@@ -21,14 +21,15 @@ typedef struct {
   const char *name;
   weft_pattern pattern; /* 0 for a copy */
   uint64_t id;
-  int64_t nanoseconds; /* that it took, once it has ended */
+  int64_t nanoseconds; /* the start time; after weft_end_watch(), the duration */
 } weft_watch;
 
 WEFT_COLD weft_watch weft_watch_kernel(weft_space *space, weft_pattern pattern, const char *name);
 WEFT_COLD weft_watch weft_watch_copy(weft_space *space, const char *name, const weft_view *dst,
                                      const weft_view *src);
 
-/* Follows either, whatever the work's `status`. It returns that, or the failure of a wait. */
+/* Ends a watch of either kind, and must be called even if the work failed. Returns the work's
+   `status`, or the error from waiting for the work. */
 WEFT_COLD weft_status weft_end_watch(weft_space *space, weft_watch *watch, weft_status status);
 
 #endif

@@ -84,7 +84,8 @@ weft_status weft_space_create(const char *settings, weft_space **space) {
 weft_status weft_space_create_on_stream(const char *settings, void *stream, weft_space **space) {
   WEFT_REQUIRE_POINTER(__func__, space);
   *space = NULL;
-  /* The space is not the environment's to choose, so WEFT_SPACE is read only for its spelling. */
+  /* This call always makes a CUDA space. So WEFT_SPACE is checked only for its spelling, and only
+     the settings string can name a wrong space. */
   weft_settings read = weft_settings_defaults(), in_string = read;
   in_string.value[WEFT_KEY_SPACE] = WEFT_SPACE_CUDA;
   WEFT_TRY(read_settings(__func__, settings, true, &read));
@@ -117,7 +118,7 @@ weft_status weft_space_derive(weft_space *parent, const char *settings, weft_spa
   return open_backend(__func__, parent->backend, &read, &(weft_origin){.parent = parent}, space);
 }
 
-/* The threads are dealt by weight, but each part has at least one. */
+/* Deals the parent's threads to the parts by weight, giving each part at least one thread. */
 static weft_status open_parts(const char *operation, weft_space *parent, int count,
                               const int *weights, int64_t total_weight, weft_space **parts) {
   const int threads = weft_space_num_threads(parent);

@@ -30,8 +30,9 @@ static void read_environment(const bool *given, weft_settings *settings) {
   }
 }
 
-/* The instruction set and the binding can be well spelt and still be beyond this machine. A space
-   is refused for the first that is, so each default is tried alone before both are. */
+/* The settings isa and bind can be well spelt and still ask for more than this machine has. The
+   error names only the first such setting, so this resets each to its default alone, and then both
+   together. */
 static weft_status create_with_less(const weft_settings *settings, weft_space **space) {
   const weft_key demanding[] = {WEFT_KEY_ISA, WEFT_KEY_BIND};
   const weft_settings defaults = weft_settings_defaults();
@@ -60,7 +61,7 @@ weft_status weft_space_create_lenient(const char *settings, weft_space **space) 
   }
   read_environment(given, &read);
   weft_status status = create(&read, space);
-  if (status == WEFT_ERROR_CONFIG) { /* only KOKKOS_TOOLS_LIBS is left to be bad */
+  if (status == WEFT_ERROR_CONFIG) { /* only KOKKOS_TOOLS_LIBS can still be at fault */
     warn(weft_last_error());
     read.value[WEFT_KEY_KOKKOS_TOOLS] = 0;
     status = create(&read, space);

@@ -16,7 +16,7 @@ typedef struct {
   /* words[v] are the spellings of value v, the usual one first. */
   const char *words[MOST_WORDS][MOST_SPELLINGS];
   int most;      /* if not 0, the numbers from 1 to this are values too */
-  int from_zero; /* 1 if they start from 0 instead, and so are stored one higher */
+  int from_zero; /* 1 if the numbers start from 0 instead, and so are stored one higher */
   int initial;
 } setting;
 

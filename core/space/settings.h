@@ -1,5 +1,5 @@
-/* The settings table, and reading it from a string and the environment. This file depends on no
-   other, because weft-info compiles it too. */
+/* The settings table, and reading it from a string and the environment. settings.c calls nothing in
+   the library's other files, because weft-info compiles it too. */
 #ifndef WEFT_CORE_SPACE_SETTINGS_H
 #define WEFT_CORE_SPACE_SETTINGS_H
 
@@ -31,7 +31,7 @@ typedef enum {
   WEFT_PATH_PACKED,
   WEFT_PATH_INTERLEAVED,
   WEFT_PATH_BLOCKED,
-  WEFT_PATH_TINY, /* this and the next are a GPU's */
+  WEFT_PATH_TINY, /* TINY and TILED are only for a GPU */
   WEFT_PATH_TILED,
   WEFT_PATH_CONVERTED /* follows from the types and the policy, so it is not a setting */
 } weft_gemm_path;
@@ -77,8 +77,8 @@ typedef enum {
   WEFT_KEY_COUNT
 } weft_key;
 
-/* One value a key: an enumerator above, or a number, where 0 is "auto". Those of device_id
-   and gemm_cublas are one more than the number. */
+/* A value for each key: an enumerator above, or a number, where 0 is "auto". device_id and
+   gemm_cublas accept the number 0, so their numbers are stored one higher. */
 typedef struct {
   int value[WEFT_KEY_COUNT];
 } weft_settings;
@@ -87,19 +87,20 @@ enum { WEFT_SETTINGS_TEXT_SIZE = 448, WEFT_MOST_THREADS = 1024 };
 
 weft_settings weft_settings_defaults(void);
 
-/* Applies a settings string, which may be NULL, and sets given[key] for each key that it names.
-   Like the next, it returns false with the reason in `message`. */
+/* Applies a settings string, which may be NULL, and sets given[key] for each key that it names. For
+   a bad string it returns false, with the reason in `message`. */
 bool weft_settings_read_string(weft_settings *settings, const char *text,
                                bool given[WEFT_KEY_COUNT], char message[WEFT_MESSAGE_SIZE]);
 
-/* Applies the key's environment variable, if that is set. A bad value changes nothing. */
+/* Applies the key's environment variable, if that is set. For a bad value it changes nothing and
+   returns false, with the reason in `message`. */
 bool weft_settings_read_variable(weft_settings *settings, weft_key key,
                                  char message[WEFT_MESSAGE_SIZE]);
 
-/* "space=openmp,num_threads=4,..." */
+/* Writes every setting, as in "space=openmp,num_threads=4,...". */
 void weft_settings_format(const weft_settings *settings, char text[WEFT_SETTINGS_TEXT_SIZE]);
 
-/* The key's name, and its variable or NULL. */
+/* The key's name, and the name of its environment variable (NULL if it has none). */
 const char *weft_key_name(weft_key key);
 const char *weft_key_variable(weft_key key);
 

@@ -1,4 +1,4 @@
-/* A space that is open. */
+/* Using an open space: its lifetime, fences, properties, and the memory that it can reach. */
 #include "core/space/space.h"
 
 #include <stdlib.h>

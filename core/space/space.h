@@ -10,10 +10,12 @@
 #include "core/status.h"
 #include "core/view/view.h"
 
-/* Where a new space's queue comes from. All zero means a queue of its own. */
+/* Where a new space's queue comes from. All zero means a queue of its own. A space with a `parent`
+   joins the parent's queue, and must keep that queue alive. But if it `is_part`, it has a queue of
+   its own, and the parent's threads from `first_thread` on. */
 typedef struct {
-  const weft_space *parent; /* it joins the parent's queue, and must keep that alive, */
-  bool is_part;             /* or has its own, and the parent's threads from `first_thread` on */
+  const weft_space *parent;
+  bool is_part;
   int first_thread;
   bool on_stream;
   void *stream;
@@ -31,42 +33,43 @@ typedef struct {
   weft_space_kind kind;
   weft_memory memory;  /* where it computes */
   unsigned computable; /* bit m: operands may be in weft_memory m */
-  unsigned copyable;   /* bit m: a deep copy or a scalar may be */
+  unsigned copyable;   /* bit m: a deep copy's views, or a scalar, may be in weft_memory m */
 
   /* Sets space->state and space->abilities, and resolves the space's automatic settings. */
   weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);
-  /* The next three are NULL on the host. The first is for timing a call, and does nothing while the
-     queue's work is being recorded in a graph. */
+  /* The next three are NULL on the host. fence_unless_captured is for timing a call, and does
+     nothing while the queue's work is being recorded in a graph. */
   weft_status (*fence_unless_captured)(const char *operation, weft_space *space);
   void *(*stream)(const weft_space *space);
   const char *(*device_name)(const weft_space *space);
 
-  /* Zeroed memory, aligned to a cache line. It may be released after its space is closed, so
-     `owner` carries what that needs. */
+  /* Allocates zeroed memory, aligned to a cache line. The memory may be released after its space is
+     closed, so `owner` carries whatever `release` needs. */
   weft_status (*allocate)(const char *operation, weft_space *space, const char *label,
                           weft_memory memory, int64_t bytes, void **data, void **owner);
   void (*release)(weft_memory memory, void *data, void *owner);
 
-  /* Refuses a view whose data is not in the memory that it names. NULL where that is unknowable. */
+  /* Refuses a view whose data is not in the memory that the view names. NULL if the back end cannot
+     tell. */
   weft_status (*check_address)(const char *operation, const char *name, const weft_space *space,
                                const weft_view *v);
-  /* Addresses for which its answer is the same as for `data`; perhaps none. */
+  /* A range of addresses for which check_address answers as it does for `data`. It may be empty. */
   weft_span (*allocation_around)(const weft_space *space, const void *data);
-  /* Marks as WEFT_HOST a pinned view that kernels cannot reach at its address, since a copy can
-     still use it. NULL on the host. */
+  /* If kernels cannot reach a pinned view at its address, marks the view WEFT_HOST, since a copy
+     can still use it as ordinary memory. NULL on the host. */
   weft_status (*mark_for_copy)(const char *operation, const weft_space *space, weft_view *v);
 
-  /* A loan is for the work that is queued before it is given back. */
+  /* Lends workspace, for use by the work that is queued before the loan is given back. */
   weft_status (*borrow)(const char *operation, weft_space *space, int64_t bytes, weft_loan *loan);
   void (*give_back)(weft_space *space, weft_loan loan);
 
-  /* A loop or league is not empty. A team size of 0 is left for the back end to set. */
+  /* Runs one pass. A loop or league is never empty. If the team size is 0, the back end sets it. */
   weft_status (*run_pass)(weft_space *space, const weft_kernel *kernel, const void *arguments,
                           weft_pass *pass);
 
-  /* The views' types convert, and they have the same extents, none of them 0. */
+  /* src's type can be converted to dst's, and the views have the same extents, none of them 0. */
   weft_status (*copy)(const char *operation, weft_space *space, const weft_view *dst,
                       const weft_view *src);
 
@@ -80,21 +83,21 @@ typedef struct {
 /* The units that a device has beside its FMAs. */
 typedef struct {
   unsigned tensor_formats; /* bit f: tensor cores take weft_format f */
-  weft_math tensor_math;   /* the model that they follow, if there is one */
+  weft_math tensor_math;   /* the software model that has their bits, if there is one */
 } weft_abilities;
 
 struct weft_space {
   const weft_backend *backend;
   void *state;
-  bool has_plain_policy; /* the BLAS types go to FMAs as they are */
-  unsigned watchers;     /* see watch.h */
+  bool has_plain_policy; /* GEMM gives the BLAS types to FMAs as they are stored */
+  unsigned watchers;     /* see core/profiling/watch.h */
   weft_abilities abilities;
   weft_settings settings;
   atomic_long references; /* the user's handle, and one for each plan */
   char settings_text[WEFT_SETTINGS_TEXT_SIZE];
 };
 
-/* The back ends of this build, ending in NULL. The last host one is the default. */
+/* The back ends of this build, ending in NULL. The last host back end is the default. */
 extern const weft_backend *const weft_backends[];
 
 static inline const char *weft_space_kind_name(weft_space_kind kind) {
@@ -105,7 +108,8 @@ static inline int weft_setting(const weft_space *space, weft_key key) {
   return space->settings.value[key];
 }
 
-/* Whether a view of this span has data, in one of the memories whose bit is set. */
+/* Refuses a view that the space cannot reach: its memory's bit is not set in `memories`, its data
+   is NULL though `span` is not empty, or its address is not in the memory that it names. */
 weft_status weft_check_reach(const char *operation, const char *name, const weft_space *space,
                              const weft_view *v, weft_span span, unsigned memories);
 

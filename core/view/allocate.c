@@ -50,7 +50,7 @@ static void discard(allocation *record) {
   free(record);
 }
 
-/* Gives memory to `shape`, a dense view. */
+/* Allocates memory for `shape`, a dense view, and records it in the register. */
 static weft_status allocate(const char *operation, weft_space *space, const char *label,
                             weft_view shape, weft_view *view) {
   WEFT_REQUIRE_POINTER(operation, view);

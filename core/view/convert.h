@@ -1,5 +1,5 @@
-/* One element from any type to any that weft_deep_copy() allows. A GPU's compiler reads this file
-   too. The host has vector code for the floating-point pairs, with the same results. */
+/* Converting one element between any two types that weft_deep_copy() allows. A GPU's compiler reads
+   this file too. The host has vector code for the floating-point pairs, with the same results. */
 #ifndef WEFT_CORE_VIEW_CONVERT_H
 #define WEFT_CORE_VIEW_CONVERT_H
 
@@ -19,7 +19,7 @@ WEFT_FN int weft_widest_word(const void *data, int64_t size) {
   return (int)(bits & -bits);
 }
 
-/* In words of that `width`, as a GPU must. */
+/* Loads an element in aligned words of `width` bytes, since a GPU allows no misaligned access. */
 WEFT_FN weft_element weft_load_element(const char *p, int size, int width) {
   weft_element x = {0, 0};
   for (int at = 0; at < size; at += width) {
@@ -43,14 +43,14 @@ WEFT_FN void weft_store_element(char *p, int size, int width, weft_element x) {
   }
 }
 
-/* Of a complex element, whose imaginary part is last. */
+/* Conjugates a complex element of `size` bytes, by flipping the sign of its last part. */
 WEFT_FN weft_element weft_conjugated(weft_element x, int size) {
   const uint64_t sign = UINT64_C(1) << 63;
   const weft_element y = {size == 8 ? x.low ^ sign : x.low, x.high ^ sign};
   return y;
 }
 
-/* An integer, as 64 bits. */
+/* Extends an integer of type `dtype` to 64 bits. */
 WEFT_FN uint64_t weft_extended(uint64_t bits, weft_dtype dtype) {
   const int spare = dtype_is_in(dtype, WEFT_DTYPES_OF_BYTES(1))   ? 56
                     : dtype_is_in(dtype, WEFT_DTYPES_OF_BYTES(2)) ? 48
@@ -59,8 +59,9 @@ WEFT_FN uint64_t weft_extended(uint64_t bits, weft_dtype dtype) {
   return dtype_is_signed(dtype) ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits;
 }
 
-/* Exact, but for an integer past 2^53. If that is to be rounded again, the bits that do not fit are
-   kept as one sticky bit, so that the two roundings come to one. */
+/* Returns a real number, or one part of a complex number, as a double. That is exact except for an
+   integer past 2^53. If the result will be rounded again, the bits that do not fit are kept as one
+   sticky bit, so that the two roundings give the result of a single rounding. */
 WEFT_FN double weft_part_value(uint64_t bits, weft_dtype dtype, bool rounded_again) {
   const weft_f16 half = {(uint16_t)bits};
   if (dtype == WEFT_F16) return weft_f32_from_f16(half);

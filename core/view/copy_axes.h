@@ -10,8 +10,8 @@ typedef struct {
   int64_t extent, dst, src;
 } weft_copy_axis;
 
-/* Adds a slower loop to `rank` others and returns how many there are then. One that continues the
-   last is merged with it, and one that does not move is dropped. */
+/* Appends a slower loop to the `rank` loops in `axes`, and returns the new count. A loop that
+   continues the last is merged with it, and a loop of extent 1 is dropped. */
 static inline int weft_add_copy_axis(weft_copy_axis *axes, int rank, weft_copy_axis axis) {
   if (axis.extent == 1) return rank;
   weft_copy_axis *last = &axes[rank > 0 ? rank - 1 : 0];
@@ -23,8 +23,9 @@ static inline int weft_add_copy_axis(weft_copy_axis *axes, int rank, weft_copy_a
   return rank + 1;
 }
 
-/* There are at least three, and those that continue each other are merged. The first is the densest
-   in dst. If another is denser in src, the copy is transposing and that one is second. */
+/* A copy's loops. There are at least three, and loops that continue each other are merged. The
+   first is the densest in dst. If another loop is denser in src, the copy is `transposing` and that
+   loop is second. */
 typedef struct {
   int rank;
   bool transposing;

@@ -1,3 +1,4 @@
+/* weft_deep_copy: check the views, and hand the copy to the space's back end. */
 #include <weft/memory.h>
 
 #include "core/profiling/watch.h"

@@ -1,4 +1,4 @@
-/* The columns of the table of types that only the host looks up. */
+/* The columns of dtype_table.h that only host code looks up. */
 #ifndef WEFT_CORE_VIEW_DTYPE_H
 #define WEFT_CORE_VIEW_DTYPE_H
 
@@ -20,7 +20,8 @@ static inline weft_dtype dtype_part(weft_dtype dtype) {
   return (unsigned)dtype < WEFT_DTYPE_END ? (weft_dtype)parts[dtype] : dtype;
 }
 
-/* The type in which kernels hold and sum the elements of a floating-point type. */
+/* The type in which kernels hold and sum the elements of a floating-point type: f32 for f16 and
+   bf16. */
 static inline weft_dtype dtype_held(weft_dtype dtype) {
   return dtype_is_half(dtype) ? WEFT_F32 : dtype;
 }

@@ -1,7 +1,7 @@
 #include "core/view/overlap.h"
 
-/* Every question comes down to one: are there integers 0 <= x[i] <= most[i] for which the sum of
-   stride[i] * x[i] lies in [low, high]? */
+/* Every overlap test comes down to one question: are there integers 0 <= x[i] <= most[i] for which
+   the sum of stride[i] * x[i] lies in [low, high]? */
 typedef struct {
   int64_t stride, most;
 } term;
@@ -31,8 +31,8 @@ static void add_term(sum *s, int64_t stride, int64_t most) {
   s->terms[i] = (term){stride, most};
 }
 
-/* How far [low, high] must move up to hold a sum of terms i and later, or `limit` if that is less.
-   It is also 0 once the steps have run out. */
+/* Returns how far [low, high] must move up to hold a sum of terms i and later, or `limit` if that
+   is less. Once the search has used up its steps, it returns 0. */
 /* NOLINTNEXTLINE(misc-no-recursion): one level a term */
 static int64_t search(sum *s, int i, int64_t low, int64_t high, int64_t limit) {
   if (low > s->reach[i]) return limit;
@@ -95,7 +95,8 @@ weft_overlap weft_find_overlap(const weft_view *x, const void *x_data, const wef
   sum s;
   s.count = 0;
   add_view(&s, x), add_view(&s, y);
-  /* Counting up from x's first byte and down from y's last, the two must meet. */
+  /* The views share a byte if an offset up from x's first byte and an offset down from y's last
+     byte can add up to the distance between those two bytes. */
   const int64_t distance =
       (int64_t)((uintptr_t)y_data - (uintptr_t)x_data) + y_span.high - 1 - x_span.low;
   return solve(&s, distance - (dtype_size(x->dtype) - 1) - (dtype_size(y->dtype) - 1), distance);
@@ -147,7 +148,7 @@ int64_t weft_clearance(const weft_footprint *x, const weft_footprint *y, int64_t
                 low = high - (x->run - 1) - (y->run - 1);
   const int64_t past_x = weft_footprint_width(x) - offset, pitch = x->strides[1];
   if (!x->strides[0] && !y->strides[0] && pitch && pitch == y->strides[1]) {
-    /* Blocks of one array are most of the calls, and their sum has a single term. */
+    /* Most calls are for blocks of one array. Their sum has a single term, and needs no search. */
     const int64_t steps = divide_up(max_i64(low, 0), pitch);
     return steps > x->most[1] + y->most[1] ? past_x : max_i64(steps * pitch - high, 0);
   }

@@ -13,9 +13,10 @@ weft_overlap weft_find_overlap(const weft_view *x, const void *x_data, const wef
                                const void *y_data);
 weft_overlap weft_find_self_overlap(const weft_view *v);
 
-/* The bytes of a matrix, counted from its lowest: `run` of them at each i * strides[0] +
-   j * strides[1], for i up to most[0] and j up to most[1]. A dimension that leaves no gaps is part
-   of the run, and one that continues the other is part of that. Either has zeros here. */
+/* The bytes of a matrix, counted from its lowest: `run` bytes at each i * strides[0] + j *
+   strides[1], for i up to most[0] and j up to most[1]. A dimension that leaves no gaps is merged
+   into the run, and a dimension that continues the other is merged into the other. A merged
+   dimension has 0 for its stride and its `most`. */
 typedef struct {
   int64_t run, strides[2], most[2];
 } weft_footprint;
@@ -27,16 +28,17 @@ static inline int64_t weft_footprint_width(const weft_footprint *f) {
   return f->run + f->strides[0] * f->most[0] + f->strides[1] * f->most[1];
 }
 
-/* With y's lowest byte `offset` above x's, and not past x's end: how far y must move up to share a
-   byte with x, or else to pass x's end. 0 means that they share one, or that it is undecided. */
+/* y's lowest byte is `offset` above x's, and not past x's end. Returns how far y must move up to
+   share a byte with x, or, if it never would, to pass x's end. 0 means that they already share a
+   byte, or that the search could not decide. */
 int64_t weft_clearance(const weft_footprint *x, const weft_footprint *y, int64_t offset);
 
 /* Refuses with a message, unless `found` is WEFT_DISJOINT. */
 weft_status weft_refuse_overlap(const char *operation, weft_overlap found, const char *output,
                                 const char *other);
 
-/* The quick test that settles most calls: whether two address ranges meet at all. The answer for an
-   empty one may be either. */
+/* The quick test that settles most calls: whether two address ranges meet at all. If either range
+   is empty, the answer means nothing. */
 WEFT_INLINE bool weft_ranges_meet(const void *x_data, weft_span x, const void *y_data,
                                   weft_span y) {
   const uintptr_t gap =

@@ -15,12 +15,12 @@ typedef struct {
   double re, im;
 } weft_number;
 
-/* Whether the scalar can serve an operation on `dtype` in this space. */
+/* Refuses a scalar that cannot serve an operation on `dtype` in this space. */
 weft_status weft_check_scalar(const char *operation, const char *name, const weft_space *space,
                               const weft_scalar *scalar, weft_dtype dtype);
 
-/* Whether the scalar was given as this very number. Comparing bits is quicker than comparing
-   values, and misses only zeros of the other sign. */
+/* Whether the scalar was given by value, as exactly this number. Comparing bits is quicker than
+   comparing values, and misses only zeros of the other sign. */
 WEFT_INLINE bool weft_scalar_is(const weft_scalar *scalar, double value) {
   uint64_t re, im, wanted;
   memcpy(&re, &scalar->re, sizeof re);
@@ -29,7 +29,8 @@ WEFT_INLINE bool weft_scalar_is(const weft_scalar *scalar, double value) {
   return ((re ^ wanted) | im | (scalar->dtype | scalar->invalid)) == 0;
 }
 
-/* The element that a checked scalar is read from, if its dtype is not 0. */
+/* The element that a checked scalar is read from. Only for a scalar given as a view, whose dtype is
+   not 0. */
 static inline weft_view weft_scalar_view(const weft_scalar *scalar) {
   return (weft_view){.data = (void *)scalar->data,
                      .dtype = (weft_dtype)scalar->dtype,

@@ -108,8 +108,9 @@ weft_view weft_reshape(weft_view v, int rank, const int64_t *extents) {
   }
   if (count == 0) return result;
 
-  /* From the last dimension, each new extent is cut from a run of `left` evenly spaced elements.
-     The run takes in further old dimensions, if they continue it, until the extent divides it. */
+  /* Works from the last dimension, cutting each new extent from a run of `left` evenly spaced
+     elements. Until the extent divides `left`, the run takes in further old dimensions, each of
+     which must continue its spacing. */
   int64_t left = 1, stride = 1;
   int old = v.rank - 1;
   for (int d = rank - 1; d >= 0; d--) {

@@ -30,7 +30,7 @@ typedef enum {
   WEFT_FAULT_BROADCAST_EXTENT,
   WEFT_FAULT_IMAGINARY,
   WEFT_FAULT_NOT_ALLOCATED,
-  /* Programs are compiled with these three, in bindings/fortran/. */
+  /* bindings/fortran/ compiles these three values into users' programs, so they cannot change. */
   WEFT_FAULT_FORTRAN_TYPE = 20,
   WEFT_FAULT_FORTRAN_STRIDE = 21,
   WEFT_FAULT_FORTRAN_ORDER = 22,
@@ -38,7 +38,8 @@ typedef enum {
   WEFT_FAULT_COUNT
 } weft_view_fault;
 
-/* The bytes that a view can reach, relative to its data: [low, high). Both are 0 if it is empty. */
+/* The bytes that a view can reach, relative to its data: [low, high). Both are 0 for an empty
+   view. */
 typedef struct {
   int64_t low, high;
 } weft_span;
@@ -65,19 +66,20 @@ weft_shape_text weft_view_shape_text(const weft_view *v);
 
 const char *weft_memory_name(weft_memory memory);
 
-/* A dense view whose dimensions, from the fastest, are order[0], order[1], ... */
+/* Returns v with dense strides, whose dimensions from the fastest are order[0], order[1], ... */
 weft_view weft_view_in_order(const weft_view *v, const int *order);
 
 weft_view weft_view_dense(const void *data, weft_dtype dtype, weft_memory memory,
                           weft_layout layout, int rank, const int64_t *extents);
 
-/* Lists v's dimensions from the smallest stride to the largest; of equals, the later first. */
+/* Lists v's dimensions from the smallest stride to the largest. Of two with equal strides, the
+   later dimension comes first. */
 void weft_view_speed_order(const weft_view *v, int order[WEFT_MAX_RANK]);
 
 static inline bool weft_span_is_empty(weft_span span) { return span.high == 0; }
 
-/* Whether all but v's data is in order, and if so its span. A view is a public struct, so every
-   call does this anew. */
+/* Returns whether every field of v except its data is valid, and if so sets *span. A view is a
+   public struct that a program may have changed, so every call measures it again. */
 bool weft_view_measure(const weft_view *v, weft_span *span);
 
 WEFT_INLINE weft_status weft_check_shape(const char *operation, const char *name,
@@ -97,7 +99,7 @@ WEFT_INLINE weft_status weft_check_data(const char *operation, const char *name,
   return WEFT_OK;
 }
 
-/* Whether it is from weft_none(). A call asks this before it checks an optional operand. */
+/* Whether the view is from weft_none(). A call asks this before it checks an optional operand. */
 static inline bool weft_is_none(const weft_view *v) { return v->invalid == WEFT_FAULT_LEFT_OUT; }
 
 /* The word of weft_view.reserved that weft_read_only() sets. */
@@ -113,8 +115,8 @@ WEFT_INLINE weft_status weft_check_writable(const char *operation, const char *n
       name);
 }
 
-/* The stride of a valid view in bytes. Where the extent is 0 or 1 any stride is allowed and none
-   matters, so it is 0. */
+/* The stride of a valid view in bytes. It is 0 where the extent is 0 or 1, since any stride is
+   allowed there and none matters. */
 static inline int64_t weft_byte_stride(const weft_view *v, int dimension) {
   return v->extents[dimension] > 1 ? v->strides[dimension] * dtype_size(v->dtype) : 0;
 }

@@ -76,7 +76,8 @@ weft_view weft_matrix(const void *data, weft_dtype dtype, weft_memory memory, we
       (unsigned)memory > WEFT_MANAGED) {
     return weft_view_dense(data, dtype, memory, layout, 2, (int64_t[]){rows, columns});
   }
-  /* Given mostly zeros, gcc would first clear the view by a slow string instruction. */
+  /* If gcc saw that the view is mostly zeros, it would first clear it with a slow string
+     instruction. */
   int64_t zero = 0;
   __asm__("" : "+r"(zero));
   return (weft_view){
