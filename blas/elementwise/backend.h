@@ -5,10 +5,11 @@
 
 #include "blas/operands/loops.h"
 
-/* The portable kernels in kernels/, each of which has several operations. */
+/* The families of portable kernels in kernels/. Each kernel has several operations. */
 typedef enum { WEFT_ARITHMETIC, WEFT_FUNCTIONS, WEFT_UPDATES, WEFT_MAP_FAMILIES } weft_map_family;
 
-/* An integer kernel takes both signs, and also moves the bits of any other type of its size. */
+/* An integer kernel takes both signed and unsigned integers. It also fills, copies and swaps any
+   other type of the same size, as bits. */
 #define WEFT_ARITHMETIC_KERNELS(each)                                                              \
   WEFT_OF_BLAS_TYPES(each, weft_arithmetic)                                                        \
   each(WEFT_U8, weft_integers_8) each(WEFT_U16, weft_integers_16) each(WEFT_U32, weft_integers_32) \
@@ -19,8 +20,8 @@ typedef enum { WEFT_ARITHMETIC, WEFT_FUNCTIONS, WEFT_UPDATES, WEFT_MAP_FAMILIES 
 /* Added to the operation for a signed integer. */
 enum { WEFT_OF_SIGNED = 1 << 16 };
 
-/* A kernel's arguments. It takes a strip of elements at each index, and the back end sets the
-   strip's shape in the last three fields. */
+/* The arguments of an elementwise kernel, which takes one strip of elements at each index. The back
+   end sets the strip's shape in the last three fields. */
 typedef struct {
   weft_loops loops;
   int op;
@@ -37,8 +38,8 @@ typedef struct {
 } weft_map_kernel;
 
 typedef struct weft_elementwise_backend {
-  /* Cuts the loops, which are not empty, into strips, and runs the kernel on those. The real result
-     of a complex operation is described as real. */
+  /* Cuts the loops, which are not empty, into strips, and runs the kernel on each strip. If complex
+     inputs give a real result, the output's slot arrives with a real held type. */
   weft_status (*map)(const char *operation, weft_space *space, const weft_map_kernel *kernel,
                      weft_map *m);
 } weft_elementwise_backend;
@@ -46,11 +47,11 @@ typedef struct weft_elementwise_backend {
 /* One strip, inside a kernel. */
 typedef struct {
   void *arrays[WEFT_SLOTS]; /* what the kernel computes on */
-  char *starts[WEFT_SLOTS]; /* in the operands */
+  char *starts[WEFT_SLOTS]; /* where the strip starts in each operand */
   int length, rows;
 } weft_strip;
 
-/* Strip k of the j-th group of rows, in plane i of the other loops. */
+/* Finds strip k of the j-th group of rows, where i counts through all the other loops. */
 WEFT_FN void weft_find_strip(const weft_map *m, int64_t i, int64_t j, int64_t k, weft_strip *s) {
   const int64_t first = k * m->length, row = j * m->rows;
   s->length = (int)weft_min(m->loops.extents[0] - first, (int64_t)m->length);

@@ -1,4 +1,4 @@
-/* Which types each elementwise operation takes, and which kernel has it. */
+/* The elementwise calls: which types each operation takes, and which kernel computes it. */
 #include <weft/elementwise.h>
 
 #include "blas/elementwise/map.h"
@@ -6,8 +6,10 @@
 enum { HALF = 1, REAL = 2, COMPLEX = 4, SHORT = 8, LONG = 16 };
 enum { ALL_REAL = HALF | REAL, FLOATING = ALL_REAL | COMPLEX, ORDERED = ALL_REAL | SHORT | LONG };
 
-/* What an operation is for a type: in its arithmetic kernel, in its functions kernel, or only in
-   that of doubles. The careful ones have a side path. */
+/* Which kernel computes an operation: the type's arithmetic kernel (PLAIN, CAREFUL), its functions
+   kernel (PLAIN_FUNCTION, CAREFUL_FUNCTION), or the functions kernel of f64 or cf64
+   (LONG_FUNCTION). A careful operation has a side path, for the elements that its quick form cannot
+   take. */
 typedef enum { NONE, PLAIN, CAREFUL, PLAIN_FUNCTION, CAREFUL_FUNCTION, LONG_FUNCTION } kind;
 
 typedef struct {

@@ -15,7 +15,8 @@ weft_status weft_run_map(const char *operation, weft_space *space, weft_map_call
     weft_describe_slot(&call->operands[o], is_real ? dtype_part(call->held) : call->held,
                        &m.loops.slots[o]);
   }
-  /* An elementwise function computes values that it then discards, so its flags would mislead. */
+  /* An elementwise function computes some values only to discard them, so the floating-point flags
+     that it raises would mislead the caller. */
   const set_aside_state aside = set_aside(call->is_update ? 0 : CALLERS_EXCEPTIONS);
   const weft_status status = space->backend->elementwise->map(operation, space, &call->kernel, &m);
   put_back(&aside);

@@ -24,26 +24,28 @@ typedef struct {
   weft_gemm_offsets step;
 } weft_gemm_axis;
 
-/* One product. B does not move along m, A along n, or C along k. C's steps are not negative, and m
-   is the axis on which it is denser; to make that so the product may have become its transpose,
-   C' = B' A', and `swapped` is set. k always runs in the caller's order. An axis of extent 1 has
-   steps of one element. If k is 0, A and B have no steps at all. */
+/* One product. B does not move along m, nor A along n, nor C along k. C's steps are not negative,
+   and C is denser along m than along n. To make that so, the product may have been replaced by its
+   transpose, C' = B' A', and then `swapped` is set. k always runs in the caller's order. An axis of
+   extent 1 has steps of one element. If k is 0, every step in A and B is 0. */
 typedef struct {
   weft_gemm_axis m, n, k;
   weft_gemm_offsets origin; /* from the caller's pointers, once swapped, to index 0 of each axis */
-  weft_gemm_recipe recipe;  /* whose a and b are swapped too */
+  weft_gemm_recipe recipe;  /* its a and b are swapped along with the operands */
   bool swapped;
   bool conjugate_a, conjugate_b, conjugate_scalars;
 } weft_gemm_shape;
 
-/* The loops around the product, densest in C first. There is always one, perhaps of extent 1. */
+/* The loops around the product, densest in C first. There is always at least one loop, though its
+   extent may be 1. */
 typedef struct {
-  int64_t count; /* of matrices; 0 if C is empty, and then the shape has only its recipe */
+  int64_t count; /* of matrices; 0 if C is empty, and then only the shape's recipe is valid */
   int rank;
   weft_gemm_axis axes[WEFT_MAX_RANK];
 } weft_gemm_batch;
 
-/* C += A B and C = A B are so much the most common that they are told apart once, at the door. */
+/* C += A B and C = A B are by far the most common updates, so they are recognised once, when the
+   call begins. */
 typedef enum { WEFT_GEMM_GENERAL, WEFT_GEMM_ADD, WEFT_GEMM_ASSIGN } weft_gemm_update;
 
 WEFT_INLINE weft_gemm_update weft_gemm_update_of(const weft_scalar *alpha,
@@ -73,8 +75,9 @@ typedef struct {
   int64_t entry;
 } weft_gemm_position;
 
-/* The entries of a grouped batch that write anything, in an order where those with the same C are
-   neighbours and keep the caller's order. Such a run is a chain. Chains do not overlap. */
+/* The entries of a grouped batch that write anything. Entries with the same C are neighbours in the
+   list and keep the caller's order; such a run of entries is a chain. The Cs of different chains do
+   not overlap. */
 typedef struct {
   const weft_scalar *alpha, *beta; /* one a group */
   const void *const *a, *const *b;
@@ -88,8 +91,8 @@ typedef struct {
 typedef weft_status (*weft_gemm_shortcut)(const void *state, weft_gemm_update update, const void *a,
                                           const void *b, void *c);
 
-/* A plan's state belongs to the back end. It may keep the pointers that it was made from, and must
-   allow runs from several threads at once. */
+/* A plan's state belongs to the back end. The state may keep the shape, batch and member pointers
+   that it was made from, and must allow runs from several threads at once. */
 typedef struct weft_gemm_backend {
   weft_status (*run)(const char *operation, weft_space *space, const weft_gemm_shape *shape,
                      const weft_gemm_batch *batch, const weft_gemm_operands *operands);
@@ -99,7 +102,7 @@ typedef struct weft_gemm_backend {
   weft_status (*run_plan)(const char *operation, void *state, const weft_gemm_operands *operands);
   void (*describe_plan)(const void *state, weft_gemm_info *info);
 
-  /* `once`: it is a plain call's, and will be destroyed as soon as it has been run. */
+  /* `once` is set for a plain call's plan, which is destroyed as soon as it has run. */
   weft_status (*plan_grouped)(const char *operation, weft_space *space, int64_t member_count,
                               const weft_gemm_member *members, bool once, void **state);
   weft_status (*run_grouped)(const char *operation, void *state, const weft_gemm_list *list);
@@ -121,7 +124,7 @@ WEFT_INLINE weft_gemm_place weft_gemm_move(weft_gemm_place at, weft_gemm_offsets
 /* Index 0 of every axis, from the caller's pointers. */
 WEFT_INLINE weft_gemm_place weft_gemm_start(const weft_gemm_shape *shape, const void *a,
                                             const void *b, void *c) {
-  if (WEFT_UNLIKELY(shape->k.extent == 0)) a = b = c; /* unread, but they may be NULL */
+  if (WEFT_UNLIKELY(shape->k.extent == 0)) a = b = c; /* A and B are not read, and may be NULL */
   const weft_gemm_place at = {shape->swapped ? b : a, shape->swapped ? a : b, c};
   return weft_gemm_move(at, shape->origin, 1);
 }
@@ -130,7 +133,7 @@ static inline int64_t weft_gemm_entry_at(const weft_gemm_list *list, int64_t pos
   return list->order ? list->order[position].entry : position;
 }
 
-/* The member that holds `entry`. `guess` and the one after it are tried first. */
+/* Returns the index of the member that holds `entry`, trying `guess` and `guess + 1` first. */
 static inline int64_t weft_gemm_member_of(const weft_gemm_member *members, int64_t member_count,
                                           int64_t entry, int64_t guess) {
   for (int64_t g = guess; g <= guess + 1 && g < member_count; g++) {

@@ -19,12 +19,14 @@ static const step_error roundings[] = {[WEFT_FORMAT_F64] = {0x1p-53, DBL_TRUE_MI
 
 static double compounded(double x, double y) { return x + y + x * y; }
 
-/* The cap keeps it finite, far past where it says anything. */
+/* The error of `times` roundings in a row. The cap keeps the bound finite, and is far past where
+   the bound says anything. */
 static step_error repeated(step_error each, double times, double operations) {
   return (step_error){expm1(fmin(times * log1p(each.relative), 100)), operations * each.tiny};
 }
 
-/* `operand_tiny` grows by what a tiny operand can cost the sum, for each unit of the other. */
+/* The error of summing k products. It also adds to *operand_tiny what a subnormal operand can cost
+   the sum, for each unit of the other operand. */
 static step_error summing_error(const weft_gemm_recipe *recipe, double k, double *operand_tiny) {
   const step_error add =
       roundings[recipe->format == WEFT_FORMAT_F64 ? WEFT_FORMAT_F64 : WEFT_FORMAT_F32];
@@ -35,15 +37,16 @@ static step_error summing_error(const weft_gemm_recipe *recipe, double k, double
     return repeated(add, k + 1, k); /* FMAs, in an order that PTX does not state */
   }
   if (recipe->unit == WEFT_UNIT_CUBLAS && weft_formats[recipe->format].is_native) {
-    /* In any order, fused or not. For cf64 it may form a product from three, whose imaginary part
-       is the difference of sums three times the size. */
+    /* cuBLAS may sum in any order, fused or not. For cf64 it may form a complex product from three
+       real products, and the imaginary part is then a difference of sums three times the size. */
     const double terms = recipe->c == WEFT_CF64 ? 3 * (k + 4) : recipe->c == WEFT_CF32 ? 2 * k : k;
     return repeated(add, terms + 2, 2 * terms);
   }
-  /* Each term of a block, and the sum before it, loses under one unit of the aligned fraction; the
-     new sum loses under an ulp. A subnormal factor sets that unit as if it were normal. The A100's
-     figures are the looser, so they serve for any tensor core. cuBLAS may use those or FMAs, and
-     either loses less than a block for each product. */
+  /* Each term of a block, and the sum before the block, loses less than one unit of the aligned
+     fraction; the new sum loses less than an ulp. A subnormal factor sets that unit as if the
+     factor were normal. The A100's figures are looser than the H100's, so they serve for any tensor
+     core. cuBLAS may use tensor cores or FMAs, and either way each product loses less than a whole
+     block does. */
   const weft_unit unit = recipe->unit == WEFT_UNIT_H100_MODEL ? recipe->unit : WEFT_UNIT_A100_MODEL;
   const weft_tensor_model model = weft_tensor_model_of(unit, recipe->format);
   const double lost = ldexp(model.block + 1, -model.fraction), least = ldexp(1, model.least_normal);
@@ -81,7 +84,8 @@ static WEFT_NOINLINE void describe(const weft_gemm_recipe *recipe, int64_t k,
       growth * (sum.tiny + (double)k * operand.tiny * operand.tiny) + result.tiny;
 }
 
-/* The least terms underflow, which is no doing of the product's. */
+/* The bound's smallest terms underflow. The caller's product did not cause that, so the flags are
+   dropped. */
 void weft_gemm_describe_recipe(const weft_gemm_recipe *recipe, int64_t k, weft_gemm_info *info) {
   const set_aside_state aside = set_aside(CALLERS_EXCEPTIONS);
   describe(recipe, k, info);

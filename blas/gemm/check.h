@@ -27,7 +27,8 @@ WEFT_INLINE bool weft_gemm_matrices_match(const int64_t *a, const int64_t *b, co
   return a[0] == c[0] && b[1] == c[1] && a[1] == b[0];
 }
 
-/* Has a high bit set unless the view is not empty, and is too small for its sizes to overflow. */
+/* ORs together the view's strides and its extents less one. If the result has no high bit set, the
+   view is not empty, has no negative stride, and is too small for its sizes to overflow. */
 WEFT_INLINE uint64_t weft_gemm_size_bits(const weft_view *v, const int rank) {
   uint64_t bits = 0;
   for (int d = 0; d < rank; d++) bits |= ((uint64_t)v->extents[d] - 1) | (uint64_t)v->strides[d];
@@ -40,8 +41,9 @@ WEFT_INLINE int64_t weft_gemm_last_offset(const weft_view *v, const int from, co
   return last;
 }
 
-/* Three single matrices, or three batches of one length, that are plainly in order. A false answer
-   only means "look closer". */
+/* Whether the views are three single matrices, or three batches of one length, that are plainly
+   valid; if so, it fills in *spans. False is not a refusal: it means that the full checks must
+   run. */
 WEFT_INLINE bool weft_gemm_is_ordinary(const weft_space *space, const weft_gemm_views *views,
                                        const int rank, weft_gemm_spans *spans) {
   const weft_view *a = views->a, *b = views->b, *c = views->c;
@@ -69,7 +71,7 @@ WEFT_INLINE bool weft_gemm_is_ordinary(const weft_space *space, const weft_gemm_
   return true;
 }
 
-/* Everything that does not depend on the views' data. */
+/* Makes every check that does not depend on the views' data pointers. */
 WEFT_INLINE weft_status weft_gemm_check_views(const char *operation, const weft_space *space,
                                               const weft_gemm_views *views,
                                               weft_gemm_spans *spans) {
@@ -78,7 +80,8 @@ WEFT_INLINE weft_status weft_gemm_check_views(const char *operation, const weft_
   return weft_gemm_check_any_views(operation, space, views, spans);
 }
 
-/* Whether the pointers are plainly in order; again, false is not a refusal. */
+/* Whether no pointer is NULL and C's address range meets neither A's nor B's. False is not a
+   refusal: it means that the full checks must run. */
 WEFT_INLINE bool weft_gemm_is_apart(const weft_gemm_spans *spans, const void *a, const void *b,
                                     const void *c) {
   return WEFT_LIKELY(a) && WEFT_LIKELY(b) && WEFT_LIKELY(c) &&
@@ -86,13 +89,13 @@ WEFT_INLINE bool weft_gemm_is_apart(const weft_gemm_spans *spans, const void *a,
          WEFT_LIKELY(!weft_ranges_meet(c, spans->c, b, spans->b));
 }
 
-/* The same, on a space that may have to look addresses up. */
+/* As weft_gemm_is_apart(), but always false on a space that must look addresses up. */
 WEFT_INLINE bool weft_gemm_is_plain(const weft_space *space, const weft_gemm_spans *spans,
                                     const void *a, const void *b, const void *c) {
   return WEFT_LIKELY(!space->backend->check_address) && weft_gemm_is_apart(spans, a, b, c);
 }
 
-/* Everything that does depend on the data, and the scalars. */
+/* Checks the scalars, and everything that depends on the data pointers. */
 weft_status weft_gemm_check_operands(const char *operation, const weft_space *space,
                                      const weft_gemm_views *views, const weft_gemm_spans *spans,
                                      const weft_gemm_operands *operands);

@@ -22,7 +22,7 @@ enum {
 
 typedef struct {
   const char *name;
-  bool is_narrow; /* it is floating-point and has fewer bits than f32, so the models take it */
+  bool is_narrow; /* floating-point with fewer bits than f32; the tensor-core models take these */
   bool is_native; /* FMAs take it as it is stored */
 } weft_format_facts;
 

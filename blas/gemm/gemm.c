@@ -35,7 +35,8 @@ static WEFT_COLD weft_status run_plan_watched(const char *operation, const weft_
   return weft_gemm_end_watch(plan, &watch, run_plan(operation, plan, operands));
 }
 
-/* The log says which path ran, and only a plan can tell. */
+/* Runs a watched call through a plan, because the log names the path that ran and only a plan can
+   report that. */
 static WEFT_COLD weft_status run_watched(const char *operation, weft_space *space,
                                          const weft_gemm_views *views,
                                          const weft_gemm_operands *operands) {

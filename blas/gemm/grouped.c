@@ -60,8 +60,8 @@ static void *allocate_index(const char *operation, const weft_gemm_plan *plan) {
                             WEFT_GEMM_SORT_BYTES);
 }
 
-/* One of the three arrays of pointers. Looking an address up is slow, so the allocation that held
-   the last one is kept. */
+/* One of the three arrays of pointers. Looking an address up is slow, so `known` keeps the
+   allocation that held the last address. */
 typedef struct {
   const char *name;
   const void *const *data;
@@ -120,7 +120,8 @@ static weft_status check_group(const char *operation, const weft_gemm_plan *plan
   return check_pointers(operation, space, &arrays[2], member, signature->c, signature->spans.c);
 }
 
-/* Other libraries take these arrays on the device, where reading them would be a crash. */
+/* Other libraries take the pointer arrays in device memory. Reading such an array here would crash,
+   so it is refused. */
 static weft_status check_on_host(const char *operation, const weft_space *space,
                                  const pointer_array *array) {
   const weft_view first = {.data = (void *)array->data, .memory = WEFT_HOST};

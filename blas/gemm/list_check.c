@@ -1,13 +1,13 @@
-/* Overlap among the entries of a grouped batch, once they are in order of address. A view is never
-   tried against every C in its range: its strides say where the next C that could meet it would
-   begin, and a binary search goes there. */
+/* Finding overlap among the entries of a grouped batch, once they are in order of address. A view
+   is not tried against every C in its address range: its strides say where the next C that could
+   meet it would begin, and a binary search goes there. */
 #include <stdio.h>
 
 #include "blas/gemm/order.h"
 
-/* Each view searches every section of the clusters that it touches. One array has a few sections.
-   Thousands of different strides in the same memory would take quadratic time, so they are refused
-   once the searches pass these allowances. */
+/* Each view searches every section of the clusters that it touches. The blocks of one array make
+   only a few sections. Thousands of different strides in the same memory would take quadratic time,
+   so such a batch is refused once its searches pass these allowances. */
 enum { SEARCHES_PER_CLUSTER = 256, SPARE_SEARCHES = 1 << 22 };
 
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
   const weft_gemm_list *list;
   const weft_gemm_section *sections; /* NULL if the list was in order: each C is then a cluster */
   int64_t section_count;             /* or the list's length, if it was in order */
-  uintptr_t low, high;               /* around every C */
-  int64_t group;                     /* the last one looked up, which is often the next */
+  uintptr_t low, high;               /* the address range that holds every C */
+  int64_t group;                     /* the last group looked up, which is often the next wanted */
   int64_t passed; /* the last section that an input met; the next input often lies just above it */
   int64_t searches_left;
 } outputs;
@@ -94,7 +94,7 @@ static weft_status check_section(outputs *all, const suspect *x, const weft_gemm
   return WEFT_OK;
 }
 
-/* Tries x against the sections from `first` to the end of that one's cluster. */
+/* Tries x against each section from `first` to the end of the same cluster. */
 static weft_status check_cluster(outputs *all, const suspect *x, int64_t first, uintptr_t reach) {
   all->searches_left += SEARCHES_PER_CLUSTER;
   for (int64_t s = first; s < all->section_count && all->sections[s].reach == reach; s++) {
@@ -110,7 +110,8 @@ static weft_status check_cluster(outputs *all, const suspect *x, int64_t first, 
   return WEFT_OK;
 }
 
-/* Clusters that lie wholly in a gap of x are passed over together. */
+/* Tries an input against every cluster that it reaches. Clusters that lie wholly in one of the
+   input's gaps are skipped together. */
 static weft_status check_input(outputs *all, const suspect *x) {
   static const weft_footprint one_byte = {.run = 1};
   uintptr_t from = x->low;
@@ -152,7 +153,8 @@ static weft_status check_ordered_outputs(const outputs *all) {
   return WEFT_OK;
 }
 
-/* Tries each C of a section against the later ones, and against its cluster's later sections. */
+/* Tries each C of section s against the later Cs there, and against the later sections of the same
+   cluster. */
 static weft_status check_sorted_outputs(outputs *all, int64_t s) {
   const weft_gemm_section *section = &all->sections[s];
   const weft_gemm_position *order = all->list->order;
@@ -176,7 +178,7 @@ static weft_status check_sorted_outputs(outputs *all, int64_t s) {
   return WEFT_OK;
 }
 
-/* An operand of each of a member's entries. */
+/* Tries one input, A or B, of each of a member's entries. */
 WEFT_INLINE weft_status check_inputs(outputs *all, const char *name, const weft_gemm_member *member,
                                      const weft_view *view, const void *const *data,
                                      weft_span span) {

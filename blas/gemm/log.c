@@ -8,7 +8,8 @@ typedef struct {
   char text[24];
 } figures;
 
-/* Three of them, rounded up, as in 125e-8. With no decimal point, it is the same in any locale. */
+/* Writes a bound to three significant figures, rounded up, as in 125e-8. The text has no decimal
+   point, so it is the same in any locale. */
 static figures in_figures(double bound) {
   figures shown = {"0"};
   if (bound == 0) return shown;
@@ -45,14 +46,16 @@ static int64_t stride_from_end(const weft_view *v, int back) {
   return v->rank < back || v->extents[v->rank - back] == 1 ? 0 : v->strides[v->rank - back];
 }
 
-/* Along the innermost dimension of the batch; 0 if the operand is shared, or found by pointers. */
+/* The operand's stride along the innermost dimension of the batch; 0 if the operand is shared, or
+   found by pointers. */
 static int64_t batch_stride(const weft_view *v, const weft_view *c) {
   int back = 3;
   while (back < c->rank && c->extents[c->rank - back] == 1) back++;
   return stride_from_end(v, back);
 }
 
-/* How many matrices in a row are the logged steps apart; of a grouped batch, those of the group. */
+/* Returns how many consecutive matrices are the logged steps apart. For a grouped batch, it returns
+   the group's count. */
 static int64_t run_length(const weft_gemm_plan *plan, int64_t group) {
   if (plan->grouped) return plan->members[group].count;
   const weft_view *c = plan->signatures->c, *const operands[] = {plan->signatures->a,

@@ -6,7 +6,8 @@
    whichever its strides allow. */
 #include "blas/gemm/check.h"
 
-/* Of the operand whose last dimension is matched with C's, as in broadcasting. */
+/* The operand's step in bytes along one of C's batch dimensions. Dimensions are matched from the
+   last, as in broadcasting. */
 static int64_t batch_step(const weft_view *v, int c_rank, int dimension, int64_t size) {
   const int d = dimension + v->rank - c_rank;
   return d >= 0 && v->extents[d] > 1 ? v->strides[d] * size : 0;
@@ -52,7 +53,8 @@ static void merge_continuing_axes(weft_gemm_batch *batch) {
   }
 }
 
-/* Takes out the densest axis along which A (or else B) stands still. */
+/* Removes and returns the densest axis along which A stands still, or B if `a_stands_still` is
+   false. If there is no such axis, it returns an axis of extent 1. */
 static weft_gemm_axis take_axis(weft_gemm_batch *batch, bool a_stands_still, int64_t size,
                                 int64_t input_size) {
   for (int i = 0; i < batch->rank; i++) {
@@ -88,7 +90,8 @@ static WEFT_NOINLINE void arrange_batch(const weft_gemm_views *views, int64_t si
   for (int i = 0; i < batch->rank; i++) batch->count *= batch->axes[i].extent;
 }
 
-/* Matrices one after another, each with its own A and B, are as arrange_batch() leaves them. */
+/* A quick path for the usual batch: matrices one after another, each with its own A and B, which
+   arrange_batch() would leave as they are. Returns false for any other batch. */
 WEFT_INLINE bool take_plain_batch(const weft_gemm_views *views, int64_t size, int64_t input_size,
                                   const weft_gemm_shape *shape, weft_gemm_batch *batch) {
   const weft_view *c = views->c;

@@ -73,7 +73,7 @@ typedef struct {
   weft_gemm_position *order;
   weft_gemm_section *sections;
   int64_t section_count;
-  int64_t group; /* the last one looked up, which is often the next */
+  int64_t group; /* the last group looked up, which is often the next wanted */
 } divider;
 
 WEFT_INLINE const weft_gemm_signature *signature_at(divider *d, int64_t position) {
@@ -82,8 +82,9 @@ WEFT_INLINE const weft_gemm_signature *signature_at(divider *d, int64_t position
   return &d->plan->signatures[d->group];
 }
 
-/* 0 below 32, and one more for each factor of 8. Wider steps would mean fewer sections to search,
-   but more small Cs that are tried in vain because their envelope is a large one's. */
+/* Returns a size's class: 0 below 32, and one more for each factor of 8. Wider classes would mean
+   fewer sections to search, but more small Cs tried in vain because they share a large C's
+   envelope. */
 static uint64_t magnitude(int64_t size) {
   return (uint64_t)(64 - __builtin_clzll((uint64_t)size / 8 | 1)) / 3;
 }
@@ -100,8 +101,9 @@ static bool have_same_strides(const weft_footprint *x, const weft_footprint *y) 
   return x->strides[0] == y->strides[0] && x->strides[1] == y->strides[1];
 }
 
-/* Divides a cluster that has Cs of several groups. While they are sorted by kind, that takes the
-   place of their address, and the room of the sections still to come is the spare. */
+/* Divides a cluster that has Cs of several groups into sections. To sort the Cs by kind, each
+   position's address is replaced by its kind for a while, and the room of the sections still to
+   come serves as the sort's spare. */
 static void add_mixed_cluster(divider *d, int64_t begin, int64_t end, uintptr_t reach) {
   for (int64_t p = begin; p < end; p++) d->order[p].address = kind_of(&signature_at(d, p)->written);
   sort_by_address(d->order + begin, end - begin, d->sections + d->section_count);

@@ -1,11 +1,12 @@
 /* Ordering the entries of a grouped batch by the address of their C. That brings together the
-   entries which share one, and lets overlap be checked without trying every pair. */
+   entries which share a C, and lets overlap be checked without trying every pair. */
 #ifndef WEFT_BLAS_GEMM_ORDER_H
 #define WEFT_BLAS_GEMM_ORDER_H
 
 #include "blas/gemm/plan.h"
 
-/* Whether every entry writes something, and each C is the one before or lies wholly above it. */
+/* Whether every entry writes something, and each entry's C either has the same address range as the
+   C before or lies wholly above it. */
 bool weft_gemm_is_in_order(const weft_gemm_plan *plan, void *const *c);
 
 /* A cluster is a stretch of the sorted list whose addresses no other C reaches into, such as the
@@ -25,8 +26,8 @@ typedef struct {
 
 enum { WEFT_GEMM_SORT_BYTES = sizeof(weft_gemm_position) + sizeof(weft_gemm_section) };
 
-/* Sets the list's length and order, in `room` of WEFT_GEMM_SORT_BYTES for each of the plan's
-   entries. */
+/* Sorts the entries, sets the list's length and order, and returns the sections. `room` has
+   WEFT_GEMM_SORT_BYTES for each of the plan's entries. */
 weft_gemm_sections weft_gemm_sort(const weft_gemm_plan *plan, weft_gemm_list *list, void *room);
 
 /* Refuses a C that shares memory with any A, B or scalar, or with a C that is not the same view.

@@ -5,11 +5,12 @@
 #include "blas/gemm/check.h"
 #include "core/profiling/watch.h"
 
-/* A product's views, whose data is not looked at, and what was learnt from checking them. */
+/* A plan's record of one group's views, and of what checking them found. The views' data pointers
+   are not used. */
 typedef struct {
   weft_gemm_spans spans;
   const weft_view *a, *b, *c;
-  weft_footprint written; /* C's, in a group that is not empty */
+  weft_footprint written; /* C's footprint; set only in a group that is not empty */
 } weft_gemm_signature;
 
 /* Room to sort the entries of a grouped batch by address. */
@@ -25,15 +26,16 @@ struct weft_gemm_plan {
   weft_gemm_shortcut shortcut; /* may be NULL */
   bool grouped;
   int64_t group_count;
-  weft_gemm_member *members; /* a strided plan has one too */
+  weft_gemm_member *members; /* one a group; a strided plan has a single member */
   weft_gemm_batch batch;     /* strided plans only */
   int64_t entry_count;       /* grouped plans only, like the index */
   weft_gemm_index index;
-  weft_view *views; /* three a group; NULL in a plan that ends before its caller's views do */
+  weft_view *views; /* copies, three a group; NULL if the caller's views outlive the plan */
   weft_gemm_signature signatures[]; /* one a group */
 };
 
-/* A plan with room for its groups, which weft_gemm_plan_destroy() accepts at any stage. */
+/* Allocates a plan with room for its groups. weft_gemm_plan_destroy() accepts the plan however
+   little of it has been filled in. */
 weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, int64_t group_count,
                                     bool keeps_views, weft_gemm_plan **plan);
 
@@ -41,7 +43,7 @@ weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, in
 weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
                                const weft_gemm_views *views, weft_gemm_batch *batch);
 
-/* Ends the watch on a run, and logs it. */
+/* Ends the watch on a run, and logs the run. */
 WEFT_COLD weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch,
                                           weft_status status);
 

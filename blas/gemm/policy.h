@@ -7,13 +7,14 @@
 #include "blas/gemm/recipe.h"
 #include "core/space/space.h"
 
-/* The whole policy. It refuses types that GEMM does not take, and settings that the device cannot
-   honour for these. */
+/* Chooses the recipe for operands of types a, b and c. It refuses types that GEMM does not take,
+   and settings that the device cannot honour for those types. */
 weft_status weft_gemm_choose_recipe(const char *operation, const weft_settings *settings,
                                     const weft_abilities *device, weft_dtype a, weft_dtype b,
                                     weft_dtype c, weft_gemm_recipe *recipe);
 
-/* What that gives for one of the four BLAS types, on a space whose `has_plain_policy` is set. */
+/* The recipe that weft_gemm_choose_recipe() would give one of the four BLAS types, on a space whose
+   `has_plain_policy` is set. */
 WEFT_INLINE weft_gemm_recipe weft_gemm_plain_recipe(const weft_space *space, weft_dtype dtype) {
   const uint8_t type = (uint8_t)dtype;
   const uint8_t format = dtype_part(dtype) == WEFT_F32 ? WEFT_FORMAT_F32 : WEFT_FORMAT_F64;

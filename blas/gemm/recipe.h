@@ -24,13 +24,14 @@ static inline bool weft_unit_is_model(int unit) {
   return unit == WEFT_UNIT_H100_MODEL || unit == WEFT_UNIT_A100_MODEL;
 }
 
-/* What is stored, what is multiplied, and what multiplies it. Bytes, so that it is one word. */
+/* Which arithmetic a product uses: the stored types, the format that is multiplied, and the unit
+   that multiplies. The fields are bytes so that a recipe fits one word. */
 typedef struct {
   uint8_t a, b, c; /* weft_dtype */
   uint8_t sum;     /* the weft_dtype of the sums and the scalars */
   uint8_t format;  /* weft_format */
   uint8_t unit;    /* weft_unit */
-  bool native;     /* all four types are one, and FMAs take the operands as they are */
+  bool native;     /* all four types are the same, and FMAs take the operands as they are */
   bool ieee_modes; /* the caller's rounding and flush-to-zero modes are set aside */
 } weft_gemm_recipe;
 
@@ -38,8 +39,8 @@ typedef struct {
    Tensor Cores" (arXiv:2512.07004). */
 typedef struct {
   int block;          /* products that are added in one step */
-  int fraction;       /* bits that each keeps below the largest exponent */
-  int least_exponent; /* that the largest is taken to be */
+  int fraction;       /* bits that each term keeps below the block's largest exponent */
+  int least_exponent; /* the block's largest exponent is taken to be at least this */
   int least_normal;   /* the exponent that a subnormal factor counts with */
 } weft_tensor_model;
 

@@ -5,8 +5,9 @@
 #include "blas/operands/loops.h"
 #include "blas/operands/target.h"
 
-/* Rounding an f32 to 16 bits takes integer operations, which raise no flag. This sum, of its size
-   and half of the last unit that the type has, overflows just when the rounding does. */
+/* Rounding an f32 to 16 bits takes integer operations, which raise no flag. So this adds half an
+   ulp of the 16-bit type to the magnitude, scaled so that the f32 sum overflows exactly when the
+   rounding does. */
 WEFT_FN void weft_raise_if_rounded_to_infinity(WEFT_UNUSED weft_element x, WEFT_UNUSED int to) {
 #if WEFT_RAISES_EXCEPTIONS
   const float size = fabsf(weft_f32_from_bits((uint32_t)x.low));
@@ -15,7 +16,8 @@ WEFT_FN void weft_raise_if_rounded_to_infinity(WEFT_UNUSED weft_element x, WEFT_
 #endif
 }
 
-/* Between a slot's stored and held types, either way. A 16-bit result goes through f32. */
+/* Converts between a slot's stored and held types, in either direction. A 16-bit result goes
+   through f32. */
 WEFT_FN weft_element weft_recast(weft_element x, int from, int to, int conjugated) {
   if (dtype_is_half(to) && from == WEFT_F64) {
     x = weft_converted(x, WEFT_F64, WEFT_F32), from = WEFT_F32;

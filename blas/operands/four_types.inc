@@ -1,9 +1,9 @@
 /* Includes TEMPLATE once for each of f32, f64, cf32 and cf64, with:
-     T, PART, T_PARTS   the element, its real part, and how many of those it has
-     SINGLE           whether that is a float
-     TYPED(name)      name_f32, ...; and PART_TYPED(name) for the part
-     OF_T(name)       weft_f32_name, ...; and OF_PART_TYPE(name) for the part
-     OF_PART(name)    the C library's name for a part: sqrtf or sqrt */
+     T, PART, T_PARTS  the element's type, the type of one part, and the number of parts
+     SINGLE            whether PART is float
+     TYPED(name)       name_f32, ...; and PART_TYPED(name) for the part
+     OF_T(name)        weft_f32_name, ...; and OF_PART_TYPE(name) for the part
+     OF_PART(name)     the C library's name for a part: sqrtf or sqrt */
 
 #define PART float
 #define SINGLE true

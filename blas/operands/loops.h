@@ -9,7 +9,8 @@
 /* P and Q are more inputs, such as alpha and beta. */
 enum { WEFT_X, WEFT_Y, WEFT_P, WEFT_Q, WEFT_OUT, WEFT_SECOND_OUT, WEFT_SLOTS };
 
-/* The operations that have no public value. A ger's X runs down A's columns, or along its rows. */
+/* The operations that have no public value. In WEFT_GER_DOWN the vector in slot X runs down A's
+   columns, and in WEFT_GER_ALONG it runs along A's rows. */
 enum {
   WEFT_FILL = 1001,
   WEFT_COPY,
@@ -29,9 +30,9 @@ enum {
 typedef enum {
   WEFT_ABSENT,
   WEFT_IN_PLACE, /* each strip is an aligned array of the held type */
-  WEFT_STRIDED,  /* it has that type, and is aligned and not conjugated */
+  WEFT_STRIDED,  /* the operand has the held type, and is aligned and not conjugated */
   WEFT_CONVERTED,
-  WEFT_GIVEN /* its one value is in the arguments */
+  WEFT_GIVEN /* the operand is one value, which the slot holds in `given` */
 } weft_access;
 
 typedef struct {
@@ -39,8 +40,8 @@ typedef struct {
   int64_t steps[WEFT_MAX_RANK]; /* in bytes */
   weft_element given;
   uint8_t access, conjugated;
-  uint8_t stored, size, word; /* a weft_dtype, its bytes, and its weft_widest_word */
-  uint8_t held, held_size;    /* in the kernel */
+  uint8_t stored, size, word; /* the stored weft_dtype, its bytes, and its weft_widest_word */
+  uint8_t held, held_size;    /* the weft_dtype that the kernel computes in, and its bytes */
 } weft_slot;
 
 typedef struct {
@@ -49,7 +50,8 @@ typedef struct {
   weft_slot slots[WEFT_SLOTS];
 } weft_loops;
 
-/* Where each operand is, at k in the first loop, j in the second, and i in the others together. */
+/* Sets at[] to each operand's address at index k of the first loop and j of the second, where i
+   counts through all the other loops. */
 WEFT_FN void weft_locate(const weft_loops *l, int64_t i, int64_t j, int64_t k, char **at) {
   WEFT_EVERY_TERM
   for (int o = 0; o < WEFT_SLOTS; o++) {
@@ -63,14 +65,14 @@ WEFT_FN void weft_locate(const weft_loops *l, int64_t i, int64_t j, int64_t k, c
   }
 }
 
-/* Returns *index modulo the extent, and leaves the quotient. */
+/* Returns *index modulo the extent, and leaves the quotient in *index. */
 WEFT_FN int64_t weft_take_digit(int64_t *index, int64_t extent) {
   const int64_t whole = *index;
   *index = extent == 1 ? whole : whole < extent ? 0 : whole / extent;
   return whole - *index * extent;
 }
 
-/* For an exponent up to 1023. Below the normal numbers it is 0. */
+/* Returns 2^exponent for an exponent up to 1023, or 0 if that is below the normal numbers. */
 WEFT_FN double weft_power_of_two(int64_t exponent) {
   return weft_f64_from_bits((uint64_t)weft_max(exponent + 1023, 0) << 52);
 }

@@ -1,6 +1,8 @@
-/* One turn of four_types.inc. It adds an element's parts, and an element from them; and what the
-   quick forms of functions need, which work in double: their result's type, an input as that, and
-   storing a result or a real one as element i. */
+/* Includes TEMPLATE for one of the types of four_types.inc, with these macros added:
+     RE(x), IM(x), OF_PARTS(re, im)  an element's parts, and an element made from parts
+     WIDE, WIDENED(x)                T with double parts, which quick forms use, and x as a WIDE
+     STORE(i, value)                 stores a WIDE as element i of `out`
+     STORE_REAL(i, value)            stores a real result as element i of `out` */
 #if T_PARTS == 1
 #define RE(x) (x)
 #define IM(x) ((PART)0)

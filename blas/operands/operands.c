@@ -60,7 +60,7 @@ weft_status weft_take_scalar(const char *operation, const weft_space *space,
     argument->lacks = 0;
     return WEFT_OK;
   }
-  /* Only narrowing depends on the caller's modes. */
+  /* Only rounding the scalar to f32 depends on the caller's modes. */
   const bool sets_modes_aside =
       weft_setting(space, WEFT_KEY_REPRODUCIBLE) && dtype_part(held) == WEFT_F32;
   const set_aside_state aside = set_aside(sets_modes_aside ? CALLERS_MODES : 0);
@@ -72,7 +72,7 @@ weft_status weft_take_scalar(const char *operation, const weft_space *space,
 
 static int loop_count(const weft_argument *a) { return a->view->rank - a->inner; }
 
-/* Which loop an argument's first dimension is. */
+/* Returns the loop that the argument's first dimension runs along. */
 static int first_loop(const weft_argument *a, const weft_argument *out) {
   return (int)max_i64(loop_count(out) - a->lacks, 0) - loop_count(a);
 }

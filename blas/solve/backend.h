@@ -17,7 +17,8 @@ typedef struct {
 } weft_solve;
 
 /* The portable kernels in kernels/. A loop gives a column to each index, and takes any operands. A
-   team kernel gives a column to each team, and takes only those that weft_teams_can_solve(). */
+   team kernel gives a column to each team, and takes only operands for which weft_teams_can_solve()
+   holds. */
 #define WEFT_SOLVE_LOOPS(each) WEFT_OF_BLAS_TYPES(each, weft_solve_by_rows)
 #define WEFT_SOLVE_TEAMS(each) WEFT_OF_BLAS_TYPES(each, weft_solve_by_columns)
 

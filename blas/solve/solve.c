@@ -1,5 +1,5 @@
-/* Triangular solves: check, bring every side and triangle to one form by strides, and hand that to
- * the back end. */
+/* Triangular solves: check, change the strides so that every side and triangle becomes a lower
+   triangle on the left, and hand that system to the back end. */
 #include "blas/operands/operands.h"
 #include "blas/solve/backend.h"
 
@@ -37,8 +37,9 @@ static weft_status check(const char *operation, const weft_space *space, const r
                      order, order);
 }
 
-/* On the right, it solves the transposed system. An upper triangle is a lower one from its far
-   corner. A conjugated B is solved as it is stored, with A and alpha conjugated. */
+/* A solve on the right becomes the transposed system. An upper triangle becomes a lower triangle,
+   read from its far corner. A conjugated B is solved as it is stored, with A and alpha conjugated
+   instead. */
 static void describe(const request *r, const weft_argument *arguments, weft_solve *s) {
   const weft_dtype dtype = r->a->dtype;
   const int b_row = r->on_right ? 1 : r->b_rank, b_column = 3 - b_row;

@@ -1,8 +1,9 @@
+/* The calls of <weft/exact_sum.h>: adding a view to a sum, merging sums, and rounding a sum. */
 #include "blas/operands/operands.h"
 #include "blas/vector/backend.h"
 #include "blas/vector/exact_words.h"
 
-/* With pieces of 256 elements, more could overflow a word. */
+/* With pieces of 256 elements, a call on more than 2^38 elements could overflow a word. */
 enum { MOST_ELEMENTS_LOG2 = 38 };
 
 weft_status weft_exact_sum_merge_into(const weft_exact_sum *other, weft_exact_sum *sum) {
@@ -58,7 +59,8 @@ static uint64_t bit_at(const int64_t *digits, int place) {
   return place < 0 ? 0 : (uint64_t)digits[place / 32] >> place % 32 & 1;
 }
 
-/* Of digits from 0 to 2^32 - 1. A carry out of the fraction runs on into the exponent. */
+/* Returns the bits of the double nearest to a magnitude whose digits are from 0 to 2^32 - 1. A
+   carry out of the fraction runs on into the exponent. */
 static uint64_t rounded_bits(const int64_t *digits) {
   const uint64_t infinity = UINT64_C(0x7FF) << 52;
   int top = WEFT_DIGITS - 1;

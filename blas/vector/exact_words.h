@@ -26,8 +26,8 @@ WEFT_FN void weft_add_exactly(int64_t *words, double x) {
   words[2] += sign * (int64_t)(whole >> 32 >> (32 - shift));
 }
 
-/* Brings every digit but the last into the 2^32 values from `least`. From -2^31, a negative sum has
-   as few digits that are not zero as a positive one. */
+/* Propagates carries, so that every digit but the last is among the 2^32 values from `least`. With
+   `least` = -2^31, a negative sum has as few nonzero digits as a positive sum. */
 WEFT_FN void weft_carry(int64_t *words, int64_t least) {
   for (int w = 0; w + 1 < WEFT_DIGITS; w++) {
     const int64_t carry = (words[w] - least) >> 32;

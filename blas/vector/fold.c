@@ -24,7 +24,8 @@ static void describe_vectors(const weft_argument *arguments, weft_dtype held, we
   f->conjugates_y = conjugated[WEFT_X] != conjugated[WEFT_Y];
 }
 
-/* A slot with `chunks` elements for each result, at *room, which moves past them. */
+/* Returns a slot with `chunks` elements for each result. It takes their memory from *room, and
+   moves *room past them. */
 static weft_slot partials(const weft_fold *f, weft_dtype dtype, char **room) {
   const uint8_t size = (uint8_t)dtype_size(dtype);
   weft_slot slot = {*room,
@@ -74,8 +75,8 @@ static weft_status fold_into(const char *operation, weft_space *space, int op, i
   for (int o = WEFT_P; o < WEFT_SLOTS; o++)
     weft_describe_slot(&arguments[o], o == WEFT_OUT ? result : held, &f.loops.slots[o]);
 
-  /* A norm tries its plain sum of squares first, and the search for an extreme compares NaNs. What
-     those raise is not the result's doing. */
+  /* A norm tries its plain sum of squares first, and the search for an extreme compares NaNs. The
+     exceptions that those steps raise say nothing about the result, so they are dropped. */
   bool overflowed = false;
   f.norm_overflowed = &overflowed;
   const bool is_plain_arithmetic =

@@ -18,8 +18,8 @@ static weft_status check_result_type(const char *operation, int op, const weft_a
   return WEFT_ERROR_ARGUMENT;
 }
 
-/* The inputs' dimensions but the last must be what makes out's, or it would hold one result many
-   times over, which is more likely a mistake than meant. */
+/* Each of out's extents must be 1 or come from an input's batch. Otherwise out would hold the same
+   result many times over, which is probably a mistake. */
 static weft_status check_result_shape(const char *operation, const weft_view *x, const weft_view *y,
                                       const weft_view *out) {
   for (int back = 1; back <= out->rank; back++) {
@@ -36,7 +36,7 @@ static weft_status check_result_shape(const char *operation, const weft_view *x,
   return WEFT_OK;
 }
 
-/* `y` is NULL but for a dot. */
+/* `y` is NULL except for a dot. */
 static weft_status reduce(const char *operation, weft_space *space, int op, const weft_view *x,
                           const weft_view *y, const weft_view *out) {
   const weft_argument arguments[WEFT_SLOTS] = {

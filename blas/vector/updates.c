@@ -22,7 +22,8 @@ static weft_status element_of(const char *operation, double value, weft_dtype dt
   return WEFT_OK;
 }
 
-/* What needs no arithmetic is done on the bits of a 16-bit or integer type. */
+/* Fills, copies or swaps a 16-bit or integer type as plain bits, since those calls need no
+   arithmetic. */
 static weft_status move_bits(const char *operation, weft_space *space, weft_map_call call,
                              const weft_scalar *alpha) {
   weft_element given;
@@ -38,7 +39,8 @@ static weft_status move_bits(const char *operation, weft_space *space, weft_map_
   return weft_run_map(operation, space, &call);
 }
 
-/* The views are valid, and the call has its operands but for the scalars' values. */
+/* The views are valid, and the call's operands are filled in except for the values of the scalars p
+   and q. */
 static weft_status run(const char *operation, weft_space *space, weft_map_call *call,
                        const weft_scalar *p, const weft_scalar *q) {
   const weft_argument *out = &call->operands[WEFT_OUT];

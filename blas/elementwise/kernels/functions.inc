@@ -1,5 +1,6 @@
-/* The elementwise functions, for one floating-point type. The long ones have no quick form, and are
-   computed in double anyway, so only the kernels of doubles have them. Twins share their code. */
+/* The elementwise functions, for one floating-point type. The long functions have no quick form and
+   are computed in double anyway, so only the f64 and cf64 kernels have them. A complex
+   trigonometric function shares its code with its hyperbolic twin. */
 
 #if T_PARTS == 1
 WEFT_FN void TYPED(weft_evaluate)(WEFT_STRIP_PARAMETERS(T)) {
@@ -28,7 +29,8 @@ WEFT_FN void TYPED(weft_evaluate)(WEFT_STRIP_PARAMETERS(T)) {
 }
 #else
 #if !SINGLE
-/* The trigonometric and hyperbolic functions, as complex_trigonometry.h relates them. */
+/* The trigonometric and hyperbolic functions, by the identities in
+   <weft/kernel/complex_trigonometry.h>. */
 WEFT_FN weft_cf64 weft_trigonometric(int op, weft_cf64 z) {
   const bool exchanges = op == WEFT_SIN || op == WEFT_TAN || op == WEFT_ATAN || op == WEFT_ASINH;
   weft_cf64 w = exchanges ? weft_exchanged(z) : op == WEFT_COS ? weft_cf64_of(-z.im, z.re) : z;
@@ -46,7 +48,7 @@ WEFT_FN weft_cf64 weft_trigonometric(int op, weft_cf64 z) {
 }
 #endif
 
-/* Polar's inputs are held as real parts. */
+/* WEFT_POLAR's real inputs are held as the real parts of complex elements. */
 WEFT_FN void TYPED(weft_evaluate)(WEFT_STRIP_PARAMETERS(T)) {
   if (op == WEFT_ARG) WEFT_QUICK_THEN_CAREFUL(double, STORE_REAL, carg, WIDENED(x[i]));
   if (op == WEFT_SQRT) WEFT_QUICK_THEN_CAREFUL(WIDE, STORE, csqrt, WIDENED(x[i]));

@@ -1,5 +1,5 @@
-/* The elementwise operations on integers of one size, held as the unsigned type T. Flipping the top
-   bit of a signed one, which `top` is, gives an unsigned one in the same order. */
+/* The elementwise operations on integers of one size, held as the unsigned type T. For a signed
+   type, `top` is the sign bit: flipping it maps the values to unsigned values in the same order. */
 WEFT_FN void SIZED(weft_compute)(WEFT_STRIP_PARAMETERS(T)) {
   const T top = op & WEFT_OF_SIGNED ? (T)((T)1 << (8 * sizeof(T) - 1)) : 0;
   op &= ~WEFT_OF_SIGNED;

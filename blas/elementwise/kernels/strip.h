@@ -1,6 +1,7 @@
-/* What the elementwise kernels share. An index is a strip of elements, which its kernel computes as
-   dense arrays of one type. An operand that is not such an array is brought to the strip's room and
-   taken from it, so each operation is one loop, whatever the strides and the stored type. */
+/* What the elementwise kernels share. Each index is a strip of elements, which the kernel computes
+   on as dense arrays of one type. An operand that is not such an array is copied to or from the
+   strip's room, a buffer local to the kernel. So each operation is one loop, whatever the strides
+   and the stored type. */
 #ifndef WEFT_BLAS_ELEMENTWISE_KERNELS_STRIP_H
 #define WEFT_BLAS_ELEMENTWISE_KERNELS_STRIP_H
 
@@ -8,14 +9,15 @@
 #include "blas/operands/access.h"
 
 /* The back end's header defines:
-     WEFT_ROOM(family, type)        the elements that a strip has room for
-     WEFT_ROOM_ALIGNMENT
-     WEFT_STRIP_COUNT(strip, room)  how many of them to compute
-     WEFT_STRIP_LOOP                a hint for the loop over those, and WEFT_SIDE_LOOP for a side
-   path's WEFT_MAY_BE_UNIFORM            whether the back end ever sets `is_uniform`
-     WEFT_REAL_RESULT_GAP           the reals from one real result to the next in the room
-     weft_open_strip(m, i, j, k, room, strip), which brings the inputs to the room,
-     and weft_close_strip(m, room, strip), which takes the outputs from it. */
+     WEFT_ROOM(family, type)           the elements that a strip has room for
+     WEFT_ROOM_ALIGNMENT               the room's alignment in bytes
+     WEFT_STRIP_COUNT(strip, room)     how many elements to compute
+     WEFT_STRIP_LOOP                   a hint for the loop over those elements
+     WEFT_SIDE_LOOP                    a hint for a side path's loop
+     WEFT_MAY_BE_UNIFORM               whether the back end ever sets `is_uniform`
+     WEFT_REAL_RESULT_GAP              the step between real results in the room, in reals
+     weft_open_strip(m, i, j, k, room, strip)  copies the inputs to the room
+     weft_close_strip(m, room, strip)          copies the outputs from the room */
 #include WEFT_STRIP_HEADER
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, names and statements */
@@ -28,8 +30,9 @@
       WEFT_UNUSED const type *p, WEFT_UNUSED const type *q, type *out,                      \
       WEFT_UNUSED type *second_out
 
-/* The quick form of a function runs on the whole strip, and the careful one where that does not
-   stand. So `out` is never an input's own array. `store` takes the element's number and a value. */
+/* Runs a function's quick form on the whole strip, and then its careful form on the elements whose
+   quick result does not stand. The careful form reads the inputs again, so `out` must never be an
+   input's own array. `store` takes the element's number and a value. */
 #define WEFT_QUICK_THEN_CAREFUL(result, store, name, ...)                               \
   do {                                                                                  \
     int32_t stands[WEFT_ROOM(WEFT_ARITHMETIC, PART)], all = 1;                          \

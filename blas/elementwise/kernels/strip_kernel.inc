@@ -1,4 +1,4 @@
-/* The kernel called KERNEL, of a FAMILY, which calls COMPUTE on each strip of type T. */
+/* Defines the kernel KERNEL of the family FAMILY, which calls COMPUTE on each strip of type T. */
 WEFT_FOR_3D(KERNEL, weft_map, m, i, j, k) {
   T room[WEFT_SLOTS][WEFT_ROOM(FAMILY, T)] __attribute__((aligned(WEFT_ROOM_ALIGNMENT)));
   weft_strip s;

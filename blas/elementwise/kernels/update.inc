@@ -33,7 +33,7 @@ WEFT_FN void TYPED(weft_update_with)(WEFT_STRIP_PARAMETERS(T)) {
               out[i] = TYPED(weft_turned)(u, P, v, Q);
               second_out[i] = TYPED(weft_turned)(v, P, u, back))
   }
-  /* Either way it is A + x (alpha y), with alpha in Q. */
+  /* Both forms of ger compute A + x (alpha y), with alpha in Q. */
   if (op == WEFT_GER_DOWN) {
     WEFT_EACH(out[i] = OF_T(mul_add_unless)(OF_T(is_zero)(Q), x[i], TYPED(weft_term)(P, Q), y[i]))
   }

@@ -1,6 +1,7 @@
-/* Division by an element of the diagonal. For a complex one it is Smith's: multiply by `turn`, the
-   conjugate over its larger part, and divide by a real number. That is exact division by a real or
-   an imaginary one. */
+/* Division by an element of the diagonal. A complex divisor uses Smith's algorithm: multiply by
+   `turn`, which is the divisor's conjugate over its larger part, and divide by the real number
+   `size`. For a purely real or purely imaginary divisor, that comes to a plain division of each
+   part. */
 typedef struct {
   T turn;
   PART size;
@@ -20,9 +21,9 @@ WEFT_FN TYPED(weft_divisor) TYPED(weft_divisor_of)(T d) {
   const PART large = is_steep ? d.im : d.re, small = is_steep ? d.re : d.im;
   PART one = 1, ratio = 0;
   if (small != 0) {
-    /* Both are scaled by a power of two. Halving keeps `size` finite, and the product too unless
-       the quotient is not. A small `size` is brought up towards 1/8, so that neither it nor the
-       product loses bits below the normal numbers. */
+    /* `turn` and `size` are both scaled by the power of two in `one`. Halving keeps `size` finite,
+       and keeps x * turn finite unless the quotient overflows too. A small `size` is brought up
+       towards 1/8, so that neither `size` nor x * turn loses bits below the normal numbers. */
     one = (PART)0.5;
     if (TYPED(weft_is_smaller)(large, one)) {
       const int exponent = (int)(weft_bits_of_f64(OF_PART(fabs)(large)) >> 52) - 1023;

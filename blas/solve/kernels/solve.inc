@@ -25,7 +25,7 @@ WEFT_FN void TYPED(weft_solve_alone)(const weft_solve *s, char *const *at) {
     return;
   }
   for (int64_t first = 0; first < s->order; first += ROWS) {
-    int64_t rows[ROWS]; /* past the end, the last again */
+    int64_t rows[ROWS]; /* a row past the end repeats the last row */
     T b[ROWS];
     WEFT_EVERY_TERM
     for (int r = 0; r < ROWS; r++) {

@@ -9,11 +9,12 @@
 
 typedef struct {
   char *at[WEFT_SLOTS];
-  int64_t first; /* in its vector */
+  int64_t first; /* the place of the chunk's first element in its vector */
   int count;
 } weft_chunk;
 
-/* The loops' i counts the chunks too, fastest. */
+/* Finds the chunk at index (i, j, k). i counts through a vector's chunks fastest, and then through
+   the outer loops. */
 WEFT_FN void weft_find_chunk(const weft_fold *f, int64_t i, int64_t j, int64_t k, weft_chunk *c) {
   const int64_t chunk = weft_take_digit(&i, f->chunks);
   weft_locate(&f->loops, i, j, k, c->at);
@@ -25,7 +26,8 @@ WEFT_FN void weft_find_chunk(const weft_fold *f, int64_t i, int64_t j, int64_t k
   c->at[WEFT_SECOND_OUT] += chunk * f->loops.slots[WEFT_SECOND_OUT].size;
 }
 
-/* Sums of squares between these have lost nothing to underflow, and no sum of them overflows. */
+/* A sum of squares between these limits has lost nothing to underflow, and adding such sums cannot
+   overflow. */
 #define WEFT_LEAST_SQUARES(single) ((single) ? 0x1p-80 : 0x1p-900)
 #define WEFT_MOST_SQUARES(single) ((single) ? 0x1p64 : 0x1p900)
 

@@ -1,5 +1,5 @@
-/* Stores a chunk's value for the next level, or makes the result of it. Adding zero gives every
-   zero sum one sign, whichever kernel found it. */
+/* Stores a chunk's value for the next level or, at the top level, turns the value into the result.
+   Adding zero gives every zero sum the same sign, whichever kernel computed it. */
 WEFT_FN void TYPED(weft_deliver)(const weft_fold *f, char *const *at, T value, int64_t tag) {
   const weft_slot *slots = f->loops.slots, *out = &slots[WEFT_OUT];
   const T zero = weft_identity(T);

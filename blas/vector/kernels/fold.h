@@ -1,15 +1,16 @@
-/* The kernels that reduce vectors: dots, which gemv is too, sums, norms and extremes. They all keep
-   to the order of the fixed tree. blas/vector/backend.h describes their arguments. */
+/* The kernels that reduce vectors: dots (gemv is a batch of dots), sums, norms and extremes. They
+   all keep to the order of the fixed tree. blas/vector/backend.h describes their arguments. */
 #ifndef WEFT_BLAS_VECTOR_KERNELS_FOLD_H
 #define WEFT_BLAS_VECTOR_KERNELS_FOLD_H
 
 #include "blas/vector/kernels/chunks.h"
 
-/* How a kernel comes to a chunk's elements. */
+/* Who reads a chunk: one member, a warp, or a warp that widens elements of half the held size. */
 typedef enum { WEFT_ALONE, WEFT_BY_WARP, WEFT_NARROW_BY_WARP } weft_way;
 
-/* One member's tree. It may leave out lanes that have no element, which changes nothing but the
-   sign of a zero sum; but not for a product, where 1 + 0i times an infinity has a NaN. */
+/* Returns how many lanes a lone member must fold. Leaving out the lanes that have no element
+   changes nothing but the sign of a zero sum. A product keeps every lane, because an empty lane
+   holds 1 + 0i, and that times an infinity has a NaN part. */
 WEFT_FN int weft_lanes_used(const weft_fold *f, const weft_chunk *c) {
   return f->op == WEFT_PRODUCT ? (int)WEFT_WARP_SIZE : weft_clamp(c->count, 1, (int)WEFT_WARP_SIZE);
 }
@@ -31,7 +32,8 @@ WEFT_FN int weft_lanes_used(const weft_fold *f, const weft_chunk *c) {
     }                                                                                              \
   } while (0)
 
-/* The same where speed is not worth a CPU's vector code. */
+/* WEFT_FOLD for rare cases. On a CPU it always folds alone, since their speed is not worth the
+   vector code. */
 #define WEFT_RARE_FOLD(...)                      \
   do {                                           \
     const weft_way usual = way;                  \
@@ -42,7 +44,8 @@ WEFT_FN int weft_lanes_used(const weft_fold *f, const weft_chunk *c) {
 
 #define WEFT_FOLD_PARAMETERS weft_way way, const weft_fold *f, weft_team team, const weft_chunk *c
 
-/* A place in the caller's vector, for one in this chunk, or -1 for none. */
+/* Turns a place in this chunk into a place in the caller's vector. Returns -1 for an empty
+   chunk. */
 WEFT_FN int64_t weft_place_of(const weft_fold *f, const weft_chunk *c, int place) {
   if (c->count == 0) return -1;
   return f->is_above ? ((const int64_t *)c->at[WEFT_Y])[place] : c->first + place;

@@ -28,15 +28,17 @@ WEFT_FN T TYPED(weft_times_real)(T x, PART factor) {
   return OF_PARTS(RE(x) * factor, IM(x) * factor);
 }
 
-/* What the least is sought of: `factor` times the element, or its size, a part at a time. */
+/* The key whose minimum is sought: `factor` times the element, or times its size. The parts of a
+   complex element are scaled before they are added. */
 WEFT_FN PART TYPED(weft_key)(T x, PART factor, bool by_size) {
   const T sizes = TYPED(weft_sizes)(x);
   if (T_PARTS == 2) return OF_PART(fma)(RE(sizes), factor, IM(sizes) * factor);
   return factor * (by_size ? RE(sizes) : RE(x));
 }
 
-/* The sum of squares, divided by 4^*exponent. A chunk whose plain sum is out of range is read twice
-   more, from a cache: for its largest part, and to scale by that. */
+/* Returns the chunk's sum of squares, divided by 4^*exponent. If the plain sum is out of range, the
+   chunk is read twice more, from a cache: once to find its largest part, and once to sum the
+   squares scaled by that part. */
 WEFT_FN T TYPED(weft_squares)(WEFT_FOLD_PARAMETERS, int *exponent) {
   T sum;
   *exponent = 0;
@@ -60,7 +62,8 @@ WEFT_FN T TYPED(weft_squares)(WEFT_FOLD_PARAMETERS, int *exponent) {
   });
   *exponent = WEFT_EXPONENT_OF_ZERO;
   if (most <= 0) return sum;
-  /* Short of 1 at the ends of the range, where the factor would not be a normal number. */
+  /* At the ends of the range, the factor that brings `most` to about 1 would not be a normal
+     number, so the exponent is clamped. */
   const int limit = SINGLE ? 120 : 1000;
   *exponent = weft_clamp((int)(weft_bits_of_f64(most) >> 52) - 1023, -limit, limit);
   const PART factor = (PART)weft_power_of_two(-*exponent);
@@ -95,7 +98,8 @@ WEFT_FN void TYPED(weft_fold)(WEFT_FOLD_PARAMETERS) {
     WEFT_FOLD(WEFT_MIN_OF(PART), least, least = weft_min(least, KEY));
     value = OF_PARTS(factor > 0 ? least : -least, 0);
     if (T_PARTS == 2 && least <= -WEFT_LARGEST(SINGLE)) {
-      /* Sizes that overflow are told apart by their halves. The next level gets both halves. */
+      /* Sizes that overflow are compared at half their value. The next level gets the half size in
+         both parts, which add up to the whole. */
       factor = (PART)-0.5;
       WEFT_RARE_FOLD(WEFT_MIN_OF(PART), least, least = weft_min(least, KEY));
       value = OF_PARTS(-least, -least);

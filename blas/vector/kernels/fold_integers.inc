@@ -19,7 +19,7 @@ WEFT_FN void weft_fold_integers(WEFT_FOLD_PARAMETERS) {
     WEFT_RARE_FOLD(WEFT_PRODUCT_OF(int64_t), value,
                    value = weft_join(WEFT_PRODUCT_OF(int64_t), value, X));
   } else {
-    /* With these bits flipped, what is sought is the least in signed order. */
+    /* Flipping these bits makes the wanted element the least in signed order. */
     const bool is_signed = dtype_is_signed((weft_dtype)x->stored);
     const int64_t flip =
         (f->op == WEFT_MAX || f->op == WEFT_ARGMAX ? -1 : 0) ^ (is_signed ? 0 : INT64_MIN);

@@ -1,5 +1,5 @@
-/* The loop ALONE and the team kernel BY_WARPS, which call FOLD on each chunk. If the type WIDENS,
-   the warps also take elements of half its size. */
+/* Defines the loop ALONE and the team kernel BY_WARPS, which call FOLD on each chunk. If WIDENS is
+   true, the warps also take elements of half the held type's size. */
 WEFT_FOR_3D(ALONE, weft_fold, f, i, j, k) {
   weft_team none;
   memset(&none, 0, sizeof none);
