@@ -5,7 +5,8 @@
 
 #include "bindings/cblas/neighbours.h"
 
-/* This library defines no handler, which would take other libraries' errors too. */
+/* The error handlers are weak references. This library defines none itself, because its handler
+   would receive other libraries' errors too. */
 #define IF_DEFINED __attribute__((weak, visibility("default")))
 extern void xerbla_(const char *routine, const int *position, size_t routine_length) IF_DEFINED;
 extern int RowMajorStrg IF_DEFINED; /* the reference CBLAS's */
@@ -49,7 +50,8 @@ int weft_choice_of(int letter, const char *letters, int first) {
   return 0;
 }
 
-/* A cast would make zero of a subnormal if the caller flushes them, even under reproducible=1. */
+/* Converts a float to a double. If the caller flushes subnormals, a cast would turn a subnormal
+   into zero, even under reproducible=1. */
 static double widened(const float *x) {
   uint32_t bits;
   memcpy(&bits, x, sizeof bits);

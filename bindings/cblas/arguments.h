@@ -9,7 +9,7 @@
 
 typedef struct {
   const char *name;
-  const char *remedy; /* NULL if it is to be at least `least` */
+  const char *remedy; /* NULL if the rule is that the value be at least `least` */
   int position;       /* among the C call's arguments, from 1; or 0 if all is well */
   int value, least;
   int group; /* counted from 1, or 0 if the argument is no array */
@@ -42,15 +42,18 @@ WEFT_INLINE weft_complaint weft_first_broken(const weft_complaint *rules, int co
   return (weft_complaint){0};
 }
 
-/* During a row-major call of the reference CBLAS's, its handlers exchange some positions. This
-   undoes that for one pair. */
+/* During a row-major call through the reference CBLAS, its error handlers exchange some pairs of
+   positions. This exchanges one such pair beforehand, so that the handler reports the right
+   position. */
 void weft_exchange_for_reference(weft_complaint *c, int one, int other);
 
-/* To the program's cblas_xerbla; or for a Fortran name, which is in capitals and has no layout, to
-   its xerbla_. If it has none, to stderr. */
+/* Reports a bad argument to the program's cblas_xerbla, or to its xerbla_ if `routine` is a Fortran
+   name (in capitals, and with no layout argument). If the program has no such handler, the report
+   goes to stderr. */
 void weft_complain(const char *routine, weft_complaint c);
 
-/* Fortran's letter, in either case, as the enumerator `first` or one after it; else 0. */
+/* Returns `first` plus the place of a Fortran option letter in `letters`, ignoring case, or 0 if
+   the letter is not there. */
 int weft_choice_of(int letter, const char *letters, int first);
 static inline int weft_operation_of(int letter) {
   return weft_choice_of(letter, "NTC", CblasNoTrans);
@@ -58,7 +61,8 @@ static inline int weft_operation_of(int letter) {
 
 weft_scalar weft_cblas_scalar(weft_dtype dtype, const void *value);
 
-/* By their bits, since to a caller that flushes subnormals those compare as zero. */
+/* Whether x equals `value`. It compares bits, because a subnormal compares equal to zero if the
+   caller flushes subnormals. */
 static inline bool weft_is_number(weft_scalar x, double value) {
   uint64_t bits[3];
   memcpy(bits, (double[]){x.re, x.im, value}, sizeof bits);
@@ -70,12 +74,12 @@ static inline bool weft_runs_down(int layout, int trans) {
   return (layout == CblasColMajor) == (trans == CblasNoTrans);
 }
 
-/* For an op(X) of that size. */
+/* The least leading dimension for an op(X) of rows x columns. */
 static inline int weft_least_leading(int layout, int trans, int rows, int columns) {
   return (int)max_i64(weft_runs_down(layout, trans) ? rows : columns, 1);
 }
 
-/* All of op(X) but its data. */
+/* Fills in the view of op(X), except for its data. */
 static inline void weft_describe_matrix(weft_view *v, weft_dtype dtype, int layout, int trans,
                                         int rows, int columns, int leading) {
   static const weft_view blank;

@@ -9,7 +9,7 @@
 /* The process's one space, made at the first call. NULL if that failed. */
 weft_space *weft_cblas_space(void);
 
-/* The standard has no way to return a failure that is no argument's fault, so it is printed. */
+/* Prints a failure that is no argument's fault, since the standard has no way to return one. */
 void weft_cblas_report(const char *routine, const char *reason);
 
 /* A product as the standard describes one. */
@@ -58,7 +58,8 @@ typedef struct {
   int increment;
 } weft_cblas_vector;
 
-/* Level 1. The scalars have the type `of_scalars`, and are a rotation's c and s. */
+/* The level 1 calls that write vectors. alpha and beta have the type `of_scalars`; for a rotation
+   they are c and s. */
 typedef enum {
   WEFT_CBLAS_COPY,
   WEFT_CBLAS_SWAP,
@@ -71,7 +72,7 @@ void weft_cblas_update(const char *routine, weft_cblas_update_kind kind, weft_dt
                        weft_cblas_vector x, weft_cblas_vector y, weft_dtype of_scalars,
                        const void *alpha, const void *beta);
 
-/* A result that could not be found is NaN, and a place 0. */
+/* If one of these fails, its result is NaN, or 0 for weft_cblas_iamax. */
 void weft_cblas_dot(const char *routine, weft_dtype dtype, bool conjugates, int n,
                     weft_cblas_vector x, weft_cblas_vector y, void *result);
 void weft_cblas_size(const char *routine, weft_dtype dtype, bool is_nrm2, int n,
@@ -94,7 +95,7 @@ void weft_cblas_ger(const char *routine, weft_cblas_matrix a, bool conjugates, c
 void weft_cblas_trsv(const char *routine, weft_cblas_matrix a, int uplo, int diag,
                      weft_cblas_vector x);
 
-/* Here m and n are B's. */
+/* In this call a.m and a.n are the extents of B. */
 void weft_cblas_trsm(const char *routine, weft_cblas_matrix a, int side, int uplo, int diag,
                      const void *alpha, void *b, int ldb);
 

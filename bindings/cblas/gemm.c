@@ -20,7 +20,8 @@ static weft_complaint find_complaint(const weft_cblas_product *p) {
   return weft_first_broken(rules, WEFT_COUNT_OF(rules));
 }
 
-/* With alpha = 0 the standard lets A and B be anything, NULL included, which is k = 0 to us. */
+/* With alpha = 0 the standard lets A and B be anything, NULL included, so the product is described
+   with k = 0. */
 static void describe_group(weft_gemm_group *group, const weft_cblas_product *p, weft_scalar alpha) {
   const int k = weft_is_number(alpha, 0) ? 0 : p->k;
   weft_describe_matrix(&group->a, p->dtype, p->layout, p->transa, p->m, k, p->lda);
@@ -92,8 +93,8 @@ void weft_cblas_gemm_strided(const char *routine, const weft_cblas_product *prod
                              int batch_size) {
   enum { BATCH_SIZE = 18 };
   weft_complaint found = find_complaint(product);
-  found.position +=
-      (found.position > LDA) + (found.position > LDB); /* each has a stride after it */
+  /* In this call, lda and ldb each have a stride after them. */
+  found.position += (found.position > LDA) + (found.position > LDB);
   if (!found.position && batch_size < 0)
     found = weft_at_least(BATCH_SIZE, "batch_size", batch_size, 0);
   if (found.position) {

@@ -28,7 +28,8 @@ void C_NAME(gemm_batch)(CBLAS_LAYOUT layout, const CBLAS_TRANSPOSE *transa,
                                      (void *const *)c, ldc, group_count, group_size});
 }
 
-/* Fortran also passes the two strings' lengths, last, and C callers often do not. */
+/* Fortran also passes the two strings' lengths, after the other arguments. C callers often omit
+   them, so they are not declared. */
 WEFT_API void FORTRAN_NAME(gemm)(const char *transa, const char *transb, const int *m, const int *n,
                                  const int *k, const ELEMENT *alpha, const ELEMENT *a,
                                  const int *lda, const ELEMENT *b, const int *ldb,

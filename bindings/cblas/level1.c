@@ -21,7 +21,7 @@ void weft_cblas_update(const char *routine, weft_cblas_update_kind kind, weft_dt
   const weft_scalar p = alpha ? weft_cblas_scalar(of_scalars, alpha) : weft_real(1),
                     q = beta ? weft_cblas_scalar(of_scalars, beta) : p;
   if (kind == WEFT_CBLAS_AXPY && weft_is_number(p, 0)) return;
-  if (kind == WEFT_CBLAS_AXPBY && weft_is_number(p, 0)) x = y; /* which may be anything */
+  if (kind == WEFT_CBLAS_AXPBY && weft_is_number(p, 0)) x = y; /* the caller's x may be anything */
   const weft_view u = weft_view_of_vector(dtype, n, x), v = weft_view_of_vector(dtype, n, y);
   /* An output with an increment of 0 is written again and again, in order. */
   const bool in_turn =

@@ -1,4 +1,5 @@
-/* One type's entry points of level 1. No argument is an error there, so Fortran's call C's. */
+/* One type's entry points of level 1. Level 1 reports no bad arguments, so the Fortran names can
+   call the C names. */
 #ifdef PART_PREFIX
 #define WITH_REAL(name) PASTED(PREFIX, PART_PREFIX, name, ) /* zdrot */
 #define TO_REAL(name) PASTED(PART_PREFIX, PREFIX, name, )   /* dznrm2 */
@@ -99,8 +100,9 @@ WEFT_API void PASTED(WITH_REAL(scal), _, , )(const int *n, const PART *alpha, vo
   PASTED(cblas_, WITH_REAL(scal), , )(*n, *alpha, x, *incx);
 }
 
-/* The words are n, x, incx, y and incy, after the result's address if the caller passes that. All
-   six come in registers, so a missing last one is harmless. */
+/* A Fortran complex dot, in either calling convention. The words are n, x, incx, y and incy, after
+   the result's address if the caller passes one. All six words come in registers, so reading a
+   sixth that was not passed is harmless. */
 static PART _Complex FORTRAN_NAME(either_dot)(const char *routine, bool conjugates,
                                               const void *caller, void *const words[6]) {
   const bool is_result_first = weft_passes_result_first(caller, words, 2 * sizeof(PART));

@@ -34,7 +34,8 @@ static weft_triangle triangle_of(const weft_cblas_matrix *a, int uplo) {
   return (uplo == CblasUpper) == (a->trans == CblasNoTrans) ? WEFT_UPPER : WEFT_LOWER;
 }
 
-/* Reports the first rule that is broken. `pairs` are the positions that the reference exchanges. */
+/* Returns whether every rule holds, and otherwise reports the first broken rule. `pairs` holds up
+   to two pairs of positions that the reference CBLAS exchanges. */
 WEFT_INLINE bool obeys(const char *routine, const weft_complaint *rules, int count,
                        const int pairs[4]) {
   weft_complaint found = weft_first_broken(rules, count);
@@ -61,7 +62,7 @@ void weft_cblas_gemv(const char *routine, weft_cblas_matrix a, const void *alpha
   const weft_view in = weft_view_of_vector(a.dtype, (int)matrix.extents[1], x),
                   out = weft_view_of_vector(a.dtype, rows, y);
   weft_status status = weft_gemv(space, p, matrix, in, q, out);
-  if (status == WEFT_ERROR_MEMORY) { /* one row's workspace is always to be had */
+  if (status == WEFT_ERROR_MEMORY) { /* one row's workspace always fits the host's reserve */
     status = WEFT_OK;
     for (int i = 0; i < rows && status == WEFT_OK; i++)
       status = weft_gemv(space, p, weft_slice(matrix, 0, i, i + 1, 1), in, q,

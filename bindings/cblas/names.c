@@ -1,4 +1,5 @@
-/* The exported names, for each of the four types. all_names.inc says what is defined here. */
+/* The exported names, for each of the four types. all_names.inc explains the macros that this file
+   defines. */
 #include "bindings/cblas/arguments.h"
 #include "bindings/cblas/neighbours.h"
 

@@ -17,7 +17,7 @@ static const struct link_map *object_at(const void *address) {
 
 static bool is_library(const struct link_map *object) { return object && object->l_name[0]; }
 
-/* The first definition in a library and those that it needs. */
+/* Returns the first definition of `name` in a library or its dependencies, or NULL. */
 static void *find_from(const struct link_map *library, const char *name) {
   void *handle = dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD);
   if (!handle) return NULL;
@@ -35,8 +35,9 @@ bool weft_is_programs_own(void (*function)(void)) {
   return function != NULL;
 }
 
-/* These arguments are safe either way. As (n, x, incx, y, incy), n is 0 and nothing is read. As
-   (result, n, x, incx, y, incy), the product of two ones is stored. */
+/* Finds a zdotc's convention by calling it with arguments that are safe under both. Read as (n, x,
+   incx, y, incy), n is 0 and nothing is read. Read as (result, n, x, incx, y, incy), the product of
+   two ones is stored. */
 static bool takes_result_first(void *zdotc) {
   typedef void six_addresses(void *, const void *, const void *, const void *, const void *,
                              const void *);
@@ -47,7 +48,8 @@ static bool takes_result_first(void *zdotc) {
   return first[0] == 1;
 }
 
-/* That of the BLAS that the caller would reach without this library. */
+/* Whether the BLAS that the caller would reach without this library takes the result's address
+   first. */
 static bool was_built_for_result_first(const void *caller) {
   const struct link_map *object = object_at(caller);
   void *other = is_library(object) ? find_from(object, "zdotc_") : NULL;
@@ -56,7 +58,8 @@ static bool was_built_for_result_first(const void *caller) {
   return object && other && takes_result_first(other);
 }
 
-/* Reads an int from what may be no address at all. */
+/* Reads an int from an address that may be invalid. Returns false where a plain read would
+   crash. */
 static bool try_to_read(uintptr_t address, int *value) {
   const struct iovec to = {value, sizeof *value},
                      from = {(void *)address, sizeof *value}; /* NOLINT(*int-to-ptr) */
@@ -89,7 +92,8 @@ static bool find_convention(const void *caller, void *const words[6], size_t ele
 }
 
 bool weft_passes_result_first(const void *caller, void *const words[6], size_t element_bytes) {
-  /* Finding out takes many microseconds. A slot is a caller's address, with its answer below. */
+  /* Finding the convention takes many microseconds, so answers are cached. A slot holds a caller's
+     address shifted left by one, with the answer in the lowest bit. */
   enum { SLOTS = 1021 };
   static _Atomic uintptr_t known[SLOTS];
   const uintptr_t address = (uintptr_t)caller;

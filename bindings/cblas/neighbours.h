@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Whether a function of this address exists, and is the program's own. One that belongs to another
-   BLAS or LAPACK is not: it may stop the program, or take other arguments. */
+/* Whether the function exists and is the program's own. A function from another BLAS or LAPACK does
+   not count: it may stop the program, or take other arguments. */
 bool weft_is_programs_own(void (*function)(void));
 
 /* Whether the code at `caller` passes a Fortran complex dot the result's address as a first

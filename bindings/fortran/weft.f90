@@ -12,7 +12,7 @@ module weft
 
   ! A view's last reserved word says which function made it. Transposes and mirrors keep that word.
   integer(c_int64_t), parameter, private :: MADE_BY_WEFT_ARRAY = 1, MADE_BY_WEFT_MATRICES = 2
-  integer(c_int16_t), parameter, private :: FAULT_OF_ORDER = 22  ! the library has its message
+  integer(c_int16_t), parameter, private :: FAULT_OF_ORDER = 22  ! the library has a message for it
 
   ! x(n, batch...) as a batch of vectors, or any array for an elementwise call. Nothing is copied,
   ! so the array needs the TARGET attribute, and may be a section.
@@ -70,7 +70,8 @@ contains
     weft_matrices%reserved(3) = MADE_BY_WEFT_MATRICES
   end function
 
-  ! The view, or if it has not been through weft_matrices an invalid one, which the call refuses.
+  ! Returns the view, marked invalid if it is a weft_array of rank 2 or more that has not been
+  ! through weft_matrices. The call then refuses it.
   type(weft_view) function checked_matrix(view)
     type(weft_view), intent(in) :: view
     checked_matrix = view
@@ -78,7 +79,8 @@ contains
       checked_matrix%invalid = FAULT_OF_ORDER
   end function
 
-  ! The same for one side of a copy, if the other is square matrices, whose extents hide the mistake.
+  ! Applies checked_matrix to one side of a copy if the other side is square matrices, since equal
+  ! extents would hide a missing weft_matrices.
   type(weft_view) function checked_beside(view, other)
     type(weft_view), intent(in) :: view, other
     checked_beside = view
@@ -129,7 +131,8 @@ contains
     weft_trsm = c_trsm(space, side, triangle, diagonal, alpha, checked_matrix(a), checked_matrix(b))
   end function
 
-  ! These three put places that count from 1, or 0 for an empty vector, in host memory.
+  ! The next three functions write places to host memory. A place counts from 1, and is 0 for an
+  ! empty vector.
   integer(c_int) function weft_iamax(space, x, places)
     type(weft_space), intent(in) :: space
     type(weft_view), intent(in) :: x

@@ -1,6 +1,7 @@
-/* A Fortran array as a view. It is compiled with the user's program, since each Fortran compiler
-   has its own descriptor. A function in Fortran would not do: gfortran hands those a copy of an
-   array of components, such as particles%mass, and the view would outlive it. */
+/* A Fortran array as a view. This file is compiled with the user's program, since each Fortran
+   compiler has its own array descriptor. It cannot be written in Fortran: gfortran passes a Fortran
+   function a temporary copy of an array of components, such as particles%mass, and the view would
+   outlive the copy. */
 #ifdef WEFT_FORTRAN_BINDING
 #include WEFT_FORTRAN_BINDING
 #else
@@ -9,7 +10,7 @@
 #include <stdbool.h>
 #include <weft/view.h>
 
-/* The library has a message for each. */
+/* Values of weft_view.invalid, for which the library has messages. */
 enum { FAULT_OF_TYPE = 20, FAULT_OF_STRIDE = 21 };
 
 /* weft.f90 looks for this in the last reserved word, which the library passes on and ignores. */
@@ -35,7 +36,8 @@ weft_view weft_fortran_array(const CFI_cdesc_t *array) {
     const CFI_dim_t *dimension = &array->dim[array->rank - 1 - d];
     if (dimension->extent > 1 && dimension->sm % size != 0)
       return (weft_view){.invalid = FAULT_OF_STRIDE};
-    /* gfortran gives an empty section a negative extent. A last one of -1 is assumed-size. */
+    /* gfortran gives an empty section a negative extent. But an extent of -1 in Fortran's last
+       dimension marks an assumed-size array. */
     const bool is_unknown = d == 0 && dimension->extent == -1;
     extents[d] = dimension->extent < 0 && !is_unknown ? 0 : dimension->extent;
     strides[d] = dimension->sm / size;

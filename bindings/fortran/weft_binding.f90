@@ -1,4 +1,4 @@
-! Weft's C interface, as Fortran sees it. Programs use the weft module, which passes this on.
+! Weft's C interface, as Fortran sees it. Programs use the weft module, which re-exports it.
 module weft_binding
   use, intrinsic :: iso_c_binding, only: c_char, c_double, c_int, c_int16_t, c_int32_t, &
     c_int64_t, c_int8_t, c_null_ptr, c_ptr, c_size_t
@@ -32,7 +32,7 @@ module weft_binding
     type(c_ptr) :: handle = c_null_ptr
   end type
 
-  ! Its dimensions are in C's order: the batch, and then the matrix or vector.
+  ! A view's dimensions are in C's order: the batch, and then the matrix or vector.
   type, bind(c) :: weft_view
     type(c_ptr) :: data = c_null_ptr
     integer(c_int) :: dtype = 0, memory = WEFT_HOST
