@@ -1,5 +1,5 @@
-/* The CUDA space. Every file in this back end but the kernels' is C, on CUDA's runtime interface.
- */
+/* The CUDA space's table of functions. Except for the kernels, this back end is C on CUDA's runtime
+   interface. */
 #include "backends/cuda/capture.h"
 #include "backends/cuda/copy.h"
 #include "backends/cuda/launch.h"

@@ -19,8 +19,9 @@ weft_status weft_cuda_find_capture(const char *operation, const weft_cuda_queue 
   return weft_cuda_status(operation, "asking whether the stream is being captured", error);
 }
 
-/* CUDA says when a graph is gone in a callback that may not call CUDA, and may come after the space
-   is gone. So the callback only lets go of the block, and the last holder frees this record. */
+/* CUDA reports that a graph is gone through a callback, which must not call CUDA and may come after
+   the space is gone. So the callback only drops the graph's hold on the block, and the last holder
+   frees this record. */
 struct weft_cuda_block {
   weft_cuda_block *next;
   void *memory;

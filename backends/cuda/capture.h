@@ -6,7 +6,7 @@
 #include "backends/cuda/queue.h"
 
 typedef struct {
-  bool is_under_way; /* and only then are the others set */
+  bool is_under_way; /* the other fields are set only if this is true */
   unsigned long long id;
   cudaGraph_t graph;
 } weft_cuda_capture;
@@ -14,8 +14,8 @@ typedef struct {
 weft_status weft_cuda_find_capture(const char *operation, const weft_cuda_queue *queue,
                                    weft_cuda_capture *capture);
 
-/* Device memory that nothing else uses until the graph, and all that was made from it, is gone. The
-   second call frees all of it, as the queue closes. */
+/* Lends device memory that nothing else uses until the graph, and everything made from the graph,
+   is gone. weft_cuda_free_loans() frees all such memory as the queue closes. */
 weft_status weft_cuda_lend_to_graph(const char *operation, weft_cuda_queue *queue,
                                     cudaGraph_t graph, int64_t bytes, void **memory);
 void weft_cuda_free_loans(weft_cuda_queue *queue);

@@ -1,5 +1,6 @@
-/* Deep copies on the CUDA space. One block of bytes is the copy engines' work, and any other layout
-   a kernel's. Ordinary host memory, which kernels cannot reach, crosses as one block. */
+/* Deep copies on the CUDA space. The copy engines move a contiguous block of bytes, and a kernel
+   copies any other layout. Kernels cannot reach ordinary host memory, so such an operand crosses as
+   one contiguous block. */
 #include "backends/cuda/copy.h"
 
 #include <stdlib.h>
@@ -67,7 +68,8 @@ static weft_status queue_block(copier c, void *to, const void *from, int64_t byt
 }
 
 /* cudaMemcpyAsync does not promise when it reads ordinary memory, and in a graph it reads at each
-   replay. Parcels are read at once, but a long copy would make too many. */
+   replay. weft_cuda_deliver() reads its source at once, but a long copy would take too many
+   parcels. */
 weft_status weft_cuda_upload(const char *operation, weft_cuda_queue *queue, void *to,
                              const void *from, int64_t bytes) {
   if (bytes > WEFT_CUDA_LONGEST_SHORT_UPLOAD) {
@@ -81,7 +83,8 @@ weft_status weft_cuda_upload(const char *operation, weft_cuda_queue *queue, void
   return weft_cuda_status(operation, "the copy", weft_cuda_deliver(to, from, bytes, queue->stream));
 }
 
-/* The first wait is so that earlier work which failed leaves the host's memory as it was. */
+/* A download also waits before it copies, so that a failure in earlier work leaves the host's
+   memory unchanged. */
 static weft_status move_block(copier c, const weft_view *dst, const weft_view *src, int64_t bytes) {
   if (src->memory == WEFT_HOST) {
     return weft_cuda_upload(c.operation, c.queue, dst->data, src->data, bytes);
@@ -92,7 +95,8 @@ static weft_status move_block(copier c, const weft_view *dst, const weft_view *s
   return weft_cuda_wait(c.operation, c.queue);
 }
 
-/* Memory that is marked ordinary may be pinned or managed, and queued work may be writing to it. */
+/* A view that is marked WEFT_HOST may really be pinned or managed, and then queued work may be
+   writing to it. */
 static weft_status wait_for_writers(copier c, const weft_view *src) {
   struct cudaPointerAttributes found;
   WEFT_TRY(weft_cuda_status(c.operation, "looking up an address",
@@ -108,7 +112,8 @@ static weft_view distinct_part(weft_view v) {
   return v;
 }
 
-/* The block that crosses for `on_host`: its elements, dense and in its order. */
+/* The block that crosses between host and device: the host operand's elements, dense and in that
+   operand's order. */
 typedef struct {
   weft_view on_host, on_device;
   int64_t bytes;

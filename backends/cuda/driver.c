@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t error) {
-  cudaGetLastError(); /* a program that shares our runtime should not find it again */
+  cudaGetLastError(); /* clear it, so that a program that shares our runtime does not see it */
   weft_set_error(operation, "%s failed: %s (%s)", doing, cudaGetErrorString(error),
                  cudaGetErrorName(error));
   switch (error) {
@@ -26,8 +26,8 @@ weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t
   }
 }
 
-/* cuCtxGetCurrent, cuCtxSetCurrent, cuStreamGetCtx and cuPointerGetAttributes. To link them would
-   be to need a driver. */
+/* cuCtxGetCurrent, cuCtxSetCurrent, cuStreamGetCtx and cuPointerGetAttributes. They are looked up
+   at run time, because linking them would make Weft need a driver to load. */
 static int (*get_current)(weft_cuda_context *);
 static int (*set_current)(weft_cuda_context);
 static int (*stream_context)(cudaStream_t, weft_cuda_context *);
@@ -53,7 +53,8 @@ weft_status weft_cuda_load_driver(const char *operation) {
   return weft_cuda_status(operation, "loading the driver", error);
 }
 
-/* These fail only for a driver that is shutting down, and then so does the call between them. */
+/* get_current and set_current are not checked. They fail only while the driver is shutting down,
+   and then the call between weft_cuda_enter() and weft_cuda_leave() fails too. */
 weft_cuda_context weft_cuda_current_context(void) {
   weft_cuda_context context = NULL;
   get_current(&context);

@@ -17,21 +17,22 @@ static inline weft_status weft_cuda_status(const char *operation, const char *do
   return error == cudaSuccess ? WEFT_OK : weft_cuda_fail(operation, doing, error);
 }
 
-/* Finds the driver's calls on contexts. It must have succeeded before the rest are used. */
+/* Looks up the driver's functions. It must have succeeded before any function below is called. */
 weft_status weft_cuda_load_driver(const char *operation);
 
-/* The runtime works on the calling thread's current context, which is the caller's to keep. These
-   switch to a context and back. cudaSetDevice() cannot switch back: it would start device 0 in a
-   process that had no use for it. */
+/* The runtime works on the calling thread's current context, which Weft must leave as it found it.
+   weft_cuda_enter() switches to a context and returns the caller's, for weft_cuda_leave() to
+   restore. cudaSetDevice() could not switch back: it would start device 0 in a process that had no
+   use for it. */
 weft_cuda_context weft_cuda_enter(weft_cuda_context context);
 void weft_cuda_leave(weft_cuda_context callers);
 weft_cuda_context weft_cuda_current_context(void);
 
-/* NULL for a default stream on a thread that has no context. */
+/* Finds a stream's context, which is NULL for a default stream on a thread that has no context. */
 weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
                                  weft_cuda_context *context);
 
-/* The addresses of the allocation that holds `data`, or none if the driver does not know it. */
+/* The address range of the allocation that holds `data`; empty if the driver does not know it. */
 weft_span weft_cuda_range_of(const void *data);
 
 #endif

@@ -5,8 +5,9 @@
 enum {
   MOST_BLOCKS_ACROSS = 65535, /* along y and z */
   MOST_THREADS_DEEP = 64,     /* along z */
-  /* A loop's grid is at most this many blocks for each multiprocessor: enough waves to even out the
-     last, and few enough that a thread has several indices to spread its start over. */
+  /* A loop's grid is at most this many blocks for each multiprocessor: enough waves that a partly
+     idle last wave matters little, and few enough that a thread has several indices to spread its
+     start over. */
   BLOCKS_PER_MULTIPROCESSOR = 64,
   CHUNKS_PER_BLOCK = 4, /* a warp each; few, so that a short reduction is spread wide */
   /* Automatic teams. A nested reduction keeps only one warp busy, so teams are small if there are

@@ -10,7 +10,7 @@
 #include "core/heap.h"
 #include "core/view/view.h"
 
-/* The zeros are waited for, because the memory may next be used on another stream. */
+/* Waits for the memory to be cleared, because it may next be used on another stream. */
 static cudaError_t allocate_on_device(weft_cuda_queue *queue, size_t bytes, void **data) {
   cudaError_t error = cudaMalloc(data, bytes);
   if (error != cudaSuccess) return error;
@@ -51,7 +51,7 @@ weft_status weft_cuda_allocate(const char *operation, weft_space *space, const c
   return WEFT_OK;
 }
 
-/* These fail only once the context is lost, and its memory with it. */
+/* Errors are ignored: freeing fails only once the context is lost, and its memory with it. */
 void weft_cuda_release(weft_memory memory, void *data, void *owner) {
   if (memory == WEFT_HOST) {
     free(data);
@@ -64,7 +64,8 @@ void weft_cuda_release(weft_memory memory, void *data, void *owner) {
   weft_cuda_leave(callers);
 }
 
-/* An address that CUDA does not know is ordinary memory, as far as it can tell. */
+/* Finds which memory holds an address. An address that CUDA does not know counts as ordinary host
+   memory. */
 static cudaError_t look_up(const void *data, struct cudaPointerAttributes *found) {
   const cudaError_t error = cudaPointerGetAttributes(found, data);
   if (error != cudaErrorInvalidValue) return error;
@@ -73,7 +74,7 @@ static cudaError_t look_up(const void *data, struct cudaPointerAttributes *found
   return cudaSuccess;
 }
 
-/* Asks the operating system, because to try would be a crash. */
+/* Asks the operating system, because reading an invalid address would crash. */
 static bool host_can_read(const void *data) {
   char byte;
   const struct iovec to = {&byte, 1}, from = {(void *)data, 1};
@@ -119,7 +120,8 @@ static weft_status check_pinned_address(const char *operation, const char *name,
   return WEFT_OK;
 }
 
-/* A kernel that touches an address that is not the device's ends the context for good. */
+/* Addresses are checked before a launch because a kernel that touches an address that is not the
+   device's ends the context for good. */
 weft_status weft_cuda_check_address(const char *operation, const char *name,
                                     const weft_space *space, const weft_view *v) {
   const weft_cuda_queue *queue = space->state;

@@ -9,10 +9,12 @@
 #include "core/heap.h"
 #include "core/machine/ranks.h"
 
-/* Workspace that the pool keeps over a wait. Below this, calls never go back to the system. */
+/* The workspace that the pool keeps across a wait. Calls that need less than this never go back to
+   the system for memory. */
 static const uint64_t kept_workspace_bytes = UINT64_C(64) << 20;
 
-/* Sets the queue's device and context, and leaves that context current. `wanted` may be -1. */
+/* Sets the queue's device and context, and leaves that context current. `wanted` is a device's
+   number, or -1 to choose automatically. */
 static weft_status choose_device(const char *operation, weft_cuda_queue *queue, int wanted,
                                  int device_count) {
   if (queue->context) {
@@ -36,7 +38,7 @@ static weft_status choose_device(const char *operation, weft_cuda_queue *queue, 
 }
 
 /* Code that was compiled for a GPU before Ampere has no tensor-core instructions, wherever it runs.
-   Only the GPUs that the models were recorded on are taken to follow them. */
+   Only the GPUs that the tensor-core models were recorded on are assumed to match those models. */
 static weft_status find_units(const char *operation, weft_cuda_queue *queue) {
   int major = 0, minor = 0, compiled = 0;
   cudaError_t error = weft_cuda_compiled_capability(&compiled);
@@ -86,8 +88,8 @@ static weft_status equip(const char *operation, weft_cuda_queue *queue, bool nee
   return find_units(operation, queue);
 }
 
-/* There is no one left to tell of an error. At exit, CUDA may have shut down, and then every call
-   here fails and does nothing. */
+/* Errors are ignored, since no caller is left to tell. At exit, CUDA may have shut down, and then
+   every call here fails and does nothing. */
 static void dismantle(weft_cuda_queue *queue) {
   if (queue->context) {
     weft_cuda_context callers = weft_cuda_enter(queue->context);

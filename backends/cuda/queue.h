@@ -20,7 +20,7 @@ typedef struct {
   bool owns_stream;
   cudaMemPool_t pool; /* of workspace, lent in stream order so that callers need no lock */
   uint64_t *fault;    /* pinned: see weft_pass */
-  _Atomic(weft_cuda_block *) blocks; /* all that has been lent to graphs */
+  _Atomic(weft_cuda_block *) blocks; /* every block that has been lent to a graph */
   weft_abilities abilities;
   pthread_mutex_t cublas_lock;
   weft_cublas *cublas; /* NULL until it is looked for */

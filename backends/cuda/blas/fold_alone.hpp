@@ -8,8 +8,8 @@ WEFT_FN int weft_power_from(int lanes) {
   return lanes > 16 ? 32 : lanes > 8 ? 16 : lanes > 4 ? 8 : lanes > 2 ? 4 : lanes;
 }
 
-/* In the order of their reversed bits, each lane is folded with the ones just before it, so five
-   registers hold them. */
+/* The lanes are visited in the order of their reversed bits. In that order the tree joins each lane
+   only with the partial results just before it, so five registers hold all that are waiting. */
 #define WEFT_FOLD_ALONE(lanes_used, count, reducer, variable, ...)                    \
   WEFT_VALUE(reducer) waiting[5] = {};                                                \
   const int turns = weft_power_from(lanes_used);                                      \

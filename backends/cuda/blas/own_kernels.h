@@ -12,7 +12,8 @@
 #define WEFT_CUDA_DECLARE(dtype, name) WEFT_DECLARE_DEVICE_ENTRY(name)
 #define WEFT_CUDA_ROW(dtype, name) [dtype] = WEFT_DEVICE_ENTRY(name),
 
-/* A loop of `rank` ranges, or a kernel of teams. Each reports under the operation's name. */
+/* Launch a loop of `rank` ranges, or a kernel of teams. Errors and watchers see the operation's
+   name. */
 weft_status weft_cuda_run_own_loop(const char *operation, weft_space *space,
                                    weft_device_entry entry, const void *arguments,
                                    int argument_size, int rank, const weft_range *ranges);

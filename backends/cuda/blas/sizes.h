@@ -6,8 +6,8 @@
 
 enum { WEFT_CUDA_OWN_TEAM = 4 * WEFT_WARP_SIZE };
 
-/* A thread's widest access is 16 bytes. A function's code is too long to repeat for several
- * elements. */
+/* The elements in a thread's strip, which fill at most its widest access of 16 bytes. The functions
+   kernels take one element, because their code is too long to repeat. */
 #define WEFT_CUDA_STRIP_LENGTH(family, size) \
   ((family) == WEFT_FUNCTIONS ? 1 : (size) <= 4 ? 4 : 16 / (size))
 

@@ -2,8 +2,8 @@
 #include "backends/cuda/blas/own_kernels.h"
 #include "blas/solve/backend.h"
 
-/* A team for each column is worth its barriers from this order, if the columns are too few to fill
-   the device with a thread each. */
+/* From TEAM_ORDER rows up, a team for each column is worth its barriers, provided that the columns
+   are too few to fill the device with a thread each. */
 enum { TEAM_ORDER = 32, FEW_COLUMNS = 8192 };
 
 WEFT_SOLVE_LOOPS(WEFT_CUDA_DECLARE)

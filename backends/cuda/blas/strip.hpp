@@ -31,7 +31,8 @@ WEFT_FN bool is_one_access(const weft_slot &slot, const char *start, int length)
          reinterpret_cast<uintptr_t>(start) % (Lanes * sizeof(T)) == 0;
 }
 
-/* Lanes past the end repeat the last element, so that they take the same path. */
+/* Loads a strip. Places past its end repeat the last element, so that they take the same
+   branches. */
 template <class T, int Lanes>
 WEFT_FN void bring(const weft_slot &slot, const char *start, int length, T (&array)[Lanes]) {
   if (is_one_access<T, Lanes>(slot, start, length)) {

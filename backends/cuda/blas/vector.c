@@ -6,7 +6,7 @@
 
 enum {
   MANY_CHUNKS = 1024, /* enough to keep the device busy with a thread for each */
-  EXACT_PIECE = 256   /* elements, which repay clearing and adding a thread's words */
+  EXACT_PIECE = 256   /* elements: enough to repay clearing and adding a thread's words */
 };
 
 WEFT_FOLD_LOOPS(WEFT_CUDA_DECLARE)

@@ -1,28 +1,29 @@
-/* The unit, the kernel and the tile for a product. */
+/* Choosing the unit, the kernel and the tile for a product. */
 #include <string.h>
 
 #include "backends/cuda/gemm/method.h"
 
 enum {
-  /* Under math=auto, FMAs take what would leave most of a tensor-core instruction idle. They keep
-     up with memory there. */
+  /* Under math=auto, FMAs take the products that would leave most of a tensor-core instruction
+     idle. At those sizes FMAs keep up with memory. */
   LONGEST_FMA_DEPTH = 8,
   LARGEST_FMA_AREA = 32,
-  /* Up to this a thread's 2 x 2 or 3 x 3 elements cost fewer instructions than the idle part of 4
-     x 4. */
+  /* Up to this side, giving a thread 2x2 or 3x3 elements costs fewer instructions than a partly
+     idle 4x4 does. */
   LARGEST_TINY_SIDE = 6,
   LARGEST_SIDE = 64, /* of a tile that is about square: 16 sums for each thread */
-  /* A tile grows to this much shared memory, so that a block's start is spread over enough bytes,
-     while several blocks share a multiprocessor and some are always waiting for memory. One whose k
-     does not fit twice as much takes it in stages. */
+  /* A tile grows to this much shared memory. That spreads a block's start over enough bytes, yet
+     lets several blocks share a multiprocessor, so that some are always waiting for memory. A tile
+     whose whole k does not fit in twice this much takes k in stages. */
   USUAL_KIBIBYTES = 36,
-  BYTES_PER_THREAD = 256, /* of that: with more, a multiprocessor has too few warps to stay busy */
-  LEAST_TILES_PER_MULTIPROCESSOR = 2, /* but it does not grow so far as to leave any idle */
+  BYTES_PER_THREAD = 256, /* of the tile; more leaves a multiprocessor too few warps to stay busy */
+  LEAST_TILES_PER_MULTIPROCESSOR = 2, /* a tile stops growing before it leaves any idle */
   SPARE_BYTES = 1024,                 /* of shared memory, for any that a compiler gives a kernel */
   SECTOR = 32                         /* the bytes that global memory is read in */
 };
 
-/* What a kernel's worker sums, and the least of k that a stage may take. */
+/* A kernel's worker: its threads, the rows and columns that it sums, and the least of k that a
+   stage may take. */
 typedef struct {
   int threads, sides[2], depth;
 } worker;
@@ -58,7 +59,8 @@ static int64_t count_tiles(weft_cuda_job *job) {
 
 static int64_t bytes_of(const tiling *t) { return weft_cuda_lay_out(t->job, &t->reading); }
 
-/* Halves the longer side, or if each is one worker's, the matrices. False if nothing is left. */
+/* Halves the tile's longer side or, once each side is a single worker's, its number of matrices.
+   Returns false if the tile cannot shrink. */
 static bool shrink(tiling *t) {
   int32_t *tile = t->job->tile;
   const int64_t rows = shares_along(t, WEFT_LOOP_M), columns = shares_along(t, WEFT_LOOP_N);
@@ -148,8 +150,8 @@ static void start_job(const weft_gemm_shape *shape, const weft_gemm_axis *along,
   job->recipe = shape->recipe;
 }
 
-/* A half-warp reads four lines of doubles at four steps along k, which the skews spread over the
-   banks. */
+/* The tiling for tensor cores. With f64, a half-warp reads four lines at four steps along k, and
+   the skews spread those reads over the banks. */
 static tiling tensor_tiling(weft_cuda_method *method) {
   static const int bits[] = {[WEFT_FORMAT_F64] = 0,
                              [WEFT_FORMAT_TF32] = 32,
@@ -194,7 +196,8 @@ static tiling thread_tiling(weft_cuda_method *method) {
   return t;
 }
 
-/* Enough for the copies and for the items, which take as few rounds as that allows, evenly. */
+/* Returns enough threads for the copies and for the items. The items take as few rounds as those
+   threads allow, and are spread evenly over the rounds. */
 static int thread_count(const tiling *t, int64_t bytes) {
   const weft_cuda_job *job = t->job;
   const int64_t copiers =

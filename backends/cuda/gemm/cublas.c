@@ -11,25 +11,26 @@
 #include "backends/cuda/memory.h"
 #include "core/heap.h"
 
-enum { WORKSPACE_BYTES = 32 << 20 /* what its manual asks for on Hopper */ };
+enum { WORKSPACE_BYTES = 32 << 20 /* what cuBLAS's manual asks for on Hopper */ };
 
 struct weft_cublas {
   weft_cublas_api api;
   struct cublasContext *handle; /* NULL if the library is absent */
   void *workspace, *workspace_in_use;
-  void *graphs_workspace; /* of the last capture, which had this id */
+  void *graphs_workspace; /* of the last capture, whose id is `capture_id` */
   unsigned long long capture_id;
   bool may_emulate_f64;
 };
 
-/* cuBLAS tears itself down in exit handlers, after which a call to it may crash. Handlers run from
-   the last that was registered, so one that is registered after cuBLAS's runs before them. */
+/* cuBLAS tears itself down in exit handlers, after which a call to it may crash. Exit handlers run
+   in reverse order, so note_exit() is registered after cuBLAS's handlers and runs before them. */
 static atomic_bool is_exiting;
 static void note_exit(void) { is_exiting = true; }
 static void watch_for_exit(void) { atexit(note_exit); }
 static pthread_once_t first_start = PTHREAD_ONCE_INIT, first_product = PTHREAD_ONCE_INIT;
 
-/* It is never unloaded, as it has threads and exit handlers of its own. */
+/* Returns false if cuBLAS or one of its functions is missing. The library is never unloaded, as it
+   has threads and exit handlers of its own. */
 static bool load(weft_cublas_api *api) {
   static const char *const names[] = {WEFT_CUBLAS_SYMBOLS};
   void *functions[WEFT_COUNT_OF(names)];
@@ -79,7 +80,8 @@ void weft_cublas_close(weft_cuda_queue *queue) {
   queue->cublas = NULL;
 }
 
-/* A failure is reported, not worked round, so no result depends on the memory that was free. */
+/* If cuBLAS fails to start, that is an error. Falling back on Weft's kernels would make a result
+   depend on how much memory was free. */
 weft_status weft_cublas_open(const char *operation, weft_cuda_queue *queue, bool *present) {
   weft_status status = WEFT_OK;
   pthread_mutex_lock(&queue->cublas_lock);
@@ -96,8 +98,8 @@ weft_status weft_cublas_open(const char *operation, weft_cuda_queue *queue, bool
   return status;
 }
 
-/* The pedantic types shut out the emulations that its own variables can switch on. They also shut
-   out tensor cores, which costs f32 nothing. */
+/* The pedantic compute types shut out the emulations that cuBLAS's environment variables can switch
+   on. They also shut out tensor cores, which costs f32 nothing. */
 static int compute_type(const weft_cublas *cublas, weft_format format) {
   if (format == WEFT_FORMAT_F64) {
     return cublas->may_emulate_f64 ? WEFT_CUBLAS_COMPUTE_64F_PEDANTIC : WEFT_CUBLAS_COMPUTE_64F;
@@ -116,7 +118,7 @@ static factor factor_of(const weft_cuda_job *job, const weft_scalar *scalar) {
   return (factor){.f32 = {(float)scalar->re, (float)im}};
 }
 
-/* It needs aligned elements, and does not promise to leave A and B unread if alpha is 0. */
+/* cuBLAS needs aligned elements, and does not promise to leave A and B unread if alpha is 0. */
 static bool can_run(const weft_cuda_job *job, const weft_cuda_entry *entry, factor alpha) {
   for (int o = 0; o < WEFT_OPERANDS; o++) {
     if ((uintptr_t)entry->data[o] % (uintptr_t)job->operands[o].size != 0) return false;
@@ -173,7 +175,7 @@ weft_status weft_cublas_try(const char *operation, weft_cuda_queue *queue, weft_
           compute_type(cublas, job->recipe.format), WEFT_CUBLAS_GEMM_DEFAULT);
     }
     pthread_mutex_unlock(&queue->cublas_lock);
-    pthread_once(&first_product, watch_for_exit); /* it starts more of itself at first use */
+    pthread_once(&first_product, watch_for_exit); /* cuBLAS starts more at its first product */
   }
   WEFT_TRY(ready);
   *ran = status != WEFT_CUBLAS_NOT_SUPPORTED;

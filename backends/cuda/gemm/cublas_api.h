@@ -1,5 +1,5 @@
-/* The few names of cuBLAS that Weft uses, so that building needs none of its files. Its
-   enumerations are all ints. unit_test/cuda/cublas_names.c checks these against its own header. */
+/* The few names of cuBLAS that Weft uses, so that building needs none of cuBLAS's files. Its
+   enumerations are all ints. unit_test/cuda/cublas_names.c checks these against cuBLAS's header. */
 #ifndef WEFT_BACKENDS_CUDA_GEMM_CUBLAS_API_H
 #define WEFT_BACKENDS_CUDA_GEMM_CUBLAS_API_H
 
@@ -42,7 +42,7 @@ typedef struct {
               int algorithm);
 } weft_cublas_api;
 
-/* In that order. */
+/* The symbols of weft_cublas_api's functions, in the order of its fields. */
 #define WEFT_CUBLAS_SYMBOLS                                                             \
   "cublasCreate_v2", "cublasDestroy_v2", "cublasSetStream_v2", "cublasSetWorkspace_v2", \
       "cublasSetMathMode", "cublasGetStatusString", "cublasGemmStridedBatchedEx"

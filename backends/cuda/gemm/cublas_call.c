@@ -1,14 +1,14 @@
-/* Which products go to cuBLAS, and how it is told of them. */
+/* Which products go to cuBLAS, and how they are described to it. */
 #include <limits.h>
 
 #include "backends/cuda/gemm/cublas_api.h"
 #include "backends/cuda/gemm/method.h"
 
 enum {
-  /* Up to 64 a matrix is one tile of ours, and crosses memory once. */
+  /* Up to a side of 64, a matrix is one tile of Weft's own kernels, and crosses memory once. */
   USUAL_CROSSOVER = 65,
-  /* An entry of a grouped batch is a call of its own, so it must be this many times as large each
-     way, which is enough to fill the device. */
+  /* Each entry of a grouped batch is a separate call to cuBLAS. To fill the device alone, an entry
+     must be this many times the crossover each way. */
   ALONE = 8
 };
 
@@ -24,7 +24,8 @@ static bool is_wanted(const weft_space *space, const weft_gemm_shape *shape, boo
          (double)shape->m.extent * (double)shape->n.extent * k >= side * side * side;
 }
 
-/* The leading dimension of a column-major matrix with these extents and steps, or 0. */
+/* The leading dimension of a column-major matrix with these extents and steps, or 0 if cuBLAS
+   cannot take the matrix. */
 static int leading_dimension(int64_t rows, int64_t row_step, int64_t columns, int64_t column_step,
                              int64_t size) {
   const int64_t leading = columns > 1 ? column_step / size : rows;

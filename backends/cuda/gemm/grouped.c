@@ -9,7 +9,7 @@
 #include "backends/cuda/gemm/table.h"
 #include "core/heap.h"
 
-enum { MOST_KERNELS = 64 /* more than there are */ };
+enum { MOST_KERNELS = 64 /* more than the number of GEMM kernels */ };
 
 typedef struct {
   weft_cuda_destructor destroy;
@@ -19,7 +19,7 @@ typedef struct {
   weft_cuda_method *methods; /* one a member */
   int kernel_count;
   weft_cuda_kernel kernels[MOST_KERNELS];
-  pthread_mutex_t lock; /* of the table, from writing it until its launches are queued */
+  pthread_mutex_t lock; /* held from writing the table until its launches are queued */
   weft_cuda_table table;
 } grouped_plan;
 
@@ -84,7 +84,7 @@ typedef struct {
   const grouped_plan *plan;
   const weft_gemm_list *list;
   weft_cuda_entry *entries;
-  int64_t length, member; /* the last that was looked up */
+  int64_t length, member; /* the entries written so far, and the last member looked up */
 } listing;
 
 static const weft_cuda_method *method_at(listing *l, int64_t position) {
@@ -120,7 +120,8 @@ static void append(listing *l, int64_t position, bool opens_launch, bool follows
   entry->opens_launch = opens_launch;
 }
 
-/* Lists the chains that are all this kernel's, or if it is NULL, those that are no one kernel's. */
+/* Lists the chains whose entries all run in the same blocks of `kernel`. If `kernel` is NULL, it
+   lists the remaining chains, which need launches of their own. */
 static void list_chains(listing *l, weft_cuda_kernel kernel) {
   const int64_t start = l->length;
   for (int64_t first = 0, end = 1; first < l->list->length; first = end++) {
@@ -138,7 +139,8 @@ static void list_chains(listing *l, weft_cuda_kernel kernel) {
   }
 }
 
-/* Launches the entries from *first up to the next that opens a launch, and moves *first there. */
+/* Launches the entries from *first up to the next entry that opens a launch, and moves *first
+   there. */
 static weft_status launch_next(const char *operation, grouped_plan *plan, const listing *l,
                                int64_t *first) {
   const weft_cuda_entry *head = &l->entries[*first];

@@ -1,9 +1,10 @@
 /* The contract of the GEMM kernels, which both C and CUDA C++ read.
 
-   A block takes one tile of C: some rows and columns of some matrices. It copies that, and as much
-   of k at a time of A and B as fits, to shared memory. Its workers, which are threads or warps,
-   each sum a few rows and columns there, and the block copies C back. Only the copies see the
-   caller's strides and alignment, so every kernel takes every layout. */
+   A block takes one tile of C: some rows and columns of some matrices. It copies the tile to shared
+   memory, along with A and B for as much of k at a time as fits. An operand's area of shared memory
+   is its room. The block's workers, which are threads or warps, each sum a few rows and columns
+   there, and the block copies C back. Only the copies see the caller's strides and alignment, so
+   every kernel takes every layout. */
 #ifndef WEFT_BACKENDS_CUDA_GEMM_JOB_H
 #define WEFT_BACKENDS_CUDA_GEMM_JOB_H
 
@@ -34,9 +35,9 @@ typedef struct {
   uint32_t value, inverse;
 } weft_cuda_divisor;
 
-/* One of the three nested loops that copy an operand. The innermost makes a run, which has no gaps
-   in shared memory: its `shared` is the bytes for each index of `loop`, with any loops that were
-   merged into it, and its `global` is the caller's stride in elements. */
+/* One of the three nested loops that copy an operand. The innermost loop makes a run, which has no
+   gaps in shared memory. For that loop, `shared` is the bytes for each index of `loop`, including
+   any loops that were merged into it, and `global` is the caller's stride in elements. */
 typedef struct {
   int64_t global;
   int32_t shared, loop;
@@ -46,22 +47,24 @@ typedef struct {
    or C, or a column of B. */
 typedef enum { WEFT_NO_GRAIN, WEFT_ACROSS_LINES, WEFT_ALONG_LINES } weft_cuda_grain;
 
-/* Steps are in bytes. */
+/* Where one operand lies in global and shared memory, and how to copy it. Steps are in bytes. */
 typedef struct {
   int64_t global[WEFT_NO_LOOP];
   int32_t shared[WEFT_NO_LOOP];
   int32_t offset, bytes; /* of its room; if k takes several stages, A and B have two in a row */
   int32_t size;          /* of an element */
-  uint8_t shift_mask;    /* the bits of its address that it keeps in its room, if it has no grain */
+  uint8_t shift_mask;    /* the address bits that it keeps in its room; 0 if it has a grain */
   uint8_t grain;
-  bool is_one_run, has_whole_steps; /* of pieces, between runs; each says that runs are dense */
+  /* Both imply that runs are dense. `has_whole_steps`: the steps between runs are whole pieces. */
+  bool is_one_run, has_whole_steps;
   weft_cuda_level levels[3];
-  weft_cuda_divisor pieces[2]; /* in a run: if runs start at a piece's edge, and if they may not */
+  weft_cuda_divisor pieces[2]; /* in a run that starts at a piece's edge, and in one that may not */
   weft_cuda_divisor runs;      /* along levels[1] */
 } weft_cuda_operand;
 
-/* Where ldmatrix finds A or B. That is its room if it can be, and else it `packs`: each stage is
-   rewritten with k along each line, in the format to multiply, and with zeros to a whole step. */
+/* Where ldmatrix finds A or B. It reads the operand's room directly if the layout allows. Otherwise
+   `packs` is set, and each stage is rewritten with k along each line, in the format to multiply,
+   and padded with zeros to a whole step. */
 typedef struct {
   int32_t offset, room_bytes, line_step, k_step, matrix_step, part_step;
   int32_t packs, is_across_lines;
@@ -73,8 +76,9 @@ typedef struct {
   weft_cuda_fragments fragments[2];
   int64_t extents[WEFT_NO_LOOP], tile_counts[WEFT_NO_LOOP];
   int32_t tile[WEFT_NO_LOOP]; /* along k it is all of k, or divides WEFT_GEMM_DEPTH */
-  /* A worker's share is an item. They are numbered along these and then the rest of the matrices.
-     If k takes several stages there is a worker for each, whose sums stay in its registers. */
+  /* A worker's share of the tile is an item. Items are numbered along these three, and then through
+     the rest of the tile's matrices. If k takes several stages, each item has a worker of its own,
+     whose sums stay in registers. */
   weft_cuda_divisor lanes, rows, columns;
   int32_t items;
   bool conjugate_a, conjugate_b, conjugate_scalars;
@@ -83,8 +87,9 @@ typedef struct {
   weft_scalar alpha, beta;
 } weft_cuda_job;
 
-/* A job's operands. Its tiles are the blocks from the entry before's `end` up to its own. If that
-   is none, it adds to the same C after that entry, in the same blocks. */
+/* The operands of one job. The entry's tiles are the blocks from the previous entry's `end` up to
+   its own `end`. If that range is empty, the entry adds to the same C after the previous entry, in
+   the same blocks. */
 typedef struct {
   char *data[WEFT_OPERANDS];
   int64_t end;
@@ -96,7 +101,8 @@ typedef struct {
   int64_t extent, step[WEFT_OPERANDS];
 } weft_cuda_outer_loop;
 
-/* A kernel's argument. A grouped batch has tables on the device, and a strided one has NULL. */
+/* A kernel's argument. For a grouped batch, `jobs` and `entries` are tables on the device. For a
+   strided batch they are NULL, and `job` and `entry` are used. */
 typedef struct {
   const weft_cuda_job *jobs;
   const weft_cuda_entry *entries;
@@ -109,8 +115,9 @@ typedef struct {
 
 typedef void (*weft_cuda_kernel)(weft_cuda_work);
 
-/* Each takes any operand type that its unit does. With FMAs a thread sums side x side elements, for
-   a side of 2 to 4, and with a model one. */
+/* Each returns the kernel for a recipe of its unit, with any operand type that the unit takes. A
+   thread of an FMA kernel sums side x side elements, for a side of 2 to 4. A thread of a model
+   kernel sums one element. */
 weft_cuda_kernel weft_cuda_fma_kernel(weft_gemm_recipe recipe, int side);
 weft_cuda_kernel weft_cuda_model_kernel(weft_gemm_recipe recipe);
 weft_cuda_kernel weft_cuda_tensor_kernel(weft_gemm_recipe recipe);
@@ -118,7 +125,8 @@ weft_cuda_kernel weft_cuda_tensor_kernel(weft_gemm_recipe recipe);
 /* The compute capability that the kernels' code for this device was compiled for, such as 80. */
 cudaError_t weft_cuda_compiled_capability(int *capability);
 
-/* Loads the kernel, which its first launch would otherwise stop to do, and raises its limit. */
+/* Loads the kernel, which its first launch would otherwise stop to do, and raises its limit of
+   shared memory to `bytes`. */
 cudaError_t weft_cuda_allow_shared(weft_cuda_kernel kernel, int bytes);
 
 cudaError_t weft_cuda_launch_tiles(weft_cuda_kernel kernel, const weft_cuda_work *work,
@@ -127,8 +135,8 @@ cudaError_t weft_cuda_launch_tiles(weft_cuda_kernel kernel, const weft_cuda_work
 
 /* Writes to memory that the device reaches, in stream order. The bytes travel in parcels, as
    kernels' arguments, so this neither waits nor keeps `from`, even in a capture. An aligned 64-bit
-   word is written in one piece. */
-enum { WEFT_PARCEL_BYTES = 32736 /* with two more words, what a kernel may take */ };
+   word is written in one piece. A parcel and two more words are all that a kernel may take. */
+enum { WEFT_PARCEL_BYTES = 32736 };
 cudaError_t weft_cuda_deliver(void *to, const void *from, int64_t bytes, cudaStream_t stream);
 
 #ifdef __cplusplus

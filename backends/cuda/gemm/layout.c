@@ -26,7 +26,8 @@ static int64_t tile_extent(const weft_cuda_job *job, int loop) {
   return loop == WEFT_NO_LOOP ? 1 : job->tile[loop];
 }
 
-/* The room follows the caller's order of loops, and keeps dense what is dense there. */
+/* Lays out an operand's room. The room follows the caller's order of loops, and whatever is dense
+   in the caller's memory stays dense. */
 static void lay_out_operand(const weft_cuda_job *job, int skew, weft_cuda_operand *x) {
   int order[3], level = 0;
   const int count = list_loops(job, x, order);
@@ -46,7 +47,7 @@ static void lay_out_operand(const weft_cuda_job *job, int skew, weft_cuda_operan
                job->tile[run->loop] == job->extents[run->loop]) {
       *run = (weft_cuda_level){1, (int32_t)span, loop};
     } else {
-      /* Each run is as far into a piece as the caller's is. */
+      /* Pad the pitch so that each run starts as far into a piece as it does in global memory. */
       if (run_bytes >= WEFT_PIECE)
         pitch += ((run->global == 1 ? step : 0) - span) & (WEFT_PIECE - 1);
       pitch = padded(pitch, skew);
@@ -108,7 +109,7 @@ static int64_t lay_out_fragments(weft_cuda_job *job, int operand, int bits, int6
   return (int64_t)f->part_step * (dtype_is_complex(job->recipe.a) ? 2 : 1);
 }
 
-/* C is first, so that it stays where it is for each entry of a chain. */
+/* C's room comes first, so that it is in the same place for every entry of a chain. */
 int64_t weft_cuda_lay_out(weft_cuda_job *job, const weft_cuda_reading *reading) {
   const int rooms = job->tile[WEFT_LOOP_K] < job->extents[WEFT_LOOP_K] ? 2 : 1;
   int64_t end = WEFT_TILE_HEADER_BYTES;

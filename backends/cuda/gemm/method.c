@@ -5,7 +5,8 @@
 
 enum {
   USUAL_SHARED_BYTES = 46 << 10, /* which any kernel may have without asking */
-  /* Past this a block takes several tiles. In so many waves the last one's idling is lost. */
+  /* Past this, a block takes several tiles. With so many waves of blocks, the idle part of the last
+     wave is negligible. */
   BLOCKS_PER_MULTIPROCESSOR = 512
 };
 
@@ -15,7 +16,8 @@ weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue, boo
   if (method->cublas.count > 0) WEFT_TRY(weft_cublas_open(operation, queue, &has_cublas));
   if (!has_cublas) method->cublas.count = 0;
   if (once && method->shared_bytes <= USUAL_SHARED_BYTES) return WEFT_OK;
-  /* Always the most, so that no thread lowers it under another's launch. */
+  /* Always ask for the most shared memory, so that no thread lowers the limit while another
+     launches. */
   return weft_cuda_status(operation, "loading a kernel",
                           weft_cuda_allow_shared(method->kernel, queue->most_shared_bytes));
 }

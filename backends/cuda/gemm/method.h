@@ -1,4 +1,4 @@
-/* How a product runs on the GPU, which strided and grouped batches share. */
+/* The method: how a product of one shape runs on the GPU. Strided and grouped batches share it. */
 #ifndef WEFT_BACKENDS_CUDA_GEMM_METHOD_H
 #define WEFT_BACKENDS_CUDA_GEMM_METHOD_H
 
@@ -8,19 +8,19 @@
 
 /* A product in cuBLAS's terms. Sizes are in elements. */
 typedef struct {
-  int m, n, k, count; /* a count of 0 means that it is not for cuBLAS */
+  int m, n, k, count; /* a count of 0 means that the product is not for cuBLAS */
   int operations[2], leading[WEFT_OPERANDS];
   long long strides[WEFT_OPERANDS];
 } weft_cublas_call;
 
 typedef struct {
-  weft_cuda_job job; /* but for its scalars */
+  weft_cuda_job job; /* complete except for its scalars */
   weft_cuda_kernel kernel;
   weft_gemm_path path;
   int threads, shared_bytes;
   int64_t tile_count;
-  weft_cublas_call cublas;     /* tried first; the kernel runs whatever that cannot */
-  atomic_bool cublas_declined; /* the last run */
+  weft_cublas_call cublas;     /* tried first; the kernel runs whatever cuBLAS cannot */
+  atomic_bool cublas_declined; /* whether cuBLAS declined the last run */
 } weft_cuda_method;
 
 /* Chooses the unit, kernel and tile. A tile's matrices lie along the densest of the batch's loops.
@@ -33,7 +33,7 @@ void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
 typedef struct {
   int skews[WEFT_OPERANDS]; /* the padding for a pitch that is a multiple of twice this */
   bool uses_grain;
-  int fragment_bits; /* of an element, if it uses ldmatrix */
+  int fragment_bits; /* the bits in an element if the unit uses ldmatrix, else 0 */
 } weft_cuda_reading;
 
 /* Places the operands of a job whose tile is set, and returns the shared memory that it needs. */
@@ -43,8 +43,8 @@ static inline weft_cuda_divisor weft_cuda_divisor_of(int64_t value) {
   return (weft_cuda_divisor){(uint32_t)value, UINT32_MAX / (uint32_t)value};
 }
 
-/* Readies the kernel and cuBLAS, so that a run has nothing to load or allocate. This and the next
-   need the queue's context entered. */
+/* Readies the kernel and cuBLAS, so that a run has nothing to load or allocate. This function and
+   weft_cuda_launch_work() need the queue's context entered. */
 weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue, bool once,
                               weft_cuda_method *method);
 
@@ -60,11 +60,13 @@ weft_cuda_entry weft_cuda_entry_of(const weft_gemm_shape *shape, const void *a, 
 
 void weft_cuda_describe(const weft_cuda_method *method, weft_gemm_info *info);
 
-/* The call for a product that the policy and the crossover give to cuBLAS, or one of count 0. */
+/* Returns the cuBLAS call for a product. Its count is 0 unless the policy and the crossover give
+   the product to cuBLAS. */
 weft_cublas_call weft_cublas_call_for(const weft_space *space, const weft_gemm_shape *shape,
                                       const weft_gemm_axis *along);
 
-/* Runs the method by cuBLAS, if that can take these pointers and the job's scalars. */
+/* Runs the product with cuBLAS, if cuBLAS can take these pointers and the job's scalars, and sets
+ *ran to whether it did. */
 weft_status weft_cublas_try(const char *operation, weft_cuda_queue *queue, weft_cuda_method *method,
                             const weft_cuda_job *job, const weft_cuda_entry *entry, bool *ran);
 

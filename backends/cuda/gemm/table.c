@@ -1,6 +1,6 @@
-/* A table that is sent once is an ordinary upload, which waits if it is long. A plan's run may not
-   wait, so its long table is copied from pinned memory if the last copy from there is over, and
-   otherwise goes in parcels. */
+/* A table that is sent once is an ordinary upload, which waits if the table is long. A plan's run
+   must not wait. So a plan's long table is copied from pinned memory if the last copy from there
+   has finished, and otherwise goes in parcels. */
 #include "backends/cuda/gemm/table.h"
 
 #include <stdlib.h>

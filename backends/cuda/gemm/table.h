@@ -9,17 +9,17 @@ typedef struct {
   weft_cuda_queue *queue;
   bool once;
   char *host, *device;
-  char *sent; /* where kernels find the last that was sent: `device`, or memory of a graph's own */
-  uint64_t *pinned; /* of a long table: a word that is 0 unless a copy is queued, then that copy */
+  char *sent;       /* where kernels find the table last sent: `device`, or a graph's own memory */
+  uint64_t *pinned; /* for a long table: a word that is 1 while a copy is queued, then its bytes */
 } weft_cuda_table;
 
-/* A table that is sent `once` does not wait to be made or closed, and any other does not wait to
-   be sent. It must be closed even if this fails. */
+/* If `once` is set, opening and closing the table do not wait for the device. Otherwise, sending it
+   does not wait. The table must be closed even if opening fails. */
 weft_status weft_cuda_table_open(const char *operation, weft_cuda_queue *queue, int64_t bytes,
                                  bool once, weft_cuda_table *table);
 void weft_cuda_table_close(weft_cuda_table *table);
 
-/* Queues the copy of this many bytes. The host's side is free again on return. */
+/* Queues a copy of the table's first `bytes` to the device. `host` may be rewritten on return. */
 weft_status weft_cuda_table_send(const char *operation, weft_cuda_table *table, int64_t bytes);
 
 #endif
