@@ -10,12 +10,14 @@
 #include "backends/host/runtime/host.h"
 #include "core/float_state.h"
 
-/* A child inherits libgomp's record of its threads but not the threads, and would wait for them for
-   ever. Those may be the program's own, and the fork may have come before Weft was loaded. */
+/* A forked child inherits libgomp's record of its threads but not the threads, and would wait for
+   them for ever. So a child runs on one thread. The threads may be the program's own, and the fork
+   may have come before Weft was loaded. */
 static bool forked;
 static void note_fork(void) { forked = true; }
 
-/* Linux's PF_FORKNOEXEC, in the ninth field of the process's status. */
+/* Whether this process was forked and has not called exec: Linux's flag PF_FORKNOEXEC, in the ninth
+   field of /proc/self/stat. */
 static bool loaded_into_a_fork(void) {
   enum { FLAGS_FIELD = 9, FORKED_WITHOUT_EXEC = 0x40 };
   char line[256] = "";
@@ -59,8 +61,9 @@ static size_t thread_stack_bytes(void) {
   return bytes;
 }
 
-/* An OpenMP runtime ends the process if it cannot allocate a parallel region or map a new thread's
-   stack. It keeps the caller's last region's threads, so only one of another size needs either. */
+/* Whether there is memory for a parallel region of this many threads. An OpenMP runtime ends the
+   process if it cannot allocate a region or map a new thread's stack. The runtime keeps the threads
+   of the caller's last region, so only a region of another size needs checking. */
 static bool has_room_for(int threads) {
   enum { RECORD_BYTES = 4096 }; /* more than a runtime allocates for each thread */
   static _Thread_local int last = 1;
@@ -90,7 +93,7 @@ static void run_on_threads(const weft_host *host, int parts, weft_host_task task
   atomic_int new_flags = 0;
 #pragma omp parallel num_threads(parts) firstprivate(callers, known_flags)
   {
-    __builtin_prefetch(context); /* it is in the caller's cache, and there is other work first */
+    __builtin_prefetch(context); /* fetch it from the caller's cache during the setup below */
     /* Thread 0 is the caller, whose affinity and floating-point state stay its own. */
     const int thread = omp_get_thread_num(), granted = omp_get_num_threads();
     float_state own = callers;
@@ -111,8 +114,9 @@ static void run_on_threads(const weft_host *host, int parts, weft_host_task task
 
 static bool openmp_binds(void) { return omp_get_proc_bind() != omp_proc_bind_false; }
 
-/* OpenMP cannot be asked whether omp_set_num_threads() was called, but left alone it wants a thread
-   for each CPU that the process started with. */
+/* Whether the program chose a number of threads. OpenMP cannot be asked whether
+   omp_set_num_threads() was called, but by default it wants a thread for each CPU that the process
+   started with. */
 static bool thread_count_was_given(void) {
   const char *variable = getenv("OMP_NUM_THREADS");
   const int wanted = omp_get_max_threads();
@@ -136,7 +140,8 @@ static weft_status open_openmp(const char *operation, weft_space *space,
                               automatic = {automatic_limit, run_on_threads};
   const bool given = value[WEFT_KEY_NUM_THREADS] != 0;
   const int threads = given ? value[WEFT_KEY_NUM_THREADS] : default_thread_count();
-  /* A derived space has inherited a number, but if that was automatic it stays so. */
+  /* A derived space inherits a number of threads. If the parent's number was automatic, the derived
+     space's stays automatic. */
   const weft_host *inherited = origin->parent && !origin->is_part ? origin->parent->state : NULL;
   const weft_threading *threading = given ? &fixed : &automatic;
   if (inherited && inherited->threads == threads) threading = inherited->threading;
