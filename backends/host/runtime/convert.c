@@ -42,7 +42,8 @@ static void convert_any_line(char *dst, weft_dtype to, const char *src, weft_dty
   /* clang-format on */
 }
 
-/* In vectors where it is between floating-point types, with complex ones as twice as many reals. */
+/* Conversions between real floating-point types use vector code. Dense complex elements use it too,
+   as twice as many reals. */
 void weft_convert_block(const weft_narrow_kernels *kernels, char *dst, weft_dtype to,
                         const char *src, weft_dtype from, const weft_copy_axis axes[3]) {
   const weft_dtype to_part = dtype_part(to), from_part = dtype_part(from);

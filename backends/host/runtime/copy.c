@@ -7,11 +7,11 @@
 #include "core/view/view.h"
 
 enum {
-  TILE = 32,            /* a transposing copy's side: its lines on both sides stay in level 1 */
+  TILE = 32,            /* a transposing copy's side: its lines in src and dst stay in L1 */
   PIECE = 1 << 14,      /* elements in the unit of work that threads share */
   SHORTEST_MEMCPY = 64, /* bytes; below this the call costs more than it saves */
   SHORTEST_LOOP = 8,
-  MOST_TURNED_ROWS = 1024, /* short rows that stay in level 1 between sweeps over them */
+  MOST_TURNED_ROWS = 1024, /* short rows that stay in the L1 cache between sweeps over them */
   BYTES_PER_CYCLE = 8
 };
 

@@ -8,14 +8,15 @@ enum {
   /* Stacks are whole pages, which would put their tops in the same few cache sets. */
   STAGGER = 5 * WEFT_CACHE_LINE,
   STAGGERED_BYTES = 4096,
-  /* Below what a member is promised, so that an overrun can be reported and need not fault. */
+  /* Extra stack below what a member is promised, so that an overrun can be reported and need not
+     fault. */
   OVERRUN_ROOM = 1 << 20
 };
 
 typedef struct member_state {
   weft_fiber fiber;          /* first, so that a fiber's address is its member's */
   struct member_state *next; /* in the list of those that are ready to run */
-  const weft_meeting *seat;  /* where it waits; NULL once it has finished */
+  const weft_meeting *seat;  /* the meeting that the member waits at; NULL once it has finished */
   weft_crew *crew;
   uint32_t *warp_waiting, lane_bit;
   int rank;
@@ -80,8 +81,8 @@ void weft_host_abandon(void *runner, weft_team_fault fault, int line) {
   weft_fiber_leave(&crew->running->fiber, &crew->thread);
 }
 
-/* Puts at the head of the list those of `count` members whose lane is among `lanes`, but for the
-   one that is running. */
+/* Puts at the head of the ready list each of `count` members whose lane is among `lanes`, except
+   the member that is running. */
 WEFT_INLINE void make_ready(weft_crew *crew, member_state *first, int count, uint32_t lanes) {
   member_state *head = crew->ready, *const running = crew->running;
   const int step = crew->shape.last_first ? 1 : -1;
@@ -137,8 +138,9 @@ weft_crew_outcome weft_crew_run(weft_crew *crew, void (*member)(void *context, i
   return crew->outcome;
 }
 
-/* Every member that the meeting names is waiting. It is not held yet if some are at a meeting of
-   other lanes, and may come later. */
+/* Called when every member that the meeting names is waiting. Returns false, without holding the
+   meeting, if some of them wait at a meeting of other lanes: they may come to this meeting
+   later. */
 static bool try_to_hold(weft_crew *crew, member_state *self) {
   const weft_meeting own = *self->seat;
   member_state *first = own.lanes ? self - self->rank % WEFT_WARP_SIZE : crew->members;

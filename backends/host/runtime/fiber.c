@@ -43,8 +43,9 @@ static void swap(weft_fiber *from, weft_fiber *to) {
   swapcontext(&from->registers, &to->registers);
 }
 #else
-/* Pushes the registers that a callee must keep, stores the stack pointer, and pops another's. A new
-   fiber "returns" to weft_fiber_start, which calls one saved register with another. */
+/* weft_fiber_swap pushes the registers that a callee must keep, stores the stack pointer, and pops
+   another fiber's registers. A new fiber "returns" to weft_fiber_start, which calls the function in
+   one saved register with the argument in another. */
 __attribute__((visibility("hidden"))) void weft_fiber_swap(void **save, void *load);
 __attribute__((visibility("hidden"))) void weft_fiber_start(void);
 

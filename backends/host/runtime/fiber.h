@@ -4,7 +4,8 @@
 
 #include "core/support.h"
 
-/* swapcontext() makes a system call, and takes fifty times as long as our own switch. */
+/* swapcontext() is used only where Weft has no switch of its own: it makes a system call, and takes
+   fifty times as long. */
 #if !defined(__x86_64__) && !defined(__aarch64__)
 #define WEFT_PORTABLE_FIBERS
 #endif
@@ -17,7 +18,7 @@ struct weft_fiber {
 #ifdef WEFT_PORTABLE_FIBERS
   ucontext_t registers;
 #else
-  void *registers; /* the stack pointer; the others are pushed there */
+  void *registers; /* the stack pointer; the other registers are pushed there */
 #endif
   void (*entry)(weft_fiber *self);
   const void *stack; /* its lowest address */

@@ -8,9 +8,10 @@
 #include "core/view/view.h"
 
 enum {
-  /* About 5 us. Less, and waking threads that are still spinning takes a large part of the gain. */
+  /* About 5 us. With less work than this, even waking threads that are still spinning takes a large
+     part of the gain. */
   DEFAULT_GRAIN = 16000,
-  /* KiB for each member of a team: the least, and twice what a GPU allows a thread. */
+  /* KiB of stack for each member of a team. The default is twice what a GPU allows a thread. */
   LEAST_TEAM_STACK = 16,
   DEFAULT_TEAM_STACK = 1024,
   CLEARED_BYTES_PER_CYCLE = 4
@@ -25,7 +26,8 @@ static weft_caches cache_sizes(void) {
   return caches;
 }
 
-/* A part, and a space derived from one, keeps to its own stretch of the whole's cores. */
+/* A part of a split space keeps to its own stretch of the whole space's cores, and so does a space
+   derived from a part. */
 static void find_places(weft_host *host, const weft_origin *origin) {
   const weft_host *parent = origin->parent ? origin->parent->state : NULL;
   host->places = host->threads;

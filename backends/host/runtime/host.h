@@ -21,7 +21,7 @@ typedef struct {
 struct weft_host {
   const weft_settings *settings;
   int threads;
-  int first_place, places; /* it is part of a space with `places` threads, from this one on */
+  int first_place, places; /* the threads are those from `first_place` on, of `places` in all */
   double grain;            /* the least work, in cycles, that is worth waking a thread for */
   weft_caches caches;
   weft_isa_kernels isa;
@@ -30,7 +30,7 @@ struct weft_host {
   weft_workspace_pool pool;
 };
 
-/* Needs num_threads resolved. */
+/* The space's num_threads must already be a number, not "auto". */
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
                            const weft_threading *threading);
 
@@ -40,13 +40,13 @@ static inline int weft_host_threads_for(const weft_host *host, double cycles) {
   return cycles < host->threads * host->grain ? (int)(cycles / host->grain) : host->threads;
 }
 
-/* As many of those as this call may have. */
+/* Returns `wanted`, cut to the number of threads that a call may use at this moment. */
 static inline int weft_host_threads_now(const weft_host *host, int wanted) {
   return wanted == 1 ? 1 : (int)min_i64(wanted, host->threading->limit(host));
 }
 
-/* For this many of a kernel's indices, chunks or teams. If their cost is not known, every thread
-   that can have one gets one. */
+/* The threads to use for `count` of a kernel's indices, chunks or teams. If the kernel's cost is
+   not known, it uses as many threads as there is work for. */
 static inline int weft_host_threads_of(const weft_host *host, const weft_kernel *kernel,
                                        int64_t count) {
   const int worth = kernel->cycles > 0 ? weft_host_threads_for(host, kernel->cycles * (double)count)

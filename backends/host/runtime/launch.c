@@ -4,7 +4,8 @@
 #include "backends/host/runtime/host.h"
 #include "core/float_state.h"
 
-/* Workers must fetch this from the caller's cache, so it holds no pointer that they need follow. */
+/* What the threads of a pass share. Workers must fetch it from the caller's cache, so it holds
+   copies of the kernel's fields and the pass, not pointers to them. */
 typedef struct {
   _Alignas(2 * WEFT_CACHE_LINE) weft_host_entry entry;
   const void *arguments;

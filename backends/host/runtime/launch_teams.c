@@ -9,7 +9,7 @@ typedef struct {
   const weft_pass *pass;
   weft_crew_shape shape;
   const weft_stacks *stacks;
-  char *memory; /* for each part, a crew and then its scratch; NULL for a lone member with none */
+  char *memory; /* for each part, a crew and then its scratch; NULL if teams need no workspace */
   int64_t crew_bytes, part_bytes;
   int parts;
   _Atomic uint64_t failure; /* line << 8 | fault */
@@ -51,7 +51,7 @@ static void run_share(void *context, int part) {
   do {
     const weft_crew_outcome outcome = weft_crew_run(crew, run_member, &s);
     if (outcome.fault) job->failure = (uint64_t)outcome.line << 8 | outcome.fault;
-    /* An entry runs all the teams of one member itself. */
+    /* If teams have one member, the kernel's entry runs the whole share of teams itself. */
   } while (job->shape.size > 1 && !job->failure && ++s.team.league_rank < s.pass.ranges[2].end);
 }
 
@@ -83,7 +83,7 @@ static weft_status run_in_workspace(weft_host *host, const char *name, league_jo
 
 weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, const void *arguments,
                                 weft_pass *pass) {
-  if (!pass->as.team.size) pass->as.team.size = 1; /* whose nested loops are vectorised */
+  if (!pass->as.team.size) pass->as.team.size = 1; /* a lone member's nested loops are vectorised */
   const int64_t crew_bytes = weft_crew_bytes(pass->as.team.size);
   league_job job = {
       .entry = kernel->host[host->isa.variant],
@@ -93,7 +93,8 @@ weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, cons
       .crew_bytes = crew_bytes,
       .part_bytes = crew_bytes + round_up(pass->as.team.scratch_bytes, WEFT_CACHE_LINE),
       .parts = weft_host_threads_of(host, kernel, pass->ranges[2].end)};
-  /* The library's own teams are of this kind, and so cannot fail for lack of memory. */
+  /* The library's own teams have one member and no scratch, so they cannot fail for lack of
+     memory. */
   if (job.shape.size == 1 && pass->as.team.scratch_bytes == 0) {
     weft_host_parallel(host, job.parts, run_share, &job);
   } else {

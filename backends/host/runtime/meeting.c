@@ -46,7 +46,8 @@ static void match(const seat *seats, int count) {
   }
 }
 
-/* The rest work in the `out`s, which start as copies of the `in`s. Every seat is taken. */
+/* The functions below work in place in the seats' `out`s, which start as copies of the `in`s. No
+   seat is NULL for them. */
 static void join(seat into, seat left, seat right) { into->join(into->out, left->out, right->out); }
 
 /* Folds up to 32 seats, `step` apart, into the first. */

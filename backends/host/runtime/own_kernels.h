@@ -12,9 +12,9 @@ extern weft_kernels_by_type weft_host_arithmetic, weft_host_functions, weft_host
 /* For the lists of kernels in blas/<family>/backend.h: a row of such a table. */
 #define WEFT_HOST_ROW(dtype, name) [dtype] = name##_weft_kernel,
 
-/* The kernel, under the operation's name. An index or a team costs about `cycles`. If `simd` is not
-   NULL it runs in place of the kernel's loop: it takes the same indices, and gives the same bits.
- */
+/* Returns the portable kernel under the operation's name, where an index or a team costs about
+   `cycles`. If `simd` is not NULL, that SIMD kernel runs in place of the portable loop: it takes
+   the same indices, and gives the same bits. */
 static inline weft_kernel weft_host_own_kernel(const char *operation, const weft_kernel *portable,
                                                weft_host_entry simd, double cycles) {
   weft_kernel kernel = *portable;

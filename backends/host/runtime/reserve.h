@@ -6,8 +6,9 @@
 
 #include <stdint.h>
 
-/* The reserve, aligned to a cache line, or NULL if `bytes` is more than it holds. Callers take
-   turns, so one that holds it must not ask again, nor run a program's own code. */
+/* Returns the reserve, aligned to a cache line, or NULL if `bytes` is more than it holds. Other
+   callers block until it is given back, so its holder must not ask again, nor run a program's own
+   code. */
 char *weft_reserve_take(int64_t bytes);
 void weft_reserve_give_back(void);
 

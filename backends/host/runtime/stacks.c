@@ -11,14 +11,15 @@
 #include "core/support.h"
 
 enum {
-  /* A guard is at least the largest page, and the longest step between a compiler's probes. It is
-     at most a thread's usual stack, which stops any frame that has no probes but could run on one.
-   */
+  /* A guard is no smaller than the largest page, or than the longest step between a compiler's
+     stack probes. It is no larger than a thread's usual stack: a guard of that size stops any frame
+     without probes that an ordinary thread could run. */
   LEAST_GUARD = 64 << 10,
   MOST_GUARD = 8 << 20,
   GUARDS_IN_ADDRESS_SHARE = 16384, /* so that under a limit, the stacks themselves get most of it */
   MAPPINGS_PER_STACK = 2,          /* the stack and its guard */
-  /* The parts of the process's mappings and address space that stacks may take, past one crew. */
+  /* Beyond the first crew's, stacks may take 1/2 of the process's mappings and 1/4 of its address
+     space. */
   MAPPING_SHARE = 2,
   ADDRESS_SHARE = 4
 };
@@ -77,7 +78,7 @@ static void shrink(weft_stacks *stacks, int64_t count) {
            (size_t)(stacks->guard_bytes + stacks->bytes));
 }
 
-/* Up to `count` stacks, or as it was. */
+/* Grows the set to `count` stacks, or returns false and leaves the set as it was. */
 static bool add_crew(weft_stacks *stacks, int64_t count, bool is_first) {
   const int64_t before = stacks->count;
   if (mapped_stacks + count - before > most_stacks(stacks)) {

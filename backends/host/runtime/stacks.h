@@ -1,6 +1,6 @@
-/* The stacks that a team's members run on. Each is a mapping of its own, with pages below it that
-   fault, and only the pages that are touched take memory. Kernels are compiled to touch a large
-   frame's pages in order, so no frame can step over those pages into another member's stack. */
+/* The stacks that a team's members run on. Each is a mapping of its own, with guard pages below it,
+   and only the pages that are touched take memory. Kernels are compiled to touch a large frame's
+   pages in order, so no frame can step over the guard into another member's stack. */
 #ifndef WEFT_BACKENDS_HOST_RUNTIME_STACKS_H
 #define WEFT_BACKENDS_HOST_RUNTIME_STACKS_H
 
@@ -8,13 +8,13 @@
 #include <stdint.h>
 
 typedef struct {
-  int64_t count, bytes; /* of stacks, and in each */
+  int64_t count, bytes; /* the number of stacks, and the bytes in each */
   int64_t guard_bytes;
-  bool is_past_share; /* of the process's mappings or address space, to serve even one crew */
+  bool is_past_share; /* even one crew exceeded the share of mappings or address space */
   char **lowest;      /* each stack's lowest address */
 } weft_stacks;
 
-/* No stacks yet. Each will have at least this many bytes. */
+/* Returns an empty set, whose stacks will each have at least this many bytes. */
 weft_stacks weft_stacks_of(int64_t bytes);
 
 /* Grows the set towards `size` stacks for each of `crews`, and returns the number of crews that it

@@ -14,8 +14,8 @@ static bool claim(weft_workspace_slot *slot, int64_t bytes) {
          !atomic_exchange_explicit(&slot->busy, true, memory_order_acquire);
 }
 
-/* A free slot with at least `bytes`, or NULL. A thread tries its last one first, which is in its
-   cache, and which no other is likely to want. */
+/* Claims a free slot with at least `bytes`, or returns NULL. A thread first tries the slot that it
+   used last, which is in its cache and which no other thread is likely to want. */
 static weft_workspace_slot *claim_any(weft_workspace_pool *pool, int64_t bytes) {
   static _Thread_local int last;
   if (bytes > 0 && claim(&pool->slots[last], bytes)) return &pool->slots[last];

@@ -31,7 +31,7 @@ weft_status weft_workspace_borrow(const char *operation, weft_workspace_pool *po
                                   weft_workspace *workspace);
 void weft_workspace_return(weft_workspace workspace);
 
-/* Borrows and returns at once. */
+/* Borrows a block and returns it at once, so that the pool has a block of this size. */
 weft_status weft_workspace_reserve(const char *operation, weft_workspace_pool *pool, int64_t bytes);
 
 void weft_workspace_free_pool(weft_workspace_pool *pool);
