@@ -31,7 +31,7 @@ WEFT_INLINE vec mul_add(vec x, multiplier y, vec z) {
   return PARTS == 1 ? z : vec_fma(vec_swap_pairs(x), y.im, z);
 }
 
-/* One number, such as alpha. */
+/* One number, such as alpha, in every lane. */
 typedef struct {
   multiplier by;
   bool is_zero, is_real;

@@ -10,7 +10,7 @@
 #define VEC_PERMUTE_SOURCES 1
 
 #if REAL_BYTES == 4
-/* For kernels with WIDEN_A, which no other header has. */
+/* For GEMM kernels that are built with WIDEN_A. No other vector header has this operation. */
 WEFT_INLINE vec vec_load_f16(const char *p) {
   return _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)p));
 }
@@ -60,7 +60,7 @@ WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) {
   return AVX(maskload)((const real *)p, edge.mask);
 }
 
-/* In pieces, because a masked store is microcoded on AMD's cores. */
+/* Stores in pieces, because a masked store is microcoded on AMD's cores. */
 WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) {
   __m128i rest = _mm256_castsi256_si128((__m256i)v);
   if (edge.bytes & 16) {
@@ -85,7 +85,8 @@ WEFT_INLINE vec vec_permute(vec x, vec_index index) {
   return (vec)_mm256_permutevar8x32_ps((__m256)x, index);
 }
 
-/* For an index that keeps each word within its own 16 bytes, at a quarter of the cost on AMD's. */
+/* vec_permute for an index that keeps each word within its own 16 bytes. On AMD's cores it costs a
+   quarter as much. */
 #define VEC_PERMUTES_PIECES 1
 WEFT_INLINE vec vec_permute_pieces(vec x, vec_index index) {
   return (vec)_mm256_permutevar_ps((__m256)x, index);

@@ -25,7 +25,8 @@ WEFT_INLINE vec vec_alternate(vec x, vec y) {
   return AVX(mask_blend)(REAL_BYTES == 4 ? 0xAAAA : 0xAA, x, y);
 }
 
-/* The bits of sizes are in the same order as the sizes, with NaN above all. */
+/* As unsigned integers, the bits of magnitudes are in the same order as the magnitudes, with NaN
+   above all. */
 WEFT_INLINE bool vec_any_size_exceeds(const vec *sizes, const int count, vec limit) {
   __m512i most = (__m512i)sizes[0];
   UNROLLED

@@ -8,7 +8,7 @@
 
 typedef struct {
   int64_t i, j, k, rows, length;
-  int64_t left; /* after this block */
+  int64_t left; /* the indices that remain after this block */
 } block;
 
 WEFT_INLINE block before_first_block(const weft_pass *pass) {

@@ -31,7 +31,7 @@ enum {
 };
 
 /* Zeros in the first `reals` lanes, and quiet NaNs in the rest. Lanes that hold no element are kept
-   NaN, because arithmetic on a NaN raises no exception, whereas 0 times an infinity would. */
+   NaN, because arithmetic on a quiet NaN raises no exception, whereas 0 times an infinity would. */
 WEFT_INLINE vec nan_from(int64_t reals) {
   enum { WORDS = VEC_BYTES / 4 };
   __extension__ static const int32_t window[2 * WORDS]
@@ -39,7 +39,7 @@ WEFT_INLINE vec nan_from(int64_t reals) {
   return vec_load((const char *)&window[WORDS] - reals * REAL_BYTES);
 }
 
-/* x, but NaN in the lanes where `nans`, a result of nan_from(), is. */
+/* Returns x with NaN in the lanes where `nans`, a result of nan_from(), has NaN. */
 WEFT_INLINE vec with_nans(vec x, vec nans) {
   typedef int32_t words __attribute__((vector_size(VEC_BYTES)));
   return (vec)((words)x | (words)nans);

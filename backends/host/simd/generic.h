@@ -9,14 +9,15 @@
 #define VEC_BYTES 16
 #define VEC_REGISTERS 16
 #define VEC_FMA_BROADCASTS 0  /* 1 if an FMA can fetch one number for all lanes; needs masks.h */
-#define VEC_SMALL_KERNELS 0   /* 1 to build kernels/small.inc */
+#define VEC_SMALL_KERNELS 0   /* 1 to build gemm/kernels/small.inc */
 #define VEC_PERMUTE_SOURCES 0 /* how many registers vec_permute can draw on; 0 if there is none */
 
 typedef real vec __attribute__((vector_size(VEC_BYTES)));
 
 #include "backends/host/simd/lanewise.h"
 
-/* x * y + z. Fused where the CPU has that; here it may not, so the product is rounded. */
+/* x * y + z. The other headers fuse it. This CPU may have no FMA, so here the product is
+   rounded. */
 #ifndef VEC_HAS_OWN_FMA
 WEFT_INLINE vec vec_fma(vec x, vec y, vec z) { return x * y + z; }
 #endif

@@ -1,5 +1,5 @@
-/* The portable operations, with the bits of the others: for reproducible=1. Where the CPU has no
-   FMA the C library emulates it, slowly. */
+/* The operations of generic.h with a fused vec_fma, so that reproducible=1 gets the same bits as
+   the other instruction sets. Where the CPU has no FMA the C library emulates it, slowly. */
 #ifndef WEFT_BACKENDS_HOST_SIMD_GENERIC_FUSED_H
 #define WEFT_BACKENDS_HOST_SIMD_GENERIC_FUSED_H
 

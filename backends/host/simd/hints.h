@@ -2,8 +2,9 @@
 #ifndef WEFT_BACKENDS_HOST_SIMD_HINTS_H
 #define WEFT_BACKENDS_HOST_SIMD_HINTS_H
 
-/* A loop whose bounds are constant once its function is inlined. Unrolled, its arrays become
-   registers. Their bounds must be fixed too: gcc keeps a variable-length array in memory. */
+/* Unrolls a loop whose bounds are constant once its function is inlined, so that the arrays it
+   indexes become registers. The arrays' sizes must be fixed too: gcc keeps a variable-length array
+   in memory. */
 #ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else

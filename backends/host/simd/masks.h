@@ -5,7 +5,8 @@
 typedef __mmask16 vec_edge;
 WEFT_INLINE vec_edge vec_make_edge(int lanes) { return (vec_edge)((1U << lanes) - 1); }
 
-/* Given the intrinsics, gcc keeps the mask in memory and fetches it at each step of a loop. */
+/* These use assembly because, with intrinsics, gcc keeps the mask in memory and fetches it at each
+   step of a loop. */
 #if REAL_BYTES == 4
 #define OF_REALS(instruction) instruction "ps "
 #else
@@ -25,7 +26,8 @@ WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) {
   __asm__(OF_REALS("vmovu") "%1, %0%{%2%}" : "+m"(*(vec_memory *)p) : "v"(v), "Yk"(edge));
 }
 
-/* Lanes past the edge are v's, and the edge may be empty. */
+/* Adds the lanes at p to v, up to the edge, which may be empty. Lanes past the edge keep v's
+   values. */
 WEFT_INLINE vec vec_add_part(vec v, const char *p, vec_edge edge) {
   __asm__(OF_REALS("vadd") "%1, %0, %0%{%2%}" : "+v"(v) : "m"(*(const vec_memory *)p), "Yk"(edge));
   return v;

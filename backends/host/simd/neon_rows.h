@@ -43,12 +43,12 @@ WEFT_INLINE unsigned vec_unequal(vec x, vec y) { return vec_lane_bits(~NEON(vceq
 /* The even lanes of x and the odd lanes of y. */
 WEFT_INLINE vec vec_alternate(vec x, vec y) { return NEON(vtrn2)(vec_swap_pairs(x), y); }
 
-/* Whether any lane of an even `count` of vectors, which have no signs, is above `limit` or is NaN.
- */
+/* Whether any lane of `count` vectors is above `limit` or is NaN. `count` is even, and the lanes'
+   sign bits are clear. */
 WEFT_INLINE bool vec_any_size_exceeds(const vec *sizes, const int count, vec limit) {
   vec most = sizes[0];
   UNROLLED
-  for (int v = 1; v < count; v++) most = NEON(vmax)(most, sizes[v]); /* which keeps a NaN */
+  for (int v = 1; v < count; v++) most = NEON(vmax)(most, sizes[v]); /* vmax keeps a NaN */
   return vec_lane_bits(~NEON(vcle)(most, limit));
 }
 
@@ -82,7 +82,7 @@ WEFT_INLINE void vec_store_edge(char *p, vec v, vec_edge edge) {
   }
 }
 
-/* The same load, with the edge given as a vector in memory whose first lanes are all ones. */
+/* As vec_load_edge(), with the edge given as a vector in memory whose first lanes are all ones. */
 WEFT_INLINE vec vec_load_masked(const char *p, const char *mask) {
   const uint32x4_t words = vld1q_u32((const uint32_t *)mask);
   return vec_load_edge(p, (int)vaddvq_u32(words >> 31) / (REAL_BYTES / 4));

@@ -24,7 +24,8 @@ WEFT_INLINE vec vec_zero(void) { return vec_set(0); }
 /* The first `count` elements of a vector, from 0 to all. */
 WEFT_INLINE vec_edge edge_of(int64_t count) { return vec_make_edge((int)count * PARTS); }
 
-/* The masks of the vectors in a row of lanes, of which the first `count` have elements. */
+/* Returns masks for vec_load_masked() that cover a warp's 32 lanes, of which the first `count` have
+   elements. */
 WEFT_INLINE const char *masks_for(int64_t count) {
   enum { WORDS = WEFT_WARP_SIZE * ELEMENT_BYTES / 4 };
   __extension__ static const int32_t window[2 * WORDS]
