@@ -24,7 +24,7 @@ typedef struct {
     WEFT_GEMM_ROW(WEFT_I32, weft_kernels_##isa##_f32)     \
   }
 
-/* Each fills in its table, or returns false if the CPU or its operating system lacks the
+/* Each finder fills in its table, and returns false if the CPU or its operating system lacks the
    instruction set. `fused` asks that products have an FMA's bits at any cost. */
 typedef bool weft_isa_finder(bool fused, weft_isa_kernels *found);
 weft_isa_finder weft_find_generic, weft_find_avx2, weft_find_avx512, weft_find_neon;

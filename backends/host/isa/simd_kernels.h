@@ -1,7 +1,7 @@
 /* SIMD kernels stand in for the portable kernels of blas/ on the operands where a compiler's
-   vectors are slow: short vectors, complex numbers, and vectors that lie across each other. Each
-   takes the arguments and indices of the portable loop, and gives its bits. They are written once,
-   over simd/rows.h, in the files called simd_*.c. */
+   vectors are slow: short vectors, complex numbers, and interleaved vectors. Each takes the
+   arguments and indices of the portable loop, and gives the same bits. They are written once, over
+   simd/rows.h, in the files called simd_*.c. */
 #ifndef WEFT_BACKENDS_HOST_ISA_SIMD_KERNELS_H
 #define WEFT_BACKENDS_HOST_ISA_SIMD_KERNELS_H
 
