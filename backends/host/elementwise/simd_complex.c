@@ -92,7 +92,8 @@ WEFT_INLINE bool try_group(const int op, const char *x, const char *y, char *out
   return true;
 }
 
-/* The portable kernel, on a stretch of one row. Its room lets the output be an input. */
+/* Runs the portable kernel on a stretch of one row. That kernel's room makes it safe for the output
+   to be an input. */
 WEFT_SIDE_FN void map_portably(const weft_map *m, char *const *at, int64_t first, int64_t length) {
   weft_map part_of = *m;
   for (int o = 0; o < WEFT_SLOTS; o++)

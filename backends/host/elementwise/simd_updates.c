@@ -4,8 +4,8 @@
 #include "backends/host/simd/blocks.h"
 #include "blas/elementwise/backend.h"
 
-/* For long vectors, whose masked store at the end of a shorter row holds up the loads of the next.
- */
+/* An instruction set with long vectors takes only rows of at least this many elements. On shorter
+   rows, the masked store at the end of each row holds up the loads of the next. */
 enum { SHORTEST_WIDE_ROW = 1024 / ELEMENT_BYTES };
 
 /* What is known of the factors, so that the loops need not test them. */
@@ -16,7 +16,7 @@ WEFT_INLINE factor as_known(factor f, const factor_kind kind) {
   return f;
 }
 
-/* `whole` is P in every element. */
+/* `whole` has the value of P, both parts if it is complex, in every element. */
 typedef struct {
   factor p, q;
   vec whole;

@@ -5,7 +5,8 @@
 
 #include "blas/elementwise/backend.h"
 
-/* Long enough to hide a strip's start, and six fit the level 1 cache. */
+/* Long enough to hide the cost of starting a strip, and short enough that the six slots' rooms fit
+   the L1 cache. */
 enum { WEFT_HOST_STRIP_BYTES = 2048 };
 
 #define WEFT_ROOM(family, type) (WEFT_HOST_STRIP_BYTES / sizeof(type))
