@@ -5,7 +5,8 @@
 #include "backends/host/vector/terms.h"
 #include "blas/vector/kernels/chunks.h"
 
-/* Y's vectors are also one element apart, unless all of X's share one. */
+/* Adds one term to each lane's sum. Y's vectors are also one element apart, unless `shares_y`, when
+   all of X's vectors use the same Y. */
 WEFT_INLINE vec plus_across(const int op, const bool shares_y, vec sum, const char *x,
                             const char *y, vec signs, const vec_edge *edge) {
   vec u = edge ? vec_load_edge(x, *edge) : vec_load(x);
@@ -15,7 +16,8 @@ WEFT_INLINE vec plus_across(const int op, const bool shares_y, vec sum, const ch
   return plus_term(op, sum, u, multiplier_in(v, signs));
 }
 
-/* Joins an element to each of one vector of sums or two, of which the last ends at `edge`. */
+/* Adds one element's terms to one or two SIMD vectors of sums, or starts the sums if `is_first`.
+   The last SIMD vector ends at `edge`. */
 WEFT_INLINE void join_across(const int op, const bool shares_y, const int vectors,
                              const bool is_first, terms t, vec_edge edge, vec *sums) {
   UNROLLED
@@ -36,8 +38,8 @@ WEFT_INLINE terms advanced(terms t, int64_t by) {
   return t;
 }
 
-/* For up to 32 elements, and a width from 4. The first two steps of the fold are taken at once, to
-   spare registers. */
+/* Sums vectors of up to 32 elements, for a `width` of 4 or more. The first two steps of the fold
+   are taken at once, to spare registers. */
 WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int vectors,
                                   const int width, terms t, vec_edge edge, vec *results) {
   const int64_t quarter = width / 4;
@@ -62,12 +64,13 @@ WEFT_INLINE void short_sum_across(const int op, const bool shares_y, const int v
   for (int v = 0; v < vectors; v++) results[v] = folded(sums[v], width / 4);
 }
 
-/* Vectors that a long sum takes at once: long runs for the prefetcher, and six of them, which the
-   tree needs, within a level 1 cache. */
+/* The SIMD vectors that a long sum takes at once: enough to give the prefetcher long runs, and few
+   enough that the six rows of sums which the tree needs fit the L1 cache. */
 enum { ACROSS_VECTORS = 4096 / VEC_BYTES, ACROSS_LANES = ACROSS_VECTORS * LANES };
 
-/* Adds some elements of one lane to `vectors` of its sums, which start from zero if it `is_first`,
-   and then folds them into the `merges` rows of the stack below. */
+/* Adds some elements of one of the tree's lanes to `vectors` SIMD vectors of sums, which start from
+   zero if `is_first` and from `row` otherwise. Then it folds the sums with the `merges` rows below
+   on the stack, and stores them in the lowest of those rows. */
 WEFT_INLINE void sweep(const int op, const bool shares_y, const int vectors, terms t,
                        const vec_edge *edge, bool is_first, int merges, vec *row) {
   vec sums[8];
@@ -116,8 +119,9 @@ WEFT_INLINE void sweep_row(const int op, const bool shares_y, terms t, int64_t l
   }
 }
 
-/* For more than 32. In the order of their reversed bits, each lane is folded with the ones just
-   before it, so a stack holds them. The sums are left in its first row. */
+/* Sums vectors of more than 32 elements. The tree's lanes are visited in the order of their
+   reversed bits. In that order each lane is joined only with the partial sums just before it, so a
+   stack holds them. The sums are left in the stack's first row. */
 WEFT_INLINE void long_sum_across(const int op, const bool shares_y, terms t, int64_t length,
                                  vec *stack) {
   enum { STREAMS = 8 }; /* that a prefetcher follows well */

@@ -13,15 +13,16 @@ WEFT_INLINE vec plus_along(const int op, vec sum, terms t, int64_t v, const char
   return plus_term(op, sum, x, multiplier_in(y, t.signs));
 }
 
-/* Vectors before `whole` are, and those from there to `end` may end anywhere. */
+/* Adds one row of terms to `sums`. The SIMD vectors before `whole` are full, and those from there
+   to `end` are masked to the row's length. */
 WEFT_INLINE void add_row(const int op, const int whole, const int end, terms t, vec *sums) {
   const char *masks = masks_for(t.count);
   UNROLLED
   for (int v = 0; v < end; v++) sums[v] = plus_along(op, sums[v], t, v, v < whole ? NULL : masks);
 }
 
-/* Of dense vectors. What is left to do is to fold the result's own lanes. A width of 0 is for more
-   than one row of lanes. */
+/* Sums a dense vector into one SIMD vector, whose lanes the caller must still fold. A `width` of 0
+   is for more than 32 elements. */
 WEFT_INLINE vec sum_along(const int op, const int width, terms t) {
   enum { MOST = WEFT_WARP_SIZE / LANES, ROW_BYTES = WEFT_WARP_SIZE * ELEMENT_BYTES };
   const int vectors = width == 0 ? MOST : width <= LANES ? 1 : width / LANES;
@@ -43,7 +44,7 @@ WEFT_INLINE vec sum_along(const int op, const int width, terms t) {
   return folded(sums, MOST);
 }
 
-/* The first lane of the result is the fold of its lanes. */
+/* Folds the lanes of x, and returns a vector with the result in its first lane. */
 WEFT_INLINE vec fold_one(vec x) {
   if (VEC_BYTES > 32) x += vec_exchanged(x, 32);
   if (VEC_BYTES > 16) x += vec_exchanged(x, 16);
@@ -52,8 +53,8 @@ WEFT_INLINE vec fold_one(vec x) {
   return x;
 }
 
-/* Two dots that share y, which is then loaded and arranged once for both. The registers hold four
-   vectors of each one's lanes at a time. */
+/* Two dots that share y, which is then loaded and arranged once for both. The registers hold at
+   most four SIMD vectors of each dot's sums at a time. */
 WEFT_INLINE void two_dots_along(terms t, int64_t apart, vec *results) {
   enum {
     MOST = WEFT_WARP_SIZE / LANES,

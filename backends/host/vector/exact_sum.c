@@ -5,7 +5,7 @@
 #include "core/support.h"
 
 enum {
-  PIECE = 4096 /* elements, which repay clearing and adding a piece's words */,
+  PIECE = 4096 /* elements: enough to repay clearing and adding a piece's words */,
   CYCLES_PER_ELEMENT = 8
 };
 

@@ -21,8 +21,8 @@ WEFT_INLINE vec greatest_in_every_lane(vec x) {
   return ELEMENT_BYTES == 4 ? vec_max(x, vec_swap_pairs(x)) : x;
 }
 
-/* The place of the first greatest of `count` elements, which take at most `vectors`, and its size;
-   or -1 if there is a NaN. */
+/* Searches `count` elements, which fill at most `vectors` SIMD vectors. Returns the place of the
+   first greatest and puts its size in *greatest, or returns -1 if there is a NaN. */
 WEFT_INLINE int64_t search(const int vectors, const char *x, int64_t count, vec *greatest) {
   vec sizes[2 * SEARCH_VECTORS], most = vec_zero(), total = vec_zero();
   UNROLLED
@@ -58,7 +58,8 @@ WEFT_INLINE bool holds_greater_or_nan(const char *x, vec greatest) {
   return vec_any_size_exceeds(sizes, SEARCH_VECTORS / PARTS, greatest);
 }
 
-/* Few stretches of a long vector hold a new greatest, and only those are searched. */
+/* As search(), for any count. Few stretches of a long vector hold a new greatest, so each is tested
+   quickly and only those few are searched. */
 WEFT_INLINE int64_t search_long(const char *x, int64_t count, vec *greatest) {
   vec best = vec_set(-1), found = best;
   int64_t place = 0;

@@ -1,5 +1,5 @@
-/* Storing the sums of neighbouring vectors as weft_deliver does: together if possible, or one by
- * one. */
+/* Storing the sums of neighbouring vectors as weft_deliver does: together if possible, or else one
+   by one. */
 #ifndef WEFT_BACKENDS_HOST_VECTOR_RESULTS_H
 #define WEFT_BACKENDS_HOST_VECTOR_RESULTS_H
 
@@ -9,7 +9,7 @@
 
 /* Where a row of a block's results go. */
 typedef struct {
-  bool is_plain; /* they are final and dense, and have one alpha and one beta */
+  bool is_plain; /* the results are final and dense, and share one alpha and one beta */
   factor alpha, beta;
   vec signs;
 } outlet;
@@ -31,7 +31,8 @@ WEFT_INLINE outlet outlet_of(const weft_fold *f, char *const *at) {
   return o;
 }
 
-/* Returns false, and stores nothing, if they must go one by one. `out` is at the row's start. */
+/* Stores a SIMD vector of results from place k of the row that starts at `out`. Returns false, and
+   stores nothing, if the results must be delivered one by one. */
 WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, vec sums,
                          vec_edge edge) {
   if (!o->is_plain) return false;
@@ -44,7 +45,7 @@ WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, ve
     vec_store_edge(out, sums, edge);
     return true;
   }
-#if !VEC_TAKES_SHORT_ROWS /* and then only dots come here */
+#if !VEC_TAKES_SHORT_ROWS /* such an instruction set sends only dots here */
   return false;
 #else
   if (PARTS == 2) sums += vec_swap_pairs(sums);
@@ -60,7 +61,7 @@ WEFT_INLINE bool deliver(const int op, const outlet *o, char *out, int64_t k, ve
 #endif
 }
 
-/* The portable kernel, on one index. */
+/* Runs the portable kernel on one index. */
 WEFT_SIDE_FN void fold_portably(const weft_fold *f, int64_t i, int64_t j, int64_t k) {
   const weft_pass one = {{weft_upto(i + 1), weft_upto(j + 1), weft_upto(k + 1)},
                          {.loop = {{i, j, k}, 1}}};
@@ -79,7 +80,7 @@ WEFT_SIDE_FN void deliver_one_by_one(const weft_fold *f, int64_t i, int64_t j, i
   for (int r = 0; r < count; r++) {
     weft_chunk c;
     weft_find_chunk(f, i, j, k + r, &c);
-    const vec squares = f->op == WEFT_NRM2 ? sums : vec_set(1); /* other parts are never added */
+    const vec squares = f->op == WEFT_NRM2 ? sums : vec_set(1); /* only a norm adds its parts */
     const real total =
         PARTS == 1 ? squares[r] : squares[r * PARTS] + squares[r * PARTS + PARTS - 1];
     const bool stands = weft_squares_stand(total, REAL_BYTES == 4);

@@ -23,7 +23,8 @@ ENTRY(total_chunks) { sum_chunks(WEFT_SUM, arguments, pass); }
 ENTRY(asum_chunks) { sum_chunks(WEFT_ASUM, arguments, pass); }
 ENTRY(nrm2_chunks) { sum_chunks(WEFT_NRM2, arguments, pass); }
 
-/* For the lowest level along dense vectors; NULL unless there is one, of several chunks. */
+/* Returns the kernel for the lowest level of a single dense vector of several chunks, or NULL for
+   any other fold. */
 static weft_host_entry find_chunks(const weft_fold *f) {
   if (f->chunks == 1 || f->count != f->chunks) return NULL;
   if (f->op == WEFT_DOT) return dot_chunks;
@@ -60,7 +61,8 @@ weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
   return f->op == WEFT_IAMAX ? iamax_along : NULL;
 }
 #else
-/* Long vectors take only the reductions of long, dense rows, and gemv. */
+/* An instruction set with long SIMD vectors takes only the reductions of long, dense rows, and
+   gemv. */
 enum { SHORTEST_SEARCH_BYTES = 2048 };
 
 ENTRY(iamax_long) { search_blocks(true, arguments, pass); }

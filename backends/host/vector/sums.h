@@ -7,13 +7,14 @@
 #include "backends/host/vector/along.h"
 #include "backends/host/vector/results.h"
 
-/* How SIMD lanes can lie in the vectors. */
+/* Which way the SIMD lanes run: along one vector's elements, or across neighbouring vectors. */
 typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
 
-/* Bytes of a row that may be read several times. A longer one is likely to come from memory. */
+/* The most bytes in a row that is worth reading several times. A longer row is likely to come from
+   memory. */
 enum { LONGEST_REVISITED = 8192 };
 
-/* Each of these finds the sums of `count` neighbouring vectors. */
+/* sums_along() and sums_across() each find the sums of `count` neighbouring vectors. */
 WEFT_INLINE void sums_along(const int op, const weft_fold *f, terms t, int64_t count, vec *sums) {
   const int64_t x_step = f->loops.slots[WEFT_X].steps[0], y_step = f->loops.slots[WEFT_Y].steps[0];
   vec *const rows = sums + ACROSS_VECTORS;
@@ -88,7 +89,8 @@ WEFT_INLINE void sum_blocks(const int op, const direction way, const weft_fold *
   }
 }
 
-/* One vector's chunks follow each other in memory, and so do their values. */
+/* Sums the chunks of a single dense vector. The chunks follow each other in memory, and so do their
+   values. */
 WEFT_INLINE void sum_chunks(const int op, const weft_fold *f, const weft_pass *pass) {
   const int64_t first = pass->as.loop.start[0], end = first + pass->as.loop.count;
   weft_chunk c;

@@ -19,7 +19,8 @@ WEFT_INLINE vec plus_term(const int op, vec sum, vec x, multiplier y) {
   return sum + (op == WEFT_ASUM ? vec_abs(x) : x);
 }
 
-/* What a lane with one element starts from. A compiler drops an addition to -0. */
+/* The sum that a lane with one element starts from. It is -0 for plain additions, because a
+   compiler can drop an addition to -0. */
 WEFT_INLINE vec lone_start(const int op) {
   return vec_set(op == WEFT_SUM || op == WEFT_ASUM ? -(real)0 : 0);
 }
@@ -38,8 +39,8 @@ WEFT_INLINE vec folded(vec *sums, const int count) {
   return sums[0];
 }
 
-/* Runs the statement with a constant `width`, the least that holds `count` elements and is at least
-   `least`; or 0, if that would be more than a warp's. */
+/* Runs the statement with a constant `width`: the least power of two that holds `count` elements
+   and is at least `least`, or 0 for more than 32 elements. */
 #define WITH_WIDTH(count, least, ...)                   \
   do {                                                  \
     if ((count) > 32) {                                 \
