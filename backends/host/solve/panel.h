@@ -1,12 +1,12 @@
-/* A panel holds rows of B, each as one or two vectors whose lanes are columns. Lanes that have no
-   column repeat one, or are NaN. */
+/* Moving panels to and from B. A panel holds rows of B, each as one or two vectors whose lanes are
+   columns. A lane that has no column repeats the last column, or is NaN. */
 #ifndef WEFT_BACKENDS_HOST_SOLVE_PANEL_H
 #define WEFT_BACKENDS_HOST_SOLVE_PANEL_H
 
 #include "backends/host/simd/rows.h"
 #include "blas/solve/backend.h"
 
-enum { PANEL_ROWS = 4096 / VEC_BYTES }; /* two panels take half of a level 1 cache */
+enum { PANEL_ROWS = 4096 / VEC_BYTES }; /* two panels take half of an L1 cache */
 typedef vec panel_row[2];
 
 WEFT_INLINE void move_element(const bool stores, char *in_panel, char *in_b) {
@@ -31,7 +31,8 @@ WEFT_INLINE void move_pieces(const bool stores, panel_row *row, ptrdiff_t way, i
   }
 }
 
-/* Moves vector `v` of a panel's rows from B, or to it. `b` is its first row and column there. */
+/* Loads vector `v` of each of a panel's rows from B, or stores it to B if `stores`. `b` is the
+   address in B of the first row and column. */
 WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row *panel, int v,
                               char *b, int64_t rows, int64_t columns) {
   const int64_t b_column = s->loops.slots[WEFT_OUT].steps[0], b_row = s->b_row;
@@ -56,7 +57,8 @@ WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row 
     }
     return;
   }
-  /* Upwards in memory, in pieces of which the last is moved back to end with the column. */
+  /* Go upwards in memory, 16 bytes at a time. The last piece is moved back, to end where the column
+     ends. */
   const ptrdiff_t way = b_row > 0 ? 1 : -1;
   if (way < 0) b += (rows - 1) * b_row, panel += rows - 1;
   char *const last = b + (rows - PIECE_ELEMENTS) * ELEMENT_BYTES;
@@ -65,7 +67,8 @@ WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row 
   move_pieces(stores, panel + way * (rows - PIECE_ELEMENTS), way, v, last, offsets);
 }
 
-/* A second vector is moved back to end with the columns. */
+/* Loads or stores a whole panel. A second vector overlaps the first, so that it ends at the last
+   column. */
 WEFT_INLINE void move_panel(const bool stores, const int vectors, const weft_solve *s,
                             panel_row *panel, char *b, int64_t rows, int64_t columns) {
   move_vectors(stores, s, panel, 0, b, rows, vectors == 2 ? LANES : columns);

@@ -20,7 +20,7 @@ WEFT_INLINE void eliminate(const int vectors, vec *sums, const vec *solved, cons
 
 /* A complex diagonal's elements as divisors, made once for all the panels of the same rows. */
 typedef struct {
-  const char *first; /* the element of A that they start from, or NULL */
+  const char *first; /* the element of A that the divisors start from, or NULL */
   int64_t rows;
   FOR_TYPE(weft_divisor) of_row[PANEL_ROWS];
 } divisors;
@@ -59,8 +59,9 @@ WEFT_INLINE void divide(const int vectors, vec *sums, const char *a,
   }
 }
 
-/* Takes `count` solved rows out of a few others. `a` is where they meet. If those come next after
-   them, it `finishes` them too, with those divisors. */
+/* Eliminates `count` solved rows from the tile's rows. `a` is A's element for the tile's first row
+   and the first solved row. If the tile comes straight after the solved rows, `finishes` holds its
+   divisors and the tile is solved too; otherwise `finishes` is NULL. */
 WEFT_INLINE void solve_tile(const int rows, const int vectors,
                             const FOR_TYPE(weft_divisor) * finishes, const weft_solve *s,
                             panel_row *tile, panel_row *solved, int64_t count, const char *a) {
@@ -87,7 +88,8 @@ WEFT_INLINE void solve_tile(const int rows, const int vectors,
     tile[e / vectors][e % vectors] = sums[e / vectors][e % vectors];
 }
 
-/* `solved` is an earlier panel, or this one to finish it. */
+/* Eliminates the rows of `solved`, an earlier panel, from `panel`. If `solved` is `panel` itself,
+   it finishes solving the panel. */
 WEFT_INLINE void solve_panel(const int vectors, const weft_solve *s, panel_row *panel, int64_t rows,
                              panel_row *solved, const char *a, const divisors *d) {
   for (int64_t r = 0; r < rows; r += TILE_ROWS, a += TILE_ROWS * s->a_row) {

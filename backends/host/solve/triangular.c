@@ -2,7 +2,8 @@
 #include "backends/host/runtime/host.h"
 #include "backends/host/runtime/own_kernels.h"
 
-/* From this order, the team kernel's vectors down a column beat the loop's walk along the rows. */
+/* From this order up, the team kernel, whose vectors run down a column, beats the loop's walk along
+   the rows. */
 enum { TEAM_ORDER = 32 };
 
 static bool suits_teams(const weft_solve *s, int64_t columns) {
