@@ -1,4 +1,4 @@
-/* From sums to C, as kernels/epilogue.inc does it: c = fma(beta, c, alpha * sum). Both are
+/* From sums to C, as gemm/kernels/epilogue.inc does it: c = fma(beta, c, alpha * sum). Both are
    contiguous along the first axis. */
 
 /* Constant in each instance. */
