@@ -5,8 +5,8 @@
 #include <weft/gemm.h>
 
 #include "blas/gemm/policy.h"
-#include "core/view/scalar.h"
 #include "core/space/space.h"
+#include "core/view/scalar.h"
 #include "core/view/view.h"
 
 /* A distance in each operand, in bytes. */

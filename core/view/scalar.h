@@ -5,8 +5,8 @@
 #include <string.h>
 #include <weft/scalar.h>
 
-#include "core/view/dtype.h"
 #include "core/space/space.h"
+#include "core/view/dtype.h"
 
 /* The dtype of a scalar from weft_scalar_each(), whose data is the view. */
 enum { WEFT_SCALAR_EACH = UINT8_MAX };

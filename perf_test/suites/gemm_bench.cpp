@@ -8,8 +8,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "perf_test/suites/gemm_by_weft.hpp"
 #include "perf_test/reporting/race_report.hpp"
+#include "perf_test/suites/gemm_by_weft.hpp"
 
 namespace {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "perf_test/suites/kernel_operands.h"
 #include "perf_test/reporting/race_report.hpp"
+#include "perf_test/suites/kernel_operands.h"
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include "blas/vector/kernels/chunks.h"
 
 /* Who reads a chunk: one member, a warp, or a warp that widens elements of half the held size. */
-typedef enum { WEFT_ALONE, WEFT_BY_WARP, WEFT_NARROW_BY_WARP } weft_way;
+typedef enum { WEFT_ALONE, WEFT_BY_WARP, WEFT_WIDENING_BY_WARP } weft_way;
 
 /* Returns how many lanes a lone member must fold. Leaving out the lanes that have no element
    changes nothing but the sign of a zero sum. A product keeps every lane, because an empty lane

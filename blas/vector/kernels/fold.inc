@@ -9,7 +9,7 @@ WEFT_FN T TYPED(weft_element_of)(weft_way way, const weft_fold *f, const weft_ch
                                  int64_t i) {
   const weft_slot *slot = &f->loops.slots[o];
 #if T_PARTS == 1 && SINGLE
-  if (way == WEFT_NARROW_BY_WARP) {
+  if (way == WEFT_WIDENING_BY_WARP) {
     const weft_f16 x = {*(const uint16_t *)(c->at[o] + i * WEFT_PLAIN_STEP(f->along[o], 2))};
     return weft_f32_either(slot->stored == WEFT_F16, weft_f32_from_f16(x),
                            weft_f32_from_bits((uint32_t)x.bits << 16));

@@ -17,7 +17,7 @@ WEFT_TEAM_OF(WEFT_OWN_TEAM, BY_WARPS, weft_fold, f, team) {
   weft_chunk c;
   weft_find_chunk(f, rest * f->chunks + chunk, j, k, &c);
   if (WIDENS && f->loops.slots[WEFT_X].access == WEFT_CONVERTED) {
-    FOLD(WEFT_NARROW_BY_WARP, f, team, &c);
+    FOLD(WEFT_WIDENING_BY_WARP, f, team, &c);
   } else {
     FOLD(WEFT_BY_WARP, f, team, &c);
   }
