@@ -1,7 +1,9 @@
-/* Linkage of the public functions. */
+/** @file
+    Linkage of the public functions. Nothing here is for programs. */
 #ifndef WEFT_API_H
 #define WEFT_API_H
 
+/** @cond */
 #ifdef __cplusplus
 #define WEFT_LINKAGE extern "C"
 #else
@@ -13,5 +15,6 @@
 #else
 #define WEFT_API WEFT_LINKAGE
 #endif
+/** @endcond */
 
 #endif

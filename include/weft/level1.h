@@ -1,17 +1,30 @@
-/* BLAS level 1, and reductions. docs/blas.md has the arithmetic and its order.
+/** @file
+    BLAS level 1, and reductions. docs/blas.md has the arithmetic and its order.
 
-   The last dimension of a view is the vector, and those before are the batch. What holds for every
-   call here:
-   - The views have any strides, and any may be conjugated. A call's vectors have one length, and
-     the batches of its inputs are broadcast to its output's as NumPy does.
-   - The vectors have one type, of f32, f64, cf32 and cf64; or f16 or bf16, computed as f32.
-   - A scalar may have a value for each vector of the batch: see weft_scalar_each().
-   - The bits of a result depend on neither the space, the threads, the layout nor the batch.
-   - On the host, the invalid, divide and overflow exceptions are those of the true arithmetic.
-   - WEFT_ERROR_ARGUMENT: shapes or types that do not match, or an output that overlaps itself or
-     an input. WEFT_ERROR_UNSUPPORTED: another type. WEFT_ERROR_MEMORY: no workspace.
-     The output is then unchanged.
-   - Calls may be made from many threads at once. On CUDA they are queued. */
+    The last dimension of a view is the vector, and any earlier dimensions are the batch. What holds
+    for every call here:
+    - The views may have any strides, and any view may be conjugated. All the vectors of a call have
+      the same length. The inputs' batch dimensions are broadcast to the output's, as in NumPy.
+    - All the vectors have the same type: f32, f64, cf32, cf64, f16 or bf16. The 16-bit types are
+      computed as f32. A call that takes integers too says so.
+    - A scalar may have a value for each vector of the batch: see weft_scalar_each().
+    - The bits of a result do not depend on the space, the threads, the layout or the batch.
+    - On the host, a call raises the invalid, divide-by-zero and overflow exceptions that its
+      documented arithmetic raises, and no spurious ones.
+    - Many threads may make calls at once. On CUDA the calls are queued.
+
+    After any of these errors, the output is unchanged:
+    - WEFT_ERROR_ARGUMENT: shapes or types that do not match, or an output that overlaps itself or
+      an input. Some calls allow x to be exactly y, and say so.
+    - WEFT_ERROR_UNSUPPORTED: a type that the call does not take.
+    - WEFT_ERROR_MEMORY: workspace could not be allocated.
+
+    A call with an `out` argument gives one result for each vector:
+    - `out` has the batch's dimensions. For a single vector, `out` has rank 0 or is a vector of one
+      element.
+    - `out` has the inputs' type, unless the call says otherwise. For 16-bit inputs it may also be
+      f32.
+    - On CUDA `out` may also be in host memory, and the call then waits. */
 #ifndef WEFT_LEVEL1_H
 #define WEFT_LEVEL1_H
 
@@ -21,62 +34,74 @@
 #include <weft/status.h>
 #include <weft/view.h>
 
-/* In these, x may be exactly y. The first three take integers too, and for those alpha is a whole
-   number, not a view. */
-
-/* x = alpha */
+/** Sets every element of x to alpha. x may hold integers; alpha must then be a whole number, and
+    cannot be read from a view. */
 WEFT_API weft_status weft_fill(weft_space *space, weft_scalar alpha, weft_view x);
 
-/* y = x, in the order of the BLAS. weft_deep_copy, which converts, has the destination first. */
+/** y = x. The source comes first, as in the BLAS, whereas weft_deep_copy(), which also converts
+    types, has the destination first. The vectors may hold integers, and x may be exactly y. */
 WEFT_API weft_status weft_copy(weft_space *space, weft_view x, weft_view y);
 
-/* x and y have the same extents. */
+/** Exchanges the elements of x and y, which must have the same extents. The vectors may hold
+    integers, and x may be exactly y. */
 WEFT_API weft_status weft_swap(weft_space *space, weft_view x, weft_view y);
 
-/* x = alpha x. An alpha of 0 multiplies like any other, so NaN stays; weft_fill clears. */
+/** x = alpha x. An alpha of 0 still multiplies, so a NaN in x stays a NaN. To clear x, use
+    weft_fill(). */
 WEFT_API weft_status weft_scal(weft_space *space, weft_scalar alpha, weft_view x);
 
-/* y = alpha x + y, and y = alpha x + beta y. A term whose factor is 0 is left out, NaN or not. */
+/** y = alpha x + y. If alpha is 0, the term alpha x is left out, even where x is NaN. x may be
+    exactly y. */
 WEFT_API weft_status weft_axpy(weft_space *space, weft_scalar alpha, weft_view x, weft_view y);
+
+/** y = alpha x + beta y. A term whose scalar is 0 is left out, even where its vector is NaN. x may
+    be exactly y. */
 WEFT_API weft_status weft_axpby(weft_space *space, weft_scalar alpha, weft_view x, weft_scalar beta,
                                 weft_view y);
 
-/* (x, y) = (c x + s y, c y - conj(s) x), for a real c. x and y have the same extents, and here they
-   must be apart. */
+/** A plane rotation: (x, y) = (c x + s y, c y - conj(s) x). c must be real. x and y must have the
+    same extents, and must not overlap. */
 WEFT_API weft_status weft_rot(weft_space *space, weft_view x, weft_view y, weft_scalar c,
                               weft_scalar s);
 
-/* In the rest, `out` has the batch's dimensions and so rank 0 for one vector; for that, a vector of
-   one element will do too. It has the inputs' type, or f32 for 16-bit ones if you prefer. On CUDA
-   it may also be in host memory, and the call then waits. */
-
-/* The sum of x[i] y[i], and of conj(x[i]) y[i]. */
+/** The sum of x[i] y[i]. */
 WEFT_API weft_status weft_dot(weft_space *space, weft_view x, weft_view y, weft_view out);
+
+/** The sum of conj(x[i]) y[i]. */
 WEFT_API weft_status weft_dotc(weft_space *space, weft_view x, weft_view y, weft_view out);
 
-/* The Euclidean norm, which overflows or underflows only if its true value does; and the sum of
-   |re| + |im|. `out` is real. */
+/** The Euclidean norm. The result overflows or underflows only if the true norm does. `out` is
+    real. */
 WEFT_API weft_status weft_nrm2(weft_space *space, weft_view x, weft_view out);
+
+/** The sum of |re| + |im| over the elements. `out` is real. */
 WEFT_API weft_status weft_asum(weft_space *space, weft_view x, weft_view out);
 
-/* The index, from 0, of the first NaN, or else of the first of the largest |re| + |im|; -1 for an
-   empty vector. `out` is i64. */
+/** The index, from 0, of the element with the largest |re| + |im|. Of equal elements the first is
+    chosen. If there is a NaN, the result is the index of the first NaN. An empty vector gives -1.
+    `out` is i64. */
 WEFT_API weft_status weft_iamax(weft_space *space, weft_view x, weft_view out);
 
-/* These take integers too. */
+/** The operations of weft_reduce(). */
 typedef enum weft_reduce_op {
-  /* Integers wrap at the width of `out`, which may also be i64, or u64 if x is unsigned. */
+  /** @{ An integer sum or product wraps at the width of `out`. For integers, `out` may have x's
+      type or a 64-bit type: i64 if x is signed, and u64 if x is unsigned. */
   WEFT_SUM = 301,
   WEFT_PRODUCT = 302,
-  /* Not of complex numbers. A NaN gives a NaN, and -0 is less than +0. An empty vector gives an
-     infinity, or the integer type's limit. */
+  /** @} */
+  /** @{ The least or greatest element, of real numbers or integers. Any NaN makes the result NaN,
+      and -0 is less than +0. An empty vector gives an infinity, or the integer type's limit. */
   WEFT_MIN = 303,
   WEFT_MAX = 304,
-  /* Their places, as weft_iamax gives one. Here the two zeros are equal. */
+  /** @} */
+  /** @{ The index of the least or greatest element, by the rules of weft_iamax() for ties, NaN,
+      empty vectors and `out`. Here -0 and +0 are equal. */
   WEFT_ARGMIN = 305,
   WEFT_ARGMAX = 306
+  /** @} */
 } weft_reduce_op;
 
+/** Reduces each vector of x to one element of `out`. x may hold integers. */
 WEFT_API weft_status weft_reduce(weft_space *space, weft_reduce_op op, weft_view x, weft_view out);
 
 #endif

@@ -1,6 +1,10 @@
-/* What a profiler sees. Kernels, BLAS calls, copies, allocations and these regions are reported to
-   the Kokkos Tools library that KOKKOS_TOOLS_LIBS names, and as NVTX ranges under NVIDIA's
-   profilers. docs/profiling.md is the guide. With neither, these calls do next to nothing. */
+/** @file
+    What a profiler sees.
+
+    Weft reports kernels, BLAS calls, copies, allocations and the regions that a program marks. The
+    reports go to the Kokkos Tools library that KOKKOS_TOOLS_LIBS names, and to NVIDIA's profilers
+    as NVTX ranges. With no such library or profiler, the calls here do almost nothing.
+    docs/profiling.md is the guide. */
 #ifndef WEFT_PROFILING_H
 #define WEFT_PROFILING_H
 
@@ -8,13 +12,17 @@
 #include <weft/space.h>
 #include <weft/status.h>
 
-/* Regions nest, on each thread; the outermost 128 are reported. WEFT_ERROR_ARGUMENT: a NULL label,
-   or an end with no beginning. */
+/** Begins a labelled region on the calling thread. Regions nest, and the outermost 128 levels are
+    reported. A NULL label is WEFT_ERROR_ARGUMENT. */
 WEFT_API weft_status weft_region_begin(weft_space *space, const char *label);
+
+/** Ends the calling thread's innermost region. Returns WEFT_ERROR_ARGUMENT if the thread has no
+    region open. */
 WEFT_API weft_status weft_region_end(weft_space *space);
 
-/* Has the Kokkos Tools library write its report now, and sends it nothing more. Otherwise that
-   happens at exit, which is too late for a tool that uses MPI. */
+/** Tells the Kokkos Tools library to write its report now. Weft sends the library nothing
+    afterwards. Without this call the report is written at exit, which is too late for a tool that
+    uses MPI. */
 WEFT_API void weft_profiling_finish(void);
 
 #endif

@@ -1,6 +1,8 @@
-/* Weft: a performance-portable BLAS subset. This header brings in all of libweft's interface but
-   the kernel language, <weft/kernel.h>. It is valid C11 and C++11. There is no call to initialise
-   or finalise the library. */
+/** @file
+    All of libweft's interface except the kernel language, which is in <weft/kernel.h>.
+
+    Weft is a performance-portable BLAS subset. This header is valid C11 and C++11. There is no call
+    to initialise or finalise the library. */
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 

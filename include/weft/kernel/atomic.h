@@ -1,18 +1,15 @@
-/* Atomic updates of 32- and 64-bit integers, float and double, in a view or in scratch. Each
-   returns the value that was there before.
+/** @file
+    Atomic updates of 32- and 64-bit integers, float and double, in a view or in scratch.
 
-     weft_atomic_add(p, x)      also weft_cf32 and weft_cf64, where each part is atomic on its own
-     weft_atomic_min(p, x)      as weft_min, so a NaN stays
-     weft_atomic_max(p, x)
-     weft_atomic_compare_exchange(p, expected, desired)     compares bits, not values
-
-   They order no other access. Updates land in any order, so a floating-point sum made with them
-   does not have the same bits from run to run; a reduction does. */
+    Each update returns the value that `*p` had before. The updates are relaxed: they do not order
+    any other access to memory. They take effect in any order, so the bits of a floating-point sum
+    made with them can change from run to run. For the same bits every time, use a reduction. */
 #ifndef WEFT_KERNEL_ATOMIC_H
 #define WEFT_KERNEL_ATOMIC_H
 
 #include <weft/kernel/minmax.h>
 
+/** @cond */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #ifdef WEFT_DEVICE_PASS
 #define WEFT_LOAD_WORD(word, p) (*(const volatile word *)(p))
@@ -24,7 +21,8 @@
                               __ATOMIC_RELAXED)
 #endif
 
-/* A function that replaces `old` by `next` until no other thread has come between. */
+/* Defines a function that computes `next` from `old` and stores it, and tries again if another
+   thread has changed the value in between. */
 #define WEFT_ATOMIC_LOOP(name, type, word, next)  \
   WEFT_FN type name(type *p, type x) {            \
     for (word seen = WEFT_LOAD_WORD(word, p);;) { \
@@ -62,8 +60,9 @@
   WEFT_FN type weft_atomic_lower(type *p, type x) { return atomicMin((ordered *)p, (ordered)x); } \
   WEFT_FN type weft_atomic_raise(type *p, type x) { return atomicMax((ordered *)p, (ordered)x); }
 
-/* The GPU's float add flushes subnormals to zero. With an addend this large it cannot matter: a
-   subnormal is under a quarter of its ulp, and a sum that cancels is a whole number of ulps. */
+/* The GPU's atomic float add flushes subnormals to zero. That cannot matter if the addend is at
+   least 1e-30: a subnormal is under a quarter of the addend's ulp, and a sum that cancels is a
+   whole number of ulps. Smaller addends take the loop. */
 WEFT_ATOMIC_LOOP(weft_atomic_small_sum, float, unsigned, old + x)
 WEFT_FN float weft_atomic_sum(float *p, float x) {
   return fabsf(x) >= 1e-30F ? atomicAdd(p, x) : weft_atomic_small_sum(p, x);
@@ -111,12 +110,22 @@ WEFT_ATOMIC_REAL(double, unsigned long long, weft_cf64)
     long long: name##_long_long, unsigned long long: name##_unsigned_long_long, \
     __VA_ARGS__ float: name##_float, double: name##_double)
 #endif
+/** @endcond */
 
+/** Adds x to `*p`. This also takes weft_cf32 and weft_cf64, whose real and imaginary parts are two
+    separate atomic updates. */
 #define weft_atomic_add(p, x)                                                \
   WEFT_ATOMIC_FOR(p, weft_atomic_sum, weft_cf32: weft_atomic_sum_weft_cf32, \
                   weft_cf64: weft_atomic_sum_weft_cf64, )(p, x)
+
+/** Sets `*p` to `weft_min(*p, x)`, so a NaN stays. */
 #define weft_atomic_min(p, x) WEFT_ATOMIC_FOR(p, weft_atomic_lower, )(p, x)
+
+/** Sets `*p` to `weft_max(*p, x)`, so a NaN stays. */
 #define weft_atomic_max(p, x) WEFT_ATOMIC_FOR(p, weft_atomic_raise, )(p, x)
+
+/** Sets `*p` to `desired` if `*p` has the same bits as `expected`. Bits are compared, not
+    values. */
 #define weft_atomic_compare_exchange(p, expected, desired) \
   WEFT_ATOMIC_FOR(p, weft_atomic_swap, )(p, expected, desired)
 /* clang-format on */

@@ -1,5 +1,6 @@
-/* What all of the kernel language stands on: which compiler is reading it, functions, complex
-   numbers, and indexing a view. */
+/** @file
+    The base of the kernel language: functions that kernels call, complex types, and indexing a
+    view. */
 #ifndef WEFT_KERNEL_BASE_H
 #define WEFT_KERNEL_BASE_H
 
@@ -10,9 +11,11 @@
 #include <weft/kernel/detail/abi.h>
 #include <weft/kernel/detail/float_flags.h>
 
-/* A function that kernels may call. It is always inlined, so it cannot be recursive. A
-   WEFT_SIDE_FN is for a rare path: it is never inlined, and on the host it has no vectors.
-   weft_add_kernels() defines WEFT_DEVICE_PASS when it has nvcc compile a header. */
+/** @{ Declares a function that kernels may call. A WEFT_FN is always inlined, so it cannot be
+    recursive. A WEFT_SIDE_FN is for a rare path: it is never inlined, and on the host it is not
+    vectorised with its caller.
+
+    weft_add_kernels() defines WEFT_DEVICE_PASS while nvcc compiles a header for the GPU. */
 #ifdef WEFT_DEVICE_PASS
 #include <cuda_runtime.h>
 #define WEFT_FN static __device__ __forceinline__ WEFT_UNUSED
@@ -25,21 +28,28 @@
 #define WEFT_SIDE_FN static __attribute__((noinline)) WEFT_UNUSED
 #endif
 #endif
+/** @} */
 
-/* Complex numbers, laid out as C's, C++'s and CUDA's are. */
+/** A complex float, with the same layout as in C, C++ and CUDA. */
 typedef struct weft_cf32 {
+  /** @{ The real and imaginary parts. */
   float re, im;
+  /** @} */
 } weft_cf32;
 
+/** A complex double, with the same layout as in C, C++ and CUDA. */
 typedef struct weft_cf64 {
+  /** @{ The real and imaginary parts. */
   double re, im;
+  /** @} */
 } weft_cf64;
 
-/* Element (i0, i1, ...) of a view, as an lvalue of `type`. Give one index for each dimension, or 0
-   for a view of rank 0. The indices are not checked. */
+/** Element (i0, i1, ...) of a view, as an lvalue of `type`. Give one index for each dimension, or 0
+    for a view of rank 0. The indices are not checked. */
 #define WEFT_AT(type, view, ...) \
   (((type *)(view).data)[WEFT_OFFSET((view).strides, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0)])
 
+/** @cond */
 /* The rest of this file is not for programs. */
 
 #define WEFT_OFFSET(strides, i0, i1, i2, i3, i4, i5, i6, i7, ...)                               \
@@ -54,7 +64,7 @@ typedef enum weft_shuffle {
   WEFT_SHUFFLE_XOR
 } weft_shuffle;
 
-/* gcc 12.2 fuses what has the form of a complex product, even under -ffp-contract=off. */
+/* gcc 12.2 fuses any expression that looks like a complex product, even under -ffp-contract=off. */
 #if __GNUC__ >= 12 && !defined(__clang__) && !defined(__CUDACC__)
 #define WEFT_UNFUSED(product) __builtin_assoc_barrier(product)
 #else
@@ -66,7 +76,7 @@ typedef enum weft_shuffle {
 #define WEFT_PASTE(x, y) WEFT_PASTE_NOW(x, y)
 #define WEFT_PASTE_NOW(x, y) x##y
 
-/* A name for a macro's own variable that no enclosing use of the macro has. */
+/* A unique name for a macro's own variable, so that nested uses of the macro do not clash. */
 #define WEFT_FRESH WEFT_PASTE(weft_local_, __COUNTER__)
 
 #ifdef __cplusplus
@@ -74,5 +84,6 @@ typedef enum weft_shuffle {
 #else
 #define WEFT_AUTO __auto_type
 #endif
+/** @endcond */
 
 #endif

@@ -1,35 +1,42 @@
-/* BLAS for kernels to call, so that several steps fuse into one launch. For T in f32, f64, cf32 and
-   cf64, with strides in elements:
+/** @file
+    BLAS for kernels to call, so that several steps fuse into one launch.
 
-     weft_T_dot(n, x, x_stride, y, y_stride), weft_T_dotc
-     weft_T_axpy(n, alpha, x, x_stride, y, y_stride)
-     weft_T_gemv(m, n, alpha, a, a_row, a_column, x, x_stride, beta, y, y_stride)
-     weft_T_gemm(m, n, k, alpha, a, a_row, a_column, b, b_row, b_column, beta, c, c_row, c_column)
+    For T in f32, f64, cf32 and cf64, these functions run on one member, or in plain host code:
 
-   A[i][j] is a[i * a_row + j * a_column], so exchanging the two strides transposes. A term whose
-   factor is 0 is left out, and its operands are not read. Nothing is checked, and an output must
-   not overlap an input. Constant sizes and strides make much quicker code.
+        weft_T_dot(n, x, x_stride, y, y_stride)
+        weft_T_dotc(n, x, x_stride, y, y_stride)
+        weft_T_axpy(n, alpha, x, x_stride, y, y_stride)
+        weft_T_gemv(m, n, alpha, a, a_row, a_column, x, x_stride, beta, y, y_stride)
+        weft_T_gemm(m, n, k, alpha, a, a_row, a_column, b, b_row, b_column, beta,
+                    c, c_row, c_column)
+        weft_T_mul_add(x, y, z)
 
-   Those run on one member, or in plain host code. weft_T_team_dot(team, n, ...) and the rest of
-   that form share the work among a whole team. Every member must make the call, with the same
-   arguments and outside any team loop; there is a barrier before it and after it.
+    Strides count elements. A[i][j] is `a[i * a_row + j * a_column]`, so exchanging the two strides
+    transposes A. A term whose alpha or beta is 0 is left out, and its operands are not read.
+    Nothing is checked, and an output must not overlap an input. Constant sizes and strides make
+    much quicker code.
 
-   Each sum is a chain of weft_T_mul_add(x, y, z), which is x y + z in FMAs, in ascending order. The
-   exception is a team's dot, which has the fixed tree of weft_dot. So no result depends on the
-   space or the team's size. */
+    Each function but mul_add also has a form that shares the work among a whole team, such as
+    `weft_T_team_dot(team, n, ...)`. Every member must make the call, with the same arguments and
+    outside any team loop. There is a barrier before the call and after it.
+
+    mul_add computes x y + z in FMAs. Each sum is a chain of mul_add steps in ascending order,
+    except that a team's dot uses the same fixed tree as weft_dot(). So no result depends on the
+    space or the team's size. */
 #ifndef WEFT_KERNEL_BLAS_H
 #define WEFT_KERNEL_BLAS_H
 
 #include <weft/kernel/complex.h>
 #include <weft/kernel/team.h>
 
-/* Of the rest, only mul_add is for programs. `scaled` is alpha x, and `plus_scaled` is z + alpha x,
-   or z if alpha is 0. A real alpha meets each part alone, so an infinite part makes no NaN.
-
-   mul_add_unless leaves out a term whose y is 0 by making the term -0, which changes no sum.
-   `either` chooses by bits. Given a branch, a compiler would compute both results, and the unwanted
-   one could raise an exception. That happens in vectorised loops; elsewhere `scaled_once` is
-   quicker. */
+/** @cond */
+/* Of the steps below, only mul_add is for programs.
+   - `scaled` is alpha x, and `plus_scaled` is z + alpha x, or z if alpha is 0. A real alpha
+     multiplies the real and imaginary parts separately, so an infinite part makes no NaN.
+   - `mul_add_unless` leaves out a term whose y is 0 by making the term -0, which changes no sum.
+   - `either` chooses between two values by masking their bits. Given a branch in a vectorised loop,
+     a compiler would compute both results, and the unwanted result could raise an exception.
+   - `scaled_once` is `scaled` with a branch, which is quicker outside vectorised loops. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #define WEFT_REAL_STEPS(name, type, word, fused)                                 \
   WEFT_FN type name##_either(bool takes_first, type first, type second) {        \
@@ -101,5 +108,6 @@ WEFT_COMPLEX_STEPS(weft_cf64, weft_f64)
 #define WEFT_T weft_cf64
 #define WEFT_OF_T(name) weft_cf64_##name
 #include <weft/kernel/detail/blas.inc>
+/** @endcond */
 
 #endif

@@ -1,23 +1,34 @@
-/* Complex arithmetic with the same bits on every space, for kernels and for plain host code.
+/** @file
+    Complex arithmetic with the same bits on every space, for kernels and for plain host code.
 
-   weft_cf64_NAME and weft_cf32_NAME, for NAME in
-     of(re, im)  add sub mul div mul_conj(x, y)  neg conj square reciprocal(z)  abs(z)
-   mul_conj is x times the conjugate of y. When rounding to nearest, the error's modulus is within
-   2 ulp of the result's, and no part overflows or underflows unless its true value does. Infinities
-   follow Annex G of the C standard: a number with an infinite part is infinite, whatever the other
-   part is. weft_cf32 goes through double, so that it needs no scaling. Other names in this file are
-   not for programs. */
+    The functions are weft_cf64_NAME and weft_cf32_NAME, for NAME in
+
+        of                              (re, im)   makes a complex number
+        add sub mul div                 (x, y)
+        mul_conj                        (x, y)     x times the conjugate of y
+        neg conj square reciprocal      (z)
+        abs                             (z)        the modulus, which is real
+
+    When rounding to nearest, the modulus of the error is within 2 ulp of the modulus of the result,
+    and neither part overflows or underflows unless its true value does. Infinities follow Annex G
+    of the C standard: a number with an infinite part is infinite, whatever the other part is. The
+    weft_cf32 functions compute in double, so that they need no scaling.
+
+    Other names in this file are not for programs. */
 #ifndef WEFT_KERNEL_COMPLEX_H
 #define WEFT_KERNEL_COMPLEX_H
 
 #include <weft/kernel/real.h>
 #include <weft/kernel/reducer.h>
+
+/* Last, so that it applies to this file alone. */
 #include <weft/kernel/detail/strict_begin.h>
 
+/** @cond */
 WEFT_FN weft_cf64 weft_cf64_from_cf32(weft_cf32 z) { return weft_cf64_of(z.re, z.im); }
 
-/* gcc 12.2 drops the rounding of a pair that is then widened again, unless something comes between.
- */
+/* If two doubles are rounded to float and then widened again, gcc 12.2 drops the rounding. The test
+   for NaN comes between the two steps, and prevents that. */
 WEFT_FN float weft_narrowed(double x) {
   const float rounded = (float)x;
   return rounded == rounded ? rounded : NAN;
@@ -69,7 +80,7 @@ WEFT_FN weft_cf64 weft_plain_product(weft_cf64 x, weft_cf64 y) {
                       WEFT_UNFUSED(x.re * y.im) + WEFT_UNFUSED(x.im * y.re));
 }
 
-/* a b + c d, of any finite numbers, as the result times 2^*exponent. */
+/* a b + c d, for any finite numbers. The value is the result times 2 to the power *exponent. */
 WEFT_FN weft_pair weft_wide_dot(double a, double b, double c, double d, int *exponent) {
   int of[4] = {0, 0, 0, 0};
   a = frexp(a, &of[0]), b = frexp(b, &of[1]), c = frexp(c, &of[2]), d = frexp(d, &of[3]);
@@ -90,8 +101,9 @@ WEFT_SIDE_FN weft_cf64 weft_wide_product(weft_cf64 x, weft_cf64 y, weft_cf64 div
                       ldexp(weft_pair_rounded(weft_pair_quotient(im, norm)), of_im - of_norm));
 }
 
-/* a b + c d, with both products' errors put back, so that it is the same in either order and
-   exactly zero if they cancel. Floats' products have none. */
+/* a b + c d, with both products' rounding errors added back, so that the result is the same in
+   either order and exactly zero if the products cancel. Products of floats are exact in double, so
+   `single` skips the correction. */
 WEFT_FN double weft_dot_of_two(double a, double b, double c, double d, bool single) {
   const double first = a * b, second = c * d;
   return single ? fma(a, b, second) : (first + second) - (fma(-a, b, first) + fma(-c, d, second));
@@ -133,7 +145,8 @@ WEFT_FN bool weft_quick_csquare(weft_cf64 z, bool single, weft_cf64 *w) {
 WEFT_FN weft_cf64 weft_careful_csquare(weft_cf64 z) { return weft_careful_cmul(z, z); }
 WEFT_COMPLEX_BY_TWO_PATHS(square)
 
-/* A first reciprocal times z is nearly real, and its excess over 1 corrects it. */
+/* `first` is a rough conjugate of the reciprocal. The rough reciprocal times z is nearly real, and
+   the excess of that product over 1 gives the correction. */
 WEFT_FN bool weft_quick_creciprocal(weft_cf64 z, bool single, weft_cf64 *w) {
   const double norm = weft_norm(z), rough = 1 / norm;
   const weft_cf64 first = weft_cf64_of(z.re * rough, z.im * rough);
@@ -154,7 +167,7 @@ WEFT_SIDE_FN weft_cf64 weft_careful_creciprocal(weft_cf64 z) {
 }
 WEFT_COMPLEX_BY_TWO_PATHS(reciprocal)
 
-/* No product of a few such parts underflows. */
+/* Whether x is zero, or so large that a product of a few such numbers cannot underflow. */
 WEFT_FN bool weft_is_not_tiny(double x) { return (x == 0) | (fabs(x) >= 0x1p-250); }
 
 /* x - error * factor, which keeps the sign of a zero x if there is no error. */
@@ -162,8 +175,9 @@ WEFT_FN double weft_corrected(double x, double error, double factor) {
   return x - fma(error, factor, 0.0);
 }
 
-/* The quotient of x conj(y) by the norm, which is exact if those are, is corrected by that of its
-   remainder. */
+/* Divides x conj(y) by the norm of y, which gives an exact quotient where those two are exact and
+   the quotient is representable. Then corrects the quotient by dividing its remainder in the same
+   way. */
 WEFT_FN bool weft_quick_cdiv(weft_cf64 x, weft_cf64 y, bool single, weft_cf64 *z) {
   const double norm = weft_norm(y), rough = 1 / norm;
   const weft_cf64 above =
@@ -214,5 +228,6 @@ WEFT_FN float weft_cf32_abs(weft_cf32 z) {
 }
 
 #include <weft/kernel/detail/strict_end.h>
+/** @endcond */
 
 #endif

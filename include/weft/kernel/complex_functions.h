@@ -1,17 +1,26 @@
-/* Complex functions with the same bits on every space, for kernels and for plain host code.
+/** @file
+    Complex functions with the same bits on every space, for kernels and for plain host code.
 
-   weft_cf64_NAME and weft_cf32_NAME, for NAME in
-     sqrt rsqrt exp log arg(z)  polar(modulus, angle)  pow(z, w)
-   When rounding to nearest, the error's modulus is within 4 ulp of the result's; 2 for sqrt; and
-   for pow, 4 + 4 |w log z|. A whole real power that the type can hold is exact. Branch cuts, signed
-   zeros, infinities and NaN follow Annex G of the C standard. Other names in this file are not for
-   programs. */
+    The functions are weft_cf64_NAME and weft_cf32_NAME, for NAME in
+
+        sqrt rsqrt exp log   (z)
+        arg                  (z)                the angle, which is real
+        polar                (modulus, angle)
+        pow                  (z, w)
+
+    When rounding to nearest, the modulus of the error is within 4 ulp of the modulus of the result.
+    For sqrt the bound is 2 ulp, and for pow it is 4 + 4 |w log z| ulp. If w is a real whole number,
+    pow is exact whenever the type can hold the result. Branch cuts, signed zeros, infinities and
+    NaN follow Annex G of the C standard.
+
+    Other names in this file are not for programs. */
 #ifndef WEFT_KERNEL_COMPLEX_FUNCTIONS_H
 #define WEFT_KERNEL_COMPLEX_FUNCTIONS_H
 
 #include <weft/kernel/complex.h>
 #include <weft/kernel/detail/strict_begin.h>
 
+/** @cond */
 WEFT_FN bool weft_quick_carg(weft_cf64 z, bool single, double *angle) {
   return weft_quick_atan2(z.im, z.re, single, angle);
 }
@@ -25,7 +34,8 @@ WEFT_FN bool weft_quick_polar(double modulus, double angle, bool single, weft_cf
   return (int)weft_is_finite(modulus) & (fabs(angle) <= WEFT_LARGEST_ORDINARY_ANGLE);
 }
 
-/* Like e^(log(modulus) + i angle), keeps a zero angle's zero, and a zero or infinite modulus. */
+/* Special values are those of e^(log(modulus) + i angle): a zero angle gives a zero imaginary part,
+   and a zero or infinite modulus gives a zero or infinite result at any angle. */
 WEFT_SIDE_FN weft_cf64 weft_careful_polar(double modulus, double angle) {
   if (angle == 0) return weft_cf64_of(modulus, modulus < 0 ? -angle : angle);
   if (modulus == 0 && !weft_is_finite(angle)) return weft_cf64_of(0, 0);
@@ -41,13 +51,14 @@ WEFT_FN weft_cf32 weft_cf32_polar(float modulus, float angle) {
   return weft_cf32_from_cf64(weft_either_polar(modulus, angle, true));
 }
 
-/* From the parts of the root of |re| + i |im|, of which the real one is the larger. */
+/* The square root of z, given the root of |re| + i |im|. That root's real part is `larger`, and its
+   imaginary part is `smaller`. */
 WEFT_FN weft_cf64 weft_root_in_quadrant(weft_cf64 z, double larger, double smaller) {
   return weft_cf64_of(z.re < 0 ? smaller : larger,
                       weft_signed_as(z.re < 0 ? larger : smaller, z.im));
 }
 
-/* One division serves the smaller part and a step of Newton's method. */
+/* A single division serves both to find the smaller part and to take a step of Newton's method. */
 WEFT_FN bool weft_quick_csqrt(weft_cf64 z, bool single, weft_cf64 *w) {
   const double x = fabs(z.re), y = fabs(z.im), norm = weft_norm(z), size = sqrt(norm);
   const double p = sqrt(0.5 * (x + size)), both = 0.5 / (single ? p : p * size);
@@ -145,10 +156,11 @@ WEFT_FN weft_long_complex weft_long_product(weft_long_complex x, weft_long_compl
   return z;
 }
 
-/* Past this, a power off the axes cannot be exact, and repeated squaring takes too long. */
+/* For a larger exponent, the power of a number that is off the axes cannot be exact, and repeated
+   squaring takes too long. */
 #define WEFT_LARGEST_WHOLE_POWER 0x1p30
 
-/* (x + i y)^n by repeated squaring, for finite x and y with 0 < y <= |x|, and a whole n but 0. */
+/* (x + i y)^n by repeated squaring, for finite x and y with 0 < y <= |x|, and a nonzero whole n. */
 WEFT_FN weft_cf64 weft_whole_power(double x, double y, double n) {
   int of_x = 0, of_y = 0;
   x = frexp(x, &of_x), y = frexp(y, &of_y);
@@ -181,9 +193,9 @@ WEFT_FN bool weft_has_real_power(weft_cf64 z, double n) {
   return weft_both_finite(z) && fabs(n) <= WEFT_LARGEST_WHOLE_POWER;
 }
 
-/* z^n, where weft_has_real_power() holds. z is turned by quarters to the real axis, where the power
-   is the real function's, or else to near it. A zero part has the sign that it would have if z's
-   own zero were only small. */
+/* z^n, where weft_has_real_power() holds. z is first rotated by quarter turns towards the real
+   axis. If z then lies on the axis, the real pow gives the power; otherwise repeated squaring does.
+   A zero part of the result has the sign that it would have if z's zero part were merely tiny. */
 WEFT_FN weft_cf64 weft_real_power(weft_cf64 z, double n) {
   const bool turns = fabs(z.im) > fabs(z.re);
   const double x = turns ? z.im : z.re, y = turns ? -z.re : z.im;
@@ -203,7 +215,7 @@ WEFT_FN weft_cf64 weft_cf64_pow(weft_cf64 z, weft_cf64 w) {
   if (weft_both_zero(z) && w.re > 0) return weft_cf64_of(0, 0);
   if (w.im == 0 && weft_has_real_power(z, w.re)) return weft_real_power(z, w.re);
   const weft_cf64 exponent = weft_cf64_mul(w, weft_cf64_log(z));
-  /* An angle that has overflowed is of no matter if the modulus is zero. */
+  /* An angle that has overflowed does not matter if the modulus is zero. */
   return exponent.re < -1500 && weft_is_infinite(exponent.im) ? weft_cf64_of(0, 0)
                                                               : weft_cf64_exp(exponent);
 }
@@ -213,5 +225,6 @@ WEFT_FN weft_cf32 weft_cf32_pow(weft_cf32 z, weft_cf32 w) {
 }
 
 #include <weft/kernel/detail/strict_end.h>
+/** @endcond */
 
 #endif

@@ -1,16 +1,21 @@
-/* The complex trigonometric and hyperbolic functions, with the same bits on every space.
+/** @file
+    The complex trigonometric and hyperbolic functions, with the same bits on every space.
 
-   weft_cf64_NAME(z) and weft_cf32_NAME(z), for NAME in
-     sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh
-   When rounding to nearest, the error's modulus is within 4 ulp of the result's. Branch cuts,
-   signed zeros, infinities and NaN follow Annex G of the C standard. Other names in this file are
-   not for programs. */
+    The functions are weft_cf64_NAME(z) and weft_cf32_NAME(z), for NAME in
+
+        sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh
+
+    When rounding to nearest, the modulus of the error is within 4 ulp of the modulus of the result.
+    Branch cuts, signed zeros, infinities and NaN follow Annex G of the C standard.
+
+    Other names in this file are not for programs. */
 #ifndef WEFT_KERNEL_COMPLEX_TRIGONOMETRY_H
 #define WEFT_KERNEL_COMPLEX_TRIGONOMETRY_H
 
 #include <weft/kernel/complex_functions.h>
 #include <weft/kernel/detail/strict_begin.h>
 
+/** @cond */
 /* cosh(z), or if `odd` sinh(z). */
 WEFT_FN weft_cf64 weft_hyperbolic(weft_cf64 z, bool odd) {
   const double size = fabs(z.re), sign = weft_signed_as(1.0, z.re);
@@ -52,14 +57,15 @@ WEFT_FN weft_cf64 weft_cf64_tanh(weft_cf64 z) {
       weft_pair_rounded(weft_pair_quotient(circular, below)));
 }
 
-/* sqrt(leg^2 + other) - leg, for a leg from 0. */
+/* sqrt(leg^2 + other) - leg, for leg >= 0. */
 WEFT_FN weft_pair weft_hypotenuse_excess(weft_pair leg, weft_pair other) {
   const weft_pair hypotenuse = weft_pair_root(weft_pair_sum(weft_pair_product(leg, leg), other));
   return weft_pair_quotient(other, weft_pair_sum(hypotenuse, leg));
 }
 
-/* z lies on an ellipse with foci -1 and 1, and half-axis a. The result is sqrt(a^2 - re^2), which
-   with re gives the real part of asin and acos, and acosh(a), the size of their imaginary part. */
+/* z lies on an ellipse with foci -1 and 1, and semi-major axis a. The result holds two real
+   numbers. Its `re` is sqrt(a^2 - z.re^2), which together with z.re gives the real part of asin and
+   acos. Its `im` is acosh(a), the magnitude of their imaginary part. */
 WEFT_FN weft_cf64 weft_ellipse_through(weft_cf64 z) {
   const double x = fabs(z.re), y = fabs(z.im);
   if (weft_is_nan(x) || weft_is_nan(y))
@@ -111,7 +117,8 @@ WEFT_FN weft_cf64 weft_cf64_atanh(weft_cf64 z) {
       weft_f64_atan2(2 * z.im, -outside) / 2);
 }
 
-/* Each odd function is its twin with the parts exchanged, before and after. */
+/* sin, tan, atan and asinh are sinh, tanh, atanh and asin with the real and imaginary parts
+   exchanged, in both the argument and the result. */
 WEFT_FN weft_cf64 weft_exchanged(weft_cf64 z) { return weft_cf64_of(z.im, z.re); }
 
 WEFT_FN weft_cf64 weft_cf64_sinh(weft_cf64 z) { return weft_hyperbolic(z, true); }
@@ -157,5 +164,6 @@ WEFT_BY_CF64(acosh)
 WEFT_BY_CF64(atanh)
 
 #include <weft/kernel/detail/strict_end.h>
+/** @endcond */
 
 #endif

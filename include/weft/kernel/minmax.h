@@ -1,18 +1,21 @@
-/* weft_min(x, y), weft_max(x, y) and weft_clamp(x, low, high), for any mix of arithmetic types.
-   Each argument is evaluated once.
+/** @file
+    Minimum, maximum and clamp, for any mix of arithmetic types.
 
-   The result has the type of x + y, and integers are compared by value. Where that type is unsigned
-   but one argument is signed, weft_min gives its signed twin, so weft_min(-1, 1u) is -1.
+    Each argument is evaluated once. The result has the type of x + y, and integers are compared by
+    their mathematical values. If x + y is unsigned but one argument is signed, weft_min() returns
+    the signed type of the same width, so `weft_min(-1, 1u)` is -1.
 
-   Floating-point values follow IEEE 754's minimum and maximum: a NaN in gives a NaN out, and -0 is
-   less than +0. weft_clamp is weft_min(weft_max(x, low), high). */
+    Floating-point values follow IEEE 754's minimum and maximum: if either argument is NaN the
+    result is NaN, and -0 is less than +0. */
 #ifndef WEFT_KERNEL_MINMAX_H
 #define WEFT_KERNEL_MINMAX_H
 
 #include <weft/kernel/base.h>
 
+/** x limited to the range from low to high: `weft_min(weft_max(x, low), high)`. */
 #define weft_clamp(x, low, high) weft_min(weft_max(x, low), high)
 
+/** @cond */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #ifdef __cplusplus
 #define WEFT_OVERLOAD(name, suffix) name
@@ -20,8 +23,8 @@
 #define WEFT_OVERLOAD(name, suffix) name##_##suffix
 #endif
 
-/* The two selections differ only for a NaN or a pair of zeros. Then their bits together are a NaN
-   or -0, with no branch to stop a compiler vectorising. */
+/* `one` and `other` differ only if there is a NaN or a pair of zeros. The OR of their bits is then
+   a NaN or the lesser zero, and needs no branch that would stop a compiler vectorising. */
 #define WEFT_REAL_EXTREMES(type, word)                             \
   WEFT_FN type WEFT_OVERLOAD(weft_lesser, type)(type x, type y) {  \
     type one = y < x ? y : x, other = x < y ? x : y;               \
@@ -40,7 +43,7 @@
   WEFT_FN type WEFT_OVERLOAD(weft_lesser, suffix)(type x, type y) { return y < x ? y : x; } \
   WEFT_FN type WEFT_OVERLOAD(weft_greater, suffix)(type x, type y) { return y > x ? y : x; }
 
-/* One width of integer: signed, unsigned, and the two in either order. */
+/* The functions for one width of integer: both signed, both unsigned, and mixed in either order. */
 #define WEFT_INTEGER_EXTREMES(type, suffix)                                                 \
   WEFT_PLAIN_EXTREMES(type, ss_##suffix)                                                    \
   WEFT_PLAIN_EXTREMES(unsigned type, uu_##suffix)                                           \
@@ -75,7 +78,8 @@ WEFT_INTEGER_EXTREMES(long long, long_long)
 #ifdef __cplusplus
 #include <type_traits>
 
-/* The type in which an X is compared with a Y: that of their sum, but signed if X is. */
+/* The type to which an X is converted for comparison with a Y. This is the type of their sum, made
+   signed if X is signed. */
 template <class X, class Y, class Sum = decltype(X() + Y())>
 using weft_operand =
     typename std::conditional<std::is_unsigned<Sum>::value && std::is_signed<decltype(+X())>::value,
@@ -92,9 +96,15 @@ WEFT_FN auto weft_max(X x, Y y) -> decltype(x + y) {
   return weft_greater(static_cast<weft_operand<X, Y>>(x), static_cast<weft_operand<Y, X>>(y));
 }
 #else
+/** @endcond */
+
+/** The lesser of x and y. In C++ this is a function template. */
 #define weft_min(x, y) WEFT_EXTREME(weft_lesser, x, y, WEFT_FRESH, WEFT_FRESH)
+
+/** The greater of x and y. In C++ this is a function template. */
 #define weft_max(x, y) WEFT_EXTREME(weft_greater, x, y, WEFT_FRESH, WEFT_FRESH)
 
+/** @cond */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names */
 /* clang-format off */
 #define WEFT_IS_SIGNED(x) _Generic((x), int: 1, long: 1, long long: 1, default: 0)
@@ -119,5 +129,6 @@ WEFT_FN auto weft_max(X x, Y y) -> decltype(x + y) {
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
 #endif
+/** @endcond */
 
 #endif

@@ -1,14 +1,44 @@
-/* Integer SIMD within a 32-bit word. weft_NAME is CUDA's __NAME: the intrinsic on a GPU, and the
-   same function in portable C elsewhere.
+/** @file
+    Integer SIMD within a 32-bit word.
 
-   weft_vOP2 works on two 16-bit lanes and weft_vOP4 on four of 8 bits; s and u in a name say how
-   lanes are read. In the tables below x, y and z are one lane of each argument, as whole numbers,
-   and a result wraps to the lane's width. */
+    weft_NAME is CUDA's `__NAME`: the intrinsic on a GPU, and the same function in portable C
+    elsewhere. In a name, s or u says whether the lanes are read as signed or unsigned. A result
+    wraps to the lane's width, unless the name has ss or us, which saturate.
+
+    These take and return uint32_t. Each has two forms, such as weft_vadd2 for two 16-bit lanes and
+    weft_vadd4 for four 8-bit lanes:
+
+        vabs vabsss vneg vnegss                of one argument; the others take two
+        vadd vaddss vaddus vsub vsubss vsubus
+        vavgs vavgu vhaddu                     the mean; vavg rounds away from zero, vhadd down
+        vabsdiffs vabsdiffu                    |a - b|
+        vsads vsadu                            the sum of |a - b| over the lanes
+        vmaxs vmaxu vmins vminu
+        vcmpREL vsetREL                        all ones, or 1, in each lane where REL holds
+
+    REL is eq, ne, ges, geu, gts, gtu, les, leu, lts or ltu.
+
+    The DPX functions end in `_s32`, `_u32`, `_s16x2` or `_u16x2`, as in weft_vimax3_s32. The `_s32`
+    forms take and return int32_t, and the others uint32_t. The first two rows also have `_s32_relu`
+    and `_s16x2_relu` forms, which raise a negative result to 0, and the last row has only those:
+
+        vimax3 vimin3       (a, b, c)
+        viaddmax viaddmin   (a, b, c)         the greater or lesser of a + b and c
+        vibmax vibmin       (a, b, &chose_a)  for two lanes (a, b, &high, &low); a wins a tie
+        vimax vimin         (a, b)
+
+    The dot products end in `_s32` or `_u32`, in place of CUDA's overloads, and wrap modulo 2^32:
+
+        dp4a              (a, b, c)   c + the bytes of a times the bytes of b
+        dp2a_lo dp2a_hi   (a, b, c)   c + the halves of a times the two low or high bytes of b
+
+    Other names in this file are not for programs. */
 #ifndef WEFT_KERNEL_PACKED_H
 #define WEFT_KERNEL_PACKED_H
 
 #include <weft/kernel/minmax.h>
 
+/** @cond */
 /* Lane `index` of a word. */
 WEFT_FN int64_t weft_lane_of(uint32_t word, int bits, bool is_signed, int index) {
   const int64_t lane = (int64_t)(word >> bits * index) & ((INT64_C(1) << bits) - 1);
@@ -31,7 +61,8 @@ WEFT_FN int64_t weft_lane_magnitude(int64_t x) { return x < 0 ? -x : x; }
 #define WEFT_LANES(type, name, parameters, arguments, ...) \
   WEFT_FN type weft_##name parameters { return __##name arguments; }
 #else
-/* Adds up `term` over the lanes. */
+/* Defines a function that adds up `term` over the lanes. In `term`, and so in the tables below, x,
+   y and z are one lane of each argument, as whole numbers. */
 #define WEFT_LANES(type, name, parameters, arguments, width, sign, second, third, term)   \
   WEFT_FN type weft_##name parameters {                                                   \
     const int bits = (width);                                                             \
@@ -80,7 +111,7 @@ WEFT_VIDEO(2, vaddus,    false, WEFT_SATURATED(x + y))
 WEFT_VIDEO(2, vsub,      false, x - y)
 WEFT_VIDEO(2, vsubss,    true,  WEFT_SATURATED(x - y))
 WEFT_VIDEO(2, vsubus,    false, WEFT_SATURATED(x - y))
-WEFT_VIDEO(2, vavgs,     true,  (x + y + (x + y < 0 ? -1 : 1)) / 2) /* halves away from zero */
+WEFT_VIDEO(2, vavgs,     true,  (x + y + (x + y < 0 ? -1 : 1)) / 2) /* rounds away from zero */
 WEFT_VIDEO(2, vavgu,     false, (x + y + 1) / 2)
 WEFT_VIDEO(2, vhaddu,    false, (x + y) / 2)
 WEFT_VIDEO(2, vabsdiffs, true,  weft_lane_magnitude(x - y))
@@ -120,7 +151,7 @@ WEFT_DPX(vimin3,   weft_min(weft_min(x, y), z))
 WEFT_DPX(viaddmax, weft_max(WEFT_WRAPPED(x + y), z))
 WEFT_DPX(viaddmin, weft_min(WEFT_WRAPPED(x + y), z))
 
-/* These also say, for each lane, whether `a` was chosen, as it is when the two are equal. */
+/* These also report, for each lane, whether `a` was chosen. If the two are equal, `a` is chosen. */
 #define WEFT_DPX_WHICH_32(type, name, sign, holds)                                   \
   WEFT_LANES(type, name, (type a, type b, bool *chose_a), (a, b, chose_a), 32, sign, \
              b, 0, WEFT_IN_LANE((*chose_a = (holds)) ? x : y))
@@ -137,8 +168,7 @@ WEFT_DPX_WHICH(vibmax, x >= y)
 WEFT_DPX_WHICH(vibmin, x <= y)
 /* clang-format on */
 
-/* c plus a dot product, modulo 2^32. dp4a multiplies the bytes of a and b. dp2a multiplies the
-   halves of a by the two low, or high, bytes of b. CUDA's overloads are _s32 and _u32 here. */
+/* The dot product, modulo 2^32, of the lanes of a and the bytes of b from `first_byte` on. */
 WEFT_FN uint32_t weft_lane_dot(uint32_t a, uint32_t b, int bits, bool is_signed, int first_byte) {
   int64_t sum = 0;
   for (int k = 0; k < 32 / bits; k++) {
@@ -163,5 +193,6 @@ WEFT_FN uint32_t weft_lane_dot(uint32_t a, uint32_t b, int bits, bool is_signed,
 WEFT_DOT(dp4a, 8, 0)
 WEFT_DOT(dp2a_lo, 16, 0)
 WEFT_DOT(dp2a_hi, 16, 2)
+/** @endcond */
 
 #endif

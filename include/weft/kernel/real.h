@@ -1,20 +1,25 @@
-/* Real functions with the same bits on every space, for kernels and for plain host code.
+/** @file
+    Real functions with the same bits on every space, for kernels and for plain host code.
 
-   weft_f64_NAME and weft_f32_NAME, for NAME in
-     exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh rsqrt     of one argument
-     atan2 pow                                                                     of two
-   Each is within 2 ulp when rounding to nearest, and treats zeros, infinities and NaN as Annex F of
-   the C standard does. errno and the exception flags mean nothing afterwards.
+    The functions are weft_f64_NAME on doubles and weft_f32_NAME on floats, for NAME in
 
-   Other names in this file and those that it includes are not for programs. */
+        exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh rsqrt   of one argument
+        atan2 pow                                                                   of two
+
+    Each is within 2 ulp when rounding to nearest, and treats zeros, infinities and NaN as Annex F
+    of the C standard does. After a call, errno and the exception flags mean nothing.
+
+    Other names in this file, and in the detail headers that it includes, are not for programs. */
 #ifndef WEFT_KERNEL_REAL_H
 #define WEFT_KERNEL_REAL_H
 
 #include <weft/kernel/detail/side_paths.h>
 #include <weft/kernel/detail/strict_begin.h>
 
-/* A function with a quick form has no branch in that, and it returns whether its answer stands. If
-   not, the careful form gives one. The library runs the first on whole vectors. */
+/** @cond */
+/* Some functions have two forms. The quick form has no branch, and returns whether its answer is
+   valid. If the answer is not valid, the careful form computes the result. The library runs the
+   quick form on whole vectors. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists */
 #define WEFT_TWO_PATHS(result, name, parameters, ...)                 \
   WEFT_FN result weft_either_##name parameters {                      \
@@ -99,7 +104,7 @@ WEFT_FN weft_pair weft_square_plus(double x, double sign) {
   return weft_pair_sum(weft_exact_product(x, x), weft_alone(sign));
 }
 
-/* sqrt(1 - x^2), which is +0 at the ends. */
+/* sqrt(1 - x^2), which is +0 at x = 1 and x = -1. */
 WEFT_FN double weft_other_leg(double x) {
   return fabs(weft_pair_value(weft_pair_root(weft_pair_scaled(weft_square_plus(x, -1), -1))));
 }
@@ -109,7 +114,7 @@ WEFT_FN double weft_f64_acos(double x) { return weft_f64_atan2(weft_other_leg(x)
 WEFT_FN double weft_f64_atan(double x) { return weft_f64_atan2(x, 1); }
 WEFT_FN float weft_f32_atan(float x) { return weft_f32_atan2(x, 1); }
 
-/* log(x + sqrt(x^2 + sign)), for x from 0. */
+/* log(x + sqrt(x^2 + sign)), for x >= 0. */
 WEFT_FN double weft_area(double x, double sign) {
   if (!(x < 0x1p30)) return weft_any_log(x) + WEFT_LN2;
   return weft_log_of_pair(
@@ -129,7 +134,7 @@ WEFT_FN double weft_f64_atanh(double x) {
       x);
 }
 
-/* To about 64 bits, for a positive, finite x. */
+/* log(x) to about 64 bits, for a positive, finite x. */
 WEFT_FN weft_pair weft_long_log(double x) {
   const bool is_subnormal = x < 0x1p-1022;
   const weft_logarithm l = weft_logarithm_of(is_subnormal ? x * 0x1p54 : x);
@@ -176,5 +181,6 @@ WEFT_BY_DOUBLE(acosh)
 WEFT_BY_DOUBLE(atanh)
 
 #include <weft/kernel/detail/strict_end.h>
+/** @endcond */
 
 #endif

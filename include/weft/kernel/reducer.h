@@ -1,53 +1,83 @@
-/* Reducers: a value type, its identity, and how two values are joined. Wherever a macro takes a
-   `reducer`, give one of these, or just a type to mean its sum.
+/** @file
+    Reducers: a value type, its identity, and how two values are joined.
 
-   An integer type is int, unsigned, long, size_t, or int8_t to uint64_t; a real one is float or
-   double; a complex one is weft_cf32 or weft_cf64. Integer sums and products wrap. The type is
-   found by its name, so a macro for one will do, but a typedef will not. */
+    Wherever a macro takes a `reducer`, give one of the WEFT_..._OF macros, a name that WEFT_REDUCER
+    has defined, or just a type to mean the sum of that type. The built-in reducers take these
+    types:
+    - integer: int, unsigned, long, size_t, and int8_t to uint64_t. Sums and products wrap.
+    - real: float and double.
+    - complex: weft_cf32 and weft_cf64.
+
+    A reducer is found by the spelling of its type. So a macro that expands to one of those names
+    works, but your own typedef does not.
+
+    The minima and maxima start from the infinities, or from an integer type's limits, and join
+    values as weft_min() and weft_max() do. */
 #ifndef WEFT_KERNEL_REDUCER_H
 #define WEFT_KERNEL_REDUCER_H
 
 #include <weft/kernel/minmax.h>
 
-/* Integer, real and complex. */
+/** @{ The sum or product, of an integer, real or complex type. */
 #define WEFT_SUM_OF(type) type
 #define WEFT_PRODUCT_OF(type) WEFT_PASTE(weft_product_, type)
+/** @} */
 
-/* Integer and real. They start from the infinities, or an integer's limits, and join as weft_min
-   and weft_max do. The value of MINMAX is {min, max}. That of MINLOC and MAXLOC is {value, index}:
-   the first NaN if there is one, else the first of equals, and for no elements WEFT_NO_INDEX. */
+/** @{ The minimum or maximum, of an integer or real type. */
 #define WEFT_MIN_OF(type) WEFT_PASTE(weft_min_, type)
 #define WEFT_MAX_OF(type) WEFT_PASTE(weft_max_, type)
+/** @} */
+
+/** Both the minimum and the maximum, of an integer or real type. The value is a struct {min,
+    max}. */
 #define WEFT_MINMAX_OF(type) WEFT_PASTE(weft_minmax_, type)
+
+/** @{ The minimum or maximum and its index, of an integer or real type. The value is a struct
+    {value, index}. The first NaN is chosen if there is a NaN, and otherwise the first of equal
+    elements. */
 #define WEFT_MINLOC_OF(type) WEFT_PASTE(weft_minloc_, type)
 #define WEFT_MAXLOC_OF(type) WEFT_PASTE(weft_maxloc_, type)
+/** @} */
+
+/** The index that WEFT_MINLOC_OF and WEFT_MAXLOC_OF give when there are no elements. */
 #define WEFT_NO_INDEX INT64_MAX
 
-/* Integer. ALL and ANY are the logical and and or, and give 0 or 1. */
+/** @{ The logical "and" or "or", of an integer type. The result is 0 or 1. */
 #define WEFT_ALL_OF(type) WEFT_PASTE(weft_all_, type)
 #define WEFT_ANY_OF(type) WEFT_PASTE(weft_any_, type)
+/** @} */
+
+/** @{ The bitwise "and" or "or", of an integer type. */
 #define WEFT_BIT_AND_OF(type) WEFT_PASTE(weft_bit_and_, type)
 #define WEFT_BIT_OR_OF(type) WEFT_PASTE(weft_bit_or_, type)
+/** @} */
 
-/* Your own, given two WEFT_FN functions: `type identity(void)` and `type join(type, type)`. The
-   join must be associative, up to rounding, and for a reduction commutative. A scan always has the
-   earlier elements on the left. */
+/** Defines a reducer called `name` from two WEFT_FN functions: `type identity(void)` and
+    `type join(type, type)`. The join must be associative, up to rounding. A reduction also needs
+    the join to be commutative; a scan does not, because it always has the earlier elements on the
+    left. */
 #define WEFT_REDUCER(name, type, identity, join) \
   WEFT_DEFINE_REDUCER(name, type, 0, identity(), (join)(x, y))
 
+/** The type of a reducer's value. */
 #define WEFT_VALUE(reducer) WEFT_PASTE(weft_value_, reducer)
+
+/** A reducer's identity, which is the result for no elements. */
 #define weft_identity(reducer) WEFT_PASTE(weft_identity_, reducer)()
+
+/** Two values, joined by a reducer. */
 #define weft_join(reducer, x, y) WEFT_PASTE(weft_join_, reducer)(x, y)
 
-/* Joins an element to *partial: (reducer, partial, x), or (reducer, partial, x, index) for MINLOC
-   and MAXLOC. For MINMAX, x is one number. */
+/** Joins an element to `*partial`. The arguments are (reducer, partial, x), or (reducer, partial,
+    x, index) for WEFT_MINLOC_OF and WEFT_MAXLOC_OF. For WEFT_MINMAX_OF, x is a single number. */
 #define weft_accumulate(reducer, ...) WEFT_PASTE(weft_accumulate_, reducer)(__VA_ARGS__)
 
+/** @cond */
 /* The rest of this file is not for programs. */
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #ifdef WEFT_DEVICE_PASS
-/* What templates take. */
+/* The reducer as a struct, which the CUDA templates take as an argument. */
 #define WEFT_REDUCER_HANDLE(name)                                           \
   namespace {                                                               \
   struct weft_reducer_##name {                                              \
@@ -57,7 +87,7 @@
   };                                                                        \
   }
 #else
-/* What the library calls. */
+/* The join as a function on untyped pointers, which the library calls. */
 #define WEFT_REDUCER_HANDLE(name)                                                                \
   static inline WEFT_UNUSED void weft_reducer_##name(void *into, const void *x, const void *y) { \
     *(weft_value_##name *)into =                                                                 \
@@ -79,7 +109,7 @@
     *partial = weft_join_##name(*partial, x);                    \
   }
 
-/* A struct of two fields, and a function that makes one. */
+/* A struct of two fields, and a function that constructs the struct. */
 #define WEFT_DEFINE_PAIR(name, first_type, first, second_type, second) \
   typedef struct {                                                     \
     first_type first;                                                  \
@@ -153,5 +183,6 @@ WEFT_ORDERED_REDUCERS(float, WEFT_F32, float, -INFINITY, INFINITY)
 WEFT_ORDERED_REDUCERS(double, WEFT_F64, double, -INFINITY, INFINITY)
 WEFT_COMPLEX_REDUCERS(weft_cf32, WEFT_CF32, float)
 WEFT_COMPLEX_REDUCERS(weft_cf64, WEFT_CF64, double)
+/** @endcond */
 
 #endif

@@ -1,41 +1,73 @@
-/* What the members of a team do together. `team` is the body's weft_team, which WEFT_FN functions
-   take by value. It has league_rank, league_size, rank, size, warp and lane.
+/** @file
+    What the members of a team do together.
 
-   Every member of the team must reach a weft_team_ call, or a nested team reduction or scan, and it
-   is a barrier too. Every member of a warp must reach a warp's. The last warp of a team may have
-   fewer than 32. A kernel that breaks a rule on this page is abandoned with WEFT_ERROR_DEVICE; that
-   a call is not reached is detected on the host only. */
+    `team` is the weft_team that the kernel's body receives. Pass it to WEFT_FN functions by value.
+    A kernel may read these fields:
+    - `league_rank`, `league_size`: the team's index, and the number of teams.
+    - `rank`, `size`: the member's index in its team, and the number of members.
+    - `warp`, `lane`: rank / 32 and rank % 32. The last warp of a team may have fewer than 32
+      members.
+
+    Every member of the team must reach each weft_team_ call and each nested team reduction or scan,
+    and all of those calls are barriers too. Likewise, every member of a warp must reach each warp
+    call.
+
+    The loops (WEFT_TEAM_FOR, WEFT_EACH_WARP, WEFT_WARP_FOR) and the nested reductions and scans
+    have these rules:
+    - `team` must be a variable.
+    - Each declares `int64_t index`, which runs over a weft_range.
+    - WEFT_EACH_WARP may contain a warp's loops and calls. Apart from that, nothing from this header
+      but WEFT_TEAM_ONCE and WEFT_WARP_ONCE may be nested in a loop, reduction or scan.
+    - A loop is followed by its statement. Its iterations must be independent, and it has no
+      barrier. `break` ends only the member's own share of the indices, and that share depends on
+      the team's size.
+
+    A kernel that breaks a rule of this header is abandoned with WEFT_ERROR_DEVICE. Only the host
+    detects a call that some members never reach. */
 #ifndef WEFT_KERNEL_TEAM_H
 #define WEFT_KERNEL_TEAM_H
 
 #include <weft/kernel/reducer.h>
 
-/* After it, each member sees what the others wrote before it. */
+/** Waits for the whole team. After the barrier, each member sees what the others wrote before the
+    barrier. */
 #define weft_team_barrier(team) \
   weft_group_sync(WEFT_UNNESTED(team, WEFT_WHOLE_TEAM), WEFT_WHOLE_TEAM, __LINE__)
 
-/* The next `count` elements of the team's scratch, not cleared. It advances `team`, and all members
-   must ask alike. Each request takes a multiple of 16 bytes, as WEFT_SCRATCH_BYTES counts. */
+/** A pointer to the next `count` elements of the team's scratch memory. The memory is not cleared.
+    The call records in `team` how much has been taken, and all members must make the same requests.
+    Each request takes a multiple of 16 bytes: see WEFT_SCRATCH_BYTES. */
 #define weft_scratch(team, type, count) \
   ((type *)weft_take_scratch(&(team), count, sizeof(type), __LINE__))
+
+/** The bytes that one weft_scratch() request takes. Add these up for the league's
+    `scratch_bytes`. */
 #define WEFT_SCRATCH_BYTES(type, count) weft_scratch_rounded((int64_t)sizeof(type) * (count))
 
-/* The statement that follows runs on the first member only. There is no barrier. */
+/** @{ Runs the statement that follows on only the first member of the team, or of each warp. There
+    is no barrier. */
 #define WEFT_TEAM_ONCE(team) WEFT_ONLY_IF((team).rank == 0)
 #define WEFT_WARP_ONCE(team) WEFT_ONLY_IF((team).lane == 0)
+/** @} */
 
-/* Each member gives a value, and gets: that of the member with rank `root`; the join of all; the
-   join of those up to its own; the join of those before its own. */
+/** Gives every member the `value` of the member whose rank is `root`. */
 #define weft_team_broadcast(team, value, root) \
   WEFT_GROUP_BROADCAST(team, WEFT_WHOLE_TEAM, value, root)
+
+/** Gives every member the join of all the members' values. */
 #define weft_team_reduce(team, reducer, value) \
   WEFT_GROUP_COMBINE(team, WEFT_WHOLE_TEAM, WEFT_MEET_REDUCE, reducer, value)
+
+/** Gives each member the join of the values of the members up to and including itself. */
 #define weft_team_inclusive_scan(team, reducer, value) \
   WEFT_GROUP_COMBINE(team, WEFT_WHOLE_TEAM, WEFT_MEET_INCLUSIVE_SCAN, reducer, value)
+
+/** Gives each member the join of the values of the members before itself. */
 #define weft_team_exclusive_scan(team, reducer, value) \
   WEFT_GROUP_COMBINE(team, WEFT_WHOLE_TEAM, WEFT_MEET_EXCLUSIVE_SCAN, reducer, value)
 
-/* The same within a warp, where `root` is a lane. */
+/** @{ Like the weft_team_ call of the same name, but among the members of one warp. The `root` of a
+    broadcast is a lane. */
 #define weft_warp_broadcast(team, value, root) \
   WEFT_GROUP_BROADCAST(team, WEFT_OWN_WARP, value, root)
 #define weft_warp_reduce(team, reducer, value) \
@@ -44,40 +76,46 @@
   WEFT_GROUP_COMBINE(team, WEFT_OWN_WARP, WEFT_MEET_INCLUSIVE_SCAN, reducer, value)
 #define weft_warp_exclusive_scan(team, reducer, value) \
   WEFT_GROUP_COMBINE(team, WEFT_OWN_WARP, WEFT_MEET_EXCLUSIVE_SCAN, reducer, value)
+/** @} */
 
-/* Loops, each followed by its statement, which declare `int64_t index`. They deal a weft_range out
-   to the team's members, to its warps (all lanes of a warp see the same index), and to the lanes of
-   a warp. Iterations must be independent, and there is no barrier. `break` ends only the
-   member's own share, which depends on the team's size.
-
-   WEFT_EACH_WARP may hold a warp's loops and calls. Nothing else on this page but the ONCE macros
-   may be nested in these, or in the reductions and scans below, all of which need `team` to be a
-   variable. */
+/** A loop that divides the range among the team's members. */
 #define WEFT_TEAM_FOR(team, index, range)                                                       \
   WEFT_DEAL(WEFT_INDEPENDENT, team, WEFT_WHOLE_TEAM, 2, index, range, (team).rank, (team).size, \
             WEFT_FRESH)
+
+/** A loop that divides the range among the team's warps. All lanes of a warp see the same index. */
 #define WEFT_EACH_WARP(team, index, range)                                                \
   WEFT_DEAL(, team, WEFT_WHOLE_TEAM, 1, index, range, (team).warp, weft_warp_count(team), \
             WEFT_FRESH)
+
+/** A loop that divides the range among the lanes of a warp. */
 #define WEFT_WARP_FOR(team, index, range)                                        \
   WEFT_DEAL(WEFT_INDEPENDENT, team, WEFT_OWN_WARP, 2, index, range, (team).lane, \
             weft_group_size(team, WEFT_OWN_WARP), WEFT_FRESH)
 
-/* Nested reductions, whose bits are the same for every team size:
-     double sum;
-     WEFT_TEAM_REDUCE(team, j, weft_upto(n), double, sum, sum += x[j] * y[j]);
-   The last argument joins element `index` to `variable`, and afterwards every member has the result
-   there. It runs once for each index, on any member, so it must not read what differs between
-   members. There is a barrier before it and after it. */
+/** @{ A nested reduction of a range, by a team or a warp. The bits of the result are the same for
+    every team size.
+
+        double sum;
+        WEFT_TEAM_REDUCE(team, j, weft_upto(n), double, sum, sum += x[j] * y[j]);
+
+    The last argument is a statement that joins element `index` to `variable`. The statement runs
+    once for each index, on any member, so it must not read anything that differs between members.
+    Afterwards every member has the result in `variable`. There is a barrier before the reduction
+    and after it. */
 #define WEFT_TEAM_REDUCE(team, index, range, reducer, variable, ...) \
   WEFT_GROUP_REDUCE(team, WEFT_WHOLE_TEAM, index, range, reducer, variable, __VA_ARGS__)
 #define WEFT_WARP_REDUCE(team, index, range, reducer, variable, ...) \
   WEFT_GROUP_REDUCE(team, WEFT_OWN_WARP, index, range, reducer, variable, __VA_ARGS__)
+/** @} */
 
-/* Nested scans, under the same rules:
-     int before;
-     WEFT_TEAM_EXCLUSIVE_SCAN(team, j, weft_upto(n), int, before, counts[j], starts[j] = before);
-   The last argument runs with each index's prefix in `variable`, which ends as the total. */
+/** @{ A nested scan of a range, by a team or a warp. The rules are those of WEFT_TEAM_REDUCE.
+
+        int before;
+        WEFT_TEAM_EXCLUSIVE_SCAN(team, j, weft_upto(n), int, before, counts[j], starts[j] = before);
+
+    `element` is an expression of `index`. The last argument is a statement that runs for each
+    index, with that index's prefix in `variable`. Afterwards `variable` holds the total. */
 #define WEFT_TEAM_INCLUSIVE_SCAN(team, index, range, reducer, variable, element, ...)    \
   WEFT_GROUP_SCAN(team, WEFT_WHOLE_TEAM, true, index, range, reducer, variable, element, \
                   __VA_ARGS__)
@@ -88,7 +126,9 @@
   WEFT_GROUP_SCAN(team, WEFT_OWN_WARP, true, index, range, reducer, variable, element, __VA_ARGS__)
 #define WEFT_WARP_EXCLUSIVE_SCAN(team, index, range, reducer, variable, element, ...) \
   WEFT_GROUP_SCAN(team, WEFT_OWN_WARP, false, index, range, reducer, variable, element, __VA_ARGS__)
+/** @} */
 
+/** @cond */
 /* The rest of this file is not for programs. */
 
 typedef enum weft_group { WEFT_WHOLE_TEAM, WEFT_OWN_WARP } weft_group;
@@ -98,7 +138,7 @@ typedef enum weft_group { WEFT_WHOLE_TEAM, WEFT_OWN_WARP } weft_group;
   } else
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names */
-/* The outer loop runs once, around the inner. */
+/* The outer loop runs once. It enters the nest before the inner loop, and leaves the nest after. */
 #define WEFT_DEAL(hint, team, group, depth, index, range, rank, size, held)                 \
   for (weft_nest held = weft_enter_nest(&(team), group, depth, range, __LINE__); held.open; \
        (team).nesting = held.outer, held.open = false)                                      \
@@ -111,7 +151,8 @@ typedef enum weft_group { WEFT_WHOLE_TEAM, WEFT_OWN_WARP } weft_group;
     (team).nesting = weft_held.outer;                                                \
   } while (0)
 
-/* In its own loop, `continue` means the same in a C statement and in a C++ lambda. */
+/* The statement gets its own do-while, so that `continue` means the same in the host's C loop and
+   in the device's C++ lambda. */
 #define WEFT_GROUP_REDUCE(team, group, index, range, reducer, variable, ...) \
   WEFT_IN_NEST(team, group, range,                                           \
                WEFT_NESTED_REDUCE(                                           \
@@ -127,7 +168,8 @@ typedef enum weft_group { WEFT_WHOLE_TEAM, WEFT_OWN_WARP } weft_group;
 #define WEFT_UNNESTED(team, group) weft_check_nesting(team, group, __LINE__)
 #define WEFT_GROUP_BROADCAST(team, group, value, root) \
   WEFT_BROADCAST(WEFT_UNNESTED(team, group), group, value, root)
-/* A lone value is joined too, which is what makes ANY's 0 or 1. */
+/* Each value is first joined to the identity, so that WEFT_ANY_OF gives 0 or 1 even for one
+   member. */
 #define WEFT_GROUP_COMBINE(team, group, kind, reducer, value)    \
   WEFT_COMBINE(WEFT_UNNESTED(team, group), group, kind, reducer, \
                weft_join(reducer, weft_identity(reducer), value))
@@ -150,7 +192,7 @@ WEFT_FN int weft_group_size(weft_team team, weft_group group) {
   return weft_min(team.size - team.warp * WEFT_WARP_SIZE, (int)WEFT_WARP_SIZE);
 }
 
-/* The lanes that this member's warp has. */
+/* A mask of the lanes that exist in this member's warp. */
 WEFT_FN uint32_t weft_warp_lanes(weft_team team) {
   return UINT32_MAX >> (WEFT_WARP_SIZE - weft_group_size(team, WEFT_OWN_WARP));
 }
@@ -161,7 +203,8 @@ WEFT_FN uint32_t weft_warp_lanes(weft_team team) {
 #include <weft/kernel/detail/host_team.h>
 #endif
 
-/* A team of one would run any nest, and get an answer that no larger team does. */
+/* Nesting is checked even in a team of one member. Such a team could run a forbidden nest, but
+   would get an answer that no larger team gets. */
 WEFT_FN weft_team weft_check_nesting(weft_team team, weft_group group, int line) {
   if (team.nesting > (group == WEFT_OWN_WARP)) weft_abandon(team, WEFT_TEAM_FAULT_NESTING, line);
   return team;
@@ -196,5 +239,6 @@ WEFT_FN int weft_checked_root(weft_team team, weft_group group, int64_t root, in
   }
   return (int)root;
 }
+/** @endcond */
 
 #endif

@@ -1,49 +1,68 @@
-/* CUDA's warp calls, with the same meaning on a CPU. All the active lanes must make a call
-   together. They are those of the member's warp, unless weft_lanes() has chosen fewer.
+/** @file
+    CUDA's warp calls, with the same meaning on a CPU.
 
-   What these calls give depends on the team's size, so in a team of automatic size all but
-   weft_warp_sync abandon the kernel. Use WEFT_TEAM_OF, or give a size at the launch. */
+    All the active lanes must make a call together. The active lanes are all those of the member's
+    warp, unless weft_lanes() has chosen fewer. In a mask of lanes, bit n stands for lane n.
+
+    The results of these calls depend on the team's size. So in a team of automatic size, every call
+    here except weft_warp_sync() abandons the kernel. Use WEFT_TEAM_OF, or give a size at the
+    launch. */
 #ifndef WEFT_KERNEL_WARP_H
 #define WEFT_KERNEL_WARP_H
 
 #include <weft/kernel/team.h>
 
-/* weft_shfl(team, value, lane [, width])        another lane's value, of any type
-   weft_shfl_up(team, value, distance [, width])     that of lane - distance
-   weft_shfl_down(team, value, distance [, width])   that of lane + distance
-   weft_shfl_xor(team, value, bits [, width])        that of lane ^ bits
+/** @{ Gets `value`, which may have any type, from another lane.
 
-   A width, a power of two up to 32, cuts the warp into segments. `lane` counts within the segment,
-   modulo the width. A member gets its own value back if the source is not active, or is outside its
-   segment; as on CUDA, weft_shfl_xor can reach earlier segments. */
+        weft_shfl(team, value, source [, width])          from the lane numbered source
+        weft_shfl_up(team, value, distance [, width])     from team.lane - distance
+        weft_shfl_down(team, value, distance [, width])   from team.lane + distance
+        weft_shfl_xor(team, value, bits [, width])        from team.lane ^ bits
+
+    `width` is a power of two up to 32, and cuts the warp into segments of that many lanes. `source`
+    counts within the member's segment, modulo the width. A member gets its own value back if the
+    source lane is not active, or is outside the member's segment. The exception, as on CUDA, is
+    that weft_shfl_xor can reach earlier segments. */
 #define weft_shfl(team, value, ...) WEFT_SHUFFLE_BY(INDEX, team, value, __VA_ARGS__, 32, 0)
 #define weft_shfl_up(team, value, ...) WEFT_SHUFFLE_BY(UP, team, value, __VA_ARGS__, 32, 0)
 #define weft_shfl_down(team, value, ...) WEFT_SHUFFLE_BY(DOWN, team, value, __VA_ARGS__, 32, 0)
 #define weft_shfl_xor(team, value, ...) WEFT_SHUFFLE_BY(XOR, team, value, __VA_ARGS__, 32, 0)
+/** @} */
 
-/* The active lanes where `condition` holds, with bit l for lane l; and whether it holds in any of
-   them, in all, and in all or none. */
+/** The mask of the active lanes in which `condition` holds. */
 #define weft_ballot(team, condition) weft_vote(team, (condition) != 0, __LINE__)
+
+/** Whether `condition` holds in any active lane. */
 #define weft_any(team, condition) (weft_ballot(team, condition) != 0)
+
+/** Whether `condition` holds in every active lane. */
 #define weft_all(team, condition) (weft_vote(team, (condition) == 0, __LINE__) == 0)
+
+/** Whether the active lanes agree: `condition` holds in all of them, or in none. */
 #define weft_uniform(team, condition) weft_is_uniform(team, (condition) != 0, __LINE__)
 
-/* The active lanes whose value, of up to 8 bytes, has the same bits as this member's; and all the
-   active lanes if that is every one, else 0. */
+/** The mask of the active lanes whose `value` has the same bits as this member's. The value has at
+    most 8 bytes. */
 #define weft_match_any(team, value) WEFT_MATCH(team, value, false, WEFT_FRESH)
+
+/** The mask of all the active lanes if `value` has the same bits in every one of them, and
+    otherwise 0. The value has at most 8 bytes. */
 #define weft_match_all(team, value) WEFT_MATCH(team, value, true, WEFT_FRESH)
 
-/* The active lanes. Unlike CUDA's __activemask(), it does not vary with how a branch was run. */
+/** The mask of the active lanes. Unlike CUDA's `__activemask()`, the result does not depend on how
+    the hardware ran a branch. */
 #define weft_active_mask(team) weft_lanes_of(team, __LINE__)
 
-/* A weft_team in which only the lanes of `mask` are active, for warp calls inside a branch:
-     const uint32_t mask = weft_ballot(team, wanted);
-     if (wanted) x = weft_shfl_down(weft_lanes(team, mask), x, 1); */
+/** A copy of `team` in which only the lanes of `mask` are active, for warp calls inside a branch.
+
+        const uint32_t mask = weft_ballot(team, wanted);
+        if (wanted) x = weft_shfl_down(weft_lanes(team, mask), x, 1); */
 #define weft_lanes(team, mask) weft_restrict_lanes(team, mask, __LINE__)
 
-/* A barrier for the active lanes. */
+/** A barrier for the active lanes. */
 #define weft_warp_sync(team) weft_lanes_sync(team, __LINE__)
 
+/** @cond */
 /* The rest of this file is not for programs. */
 
 #define WEFT_SHUFFLE_BY(kind, team, value, by, width, ...) \
@@ -68,7 +87,7 @@ WEFT_FN weft_team weft_restrict_lanes(weft_team team, uint32_t mask, int line) {
   return team;
 }
 
-/* The active lanes, for a call that this member makes. */
+/* The active lanes. Abandons the kernel if the calling member is not among them. */
 WEFT_FN uint32_t weft_calling_lanes(weft_team team, int line) {
   if (!(team.lanes >> team.lane & 1)) weft_abandon(team, WEFT_TEAM_FAULT_LANES, line);
   return weft_lanes_of(team, line);
@@ -130,5 +149,6 @@ WEFT_FN void weft_shuffle_bytes(const void *in, void *out, size_t size, int line
   weft_meet(team, &meeting);
 }
 #endif
+/** @endcond */
 
 #endif

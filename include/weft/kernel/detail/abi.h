@@ -1,5 +1,6 @@
-/* What passes between libweft and the code that the kernel macros leave in a user's program.
-   Programs do not name any of it, but they are compiled with it, so it can only be added to. */
+/* The interface between libweft and the code that the kernel macros generate in a user's program.
+   Programs do not use these names themselves, but they are compiled against these definitions, so
+   later versions may only add to them. */
 #ifndef WEFT_KERNEL_DETAIL_ABI_H
 #define WEFT_KERNEL_DETAIL_ABI_H
 
@@ -11,7 +12,7 @@ enum {
   WEFT_KERNEL_ABI = 1,
   WEFT_CHUNK = 4096, /* elements under one leaf of a reduction or scan */
   WEFT_SCRATCH_ALIGNMENT = 16,
-  WEFT_MOST_LOOP_THREADS = 256 /* in a block, but for a team */
+  WEFT_MOST_LOOP_THREADS = 256 /* in a GPU block, except in a team kernel */
 };
 
 /* One member's handle on its team. Kernels read the first six fields. */
@@ -20,9 +21,9 @@ typedef struct weft_team {
   int32_t rank, size;
   int32_t warp, lane; /* rank / 32 and rank % 32 */
 
-  uint32_t lanes;    /* those of this warp that take part in a warp call */
-  int32_t automatic; /* the space chose the size */
-  int32_t nesting;   /* 1 in a loop that is dealt to warps, 2 in one that is dealt to members */
+  uint32_t lanes;    /* the lanes of this warp that take part in a warp call */
+  int32_t automatic; /* nonzero if the space chose the team's size */
+  int32_t nesting;   /* 1 in a loop divided among warps, 2 in a loop divided among members */
   char *scratch;     /* what weft_scratch() has not yet handed out */
   int64_t scratch_bytes;
   void *runner;
@@ -43,15 +44,15 @@ typedef enum weft_scan_stage {
 
 /* One sweep over indices. A launch is one pass, or several for a long reduction or scan. */
 typedef struct weft_pass {
-  weft_range ranges[3]; /* the last is the fastest, and the only one of most patterns */
+  weft_range ranges[3]; /* the last is the fastest; most patterns use only the last */
   union {
     struct {
-      int64_t start[3], count; /* on the host: the run of the box that this call takes */
+      int64_t start[3], count; /* on the host: this call's `count` iterations, from `start` */
     } loop;
     struct {
-      void *values;  /* if not NULL, the elements: the results of the level below */
+      void *values;  /* if not NULL, the elements are these results of the level below */
       void *results; /* one for each chunk */
-      void *total;   /* of a scan, if not NULL */
+      void *total;   /* where a scan writes its total, if not NULL */
       weft_scan_stage stage;
     } tree;
     struct {
@@ -67,18 +68,18 @@ typedef struct weft_pass {
 typedef struct weft_grid {
   uint32_t blocks[3], threads[3]; /* x, y, z */
   void *stream;
-  int32_t most_shared_bytes;         /* that the device allows a block */
+  int32_t most_shared_bytes;         /* the most shared memory that the device allows a block */
   int32_t argument_size, value_size; /* as the host's compiler saw them */
 } weft_grid;
 
-/* `member` is NULL but for a team. */
+/* `member` is NULL except in a team kernel. */
 typedef void (*weft_host_entry)(const void *arguments, const weft_pass *pass,
                                 const weft_team *member);
 
 enum { WEFT_SIZES_DIFFER = -1 };
 
-/* Returns a cudaError_t, or WEFT_SIZES_DIFFER. It is the program's code that launches, because the
-   program's copy of the CUDA runtime is the only one that knows its kernels. */
+/* Returns a cudaError_t, or WEFT_SIZES_DIFFER. The launch is made by the program's code, because
+   only the program's copy of the CUDA runtime knows the program's kernels. */
 typedef int (*weft_device_entry)(const void *arguments, const weft_pass *pass,
                                  const weft_grid *grid);
 
@@ -95,21 +96,21 @@ typedef struct weft_kernel {
   weft_pattern pattern;
   const char *name;
   int32_t argument_size;
-  int32_t rank;      /* of a loop */
-  int32_t team_size; /* that the kernel declares, or 0 */
+  int32_t rank;      /* the number of ranges of a loop */
+  int32_t team_size; /* the size that the kernel declares, or 0 */
   int32_t value_size, value_alignment;
   int32_t value_dtype; /* 0 if the value is not one number */
   const weft_view_use *views;
   weft_host_entry host[WEFT_HOST_VARIANTS];
   weft_host_entry host_over_values;
-  weft_device_entry device; /* NULL if it was not compiled for CUDA */
-  double cycles;            /* that an index or a team costs a CPU, or 0 if that is not known */
+  weft_device_entry device; /* NULL if the kernel was not compiled for CUDA */
+  double cycles;            /* a CPU's cost for one index or one team, or 0 if unknown */
 } weft_kernel;
 
 WEFT_API weft_status weft_launch_loop(weft_space *space, const weft_kernel *kernel,
                                       const void *arguments, const weft_range *ranges);
 
-/* A reduction or scan. Its value goes to `into` if that is not NULL, else to `result`. */
+/* Launches a reduction or scan. The value goes to `into`, or to `result` if `into` is NULL. */
 WEFT_API weft_status weft_launch_tree(weft_space *space, const weft_kernel *kernel,
                                       const void *arguments, weft_range range, void *result,
                                       const weft_view *into);
@@ -133,8 +134,8 @@ typedef enum weft_team_fault {
 typedef enum weft_meeting_kind {
   WEFT_MEET_SYNC = 1,
   WEFT_MEET_FETCH = 2,  /* out = the `in` of member `source` */
-  WEFT_MEET_BALLOT = 3, /* a uint32_t in, the lanes where it is not 0 out */
-  WEFT_MEET_MATCH = 4,  /* a uint64_t in, the lanes where it is the same out */
+  WEFT_MEET_BALLOT = 3, /* in: a uint32_t; out: the lanes whose `in` is not 0 */
+  WEFT_MEET_MATCH = 4,  /* in: a uint64_t; out: the lanes whose `in` equals this member's */
   WEFT_MEET_REDUCE = 5,
   WEFT_MEET_INCLUSIVE_SCAN = 6,
   WEFT_MEET_EXCLUSIVE_SCAN = 7 /* the first member's `out` is left meaningless */
@@ -144,7 +145,7 @@ typedef enum weft_meeting_kind {
 typedef struct weft_meeting {
   weft_meeting_kind kind;
   int32_t line;
-  uint32_t lanes; /* of the caller's warp; 0 for the whole team */
+  uint32_t lanes; /* the lanes of the caller's warp that meet; 0 for the whole team */
   int32_t source;
   size_t size;
   const void *in;
@@ -152,7 +153,7 @@ typedef struct weft_meeting {
   void (*join)(void *into, const void *left, const void *right);
 } weft_meeting;
 
-/* Runs other members until all have come. */
+/* Runs the team's other members until all that take part have reached the meeting. */
 WEFT_API void weft_host_meet(void *runner, const weft_meeting *meeting);
 WEFT_API __attribute__((noreturn, cold)) void weft_host_abandon(void *runner, weft_team_fault fault,
                                                                 int line);

@@ -1,4 +1,4 @@
-/* The calls of <weft/kernel/blas.h>, which includes this for each type WEFT_T. */
+/* The functions of <weft/kernel/blas.h>, which includes this file once for each type WEFT_T. */
 
 WEFT_FN WEFT_T WEFT_OF_T(dot)(int64_t n, const WEFT_T *x, int64_t x_stride, const WEFT_T *y,
                               int64_t y_stride) {
@@ -31,7 +31,7 @@ WEFT_FN void WEFT_OF_T(update)(WEFT_T *y, WEFT_T sum, WEFT_T alpha, WEFT_T beta)
 WEFT_FN void WEFT_OF_T(gemv)(int64_t m, int64_t n, WEFT_T alpha, const WEFT_T *a, int64_t a_row,
                              int64_t a_column, const WEFT_T *x, int64_t x_stride, WEFT_T beta,
                              WEFT_T *y, int64_t y_stride) {
-  enum { WEFT_CHAINS = 4 }; /* at once, to hide an FMA's latency */
+  enum { WEFT_CHAINS = 4 }; /* rows summed at once, to hide an FMA's latency */
   const bool reads = !WEFT_OF_T(is_zero)(alpha);
   int64_t i = 0;
   for (; i + WEFT_CHAINS <= m; i += WEFT_CHAINS) {

@@ -1,6 +1,6 @@
 /* The __global__ functions that run a kernel's body, and the entry that launches them. A team
-   kernel needs a block for each team; the others walk their indices with any grid. Not for
-   programs. */
+   kernel needs a block for each team; the other kernels cover their indices with a grid of any
+   size. Not for programs. */
 #ifndef WEFT_KERNEL_DETAIL_CUDA_ENTRIES_H
 #define WEFT_KERNEL_DETAIL_CUDA_ENTRIES_H
 
@@ -8,8 +8,9 @@
 
 namespace weft {
 
-/* K is a kernel's traits. As grid constants, the parameters can be pointed at without a copy.
-   Unless it is told that one block is enough, ptxas spills registers to fit in more. */
+/* K is a kernel's traits. The parameters are grid constants, so that taking their address makes no
+   copy. The launch bounds say that one block for each multiprocessor is enough; otherwise ptxas
+   spills registers to fit more blocks. */
 #define WEFT_GLOBAL(most_threads, name)                           \
   static __global__ void __launch_bounds__(most_threads, 1) name( \
       const __grid_constant__ typename K::arguments given, const __grid_constant__ weft_pass pass)
@@ -33,7 +34,7 @@ WEFT_GLOBAL(WEFT_MOST_LOOP_THREADS, loop_kernel) {
   }
 }
 
-/* Calls work(chunk, first, lane) on a warp for each chunk. Even an empty range has one. */
+/* For each chunk, one warp calls work(chunk, first, lane). Even an empty range has one chunk. */
 template <class Work>
 WEFT_FN void each_chunk(weft_range range, Work work) {
   const int warps = (int)blockDim.x / WEFT_WARP_SIZE;
@@ -88,7 +89,8 @@ WEFT_GLOBAL(WEFT_MOST_LOOP_THREADS, scan_kernel) {
   });
 }
 
-/* Unless the size is declared, the registers must suffice for the largest. */
+/* Unless the kernel declares its team size, it is limited to the registers that a member of the
+   largest team can have. */
 template <class K>
 WEFT_GLOBAL(K::size != 0 ? K::size : (int)WEFT_MAX_TEAM_SIZE, team_kernel) {
   weft_team team;
@@ -107,8 +109,9 @@ WEFT_GLOBAL(K::size != 0 ? K::size : (int)WEFT_MAX_TEAM_SIZE, team_kernel) {
   K::at(&given, team);
 }
 
-/* Past 48 KiB, the collectives' own included, a function must ask for shared memory. Every launch
-   asks for the same, because another thread's may come between. */
+/* A function must ask permission to use more than 48 KiB of shared memory, counting what the
+   collective calls use. Every launch asks for the device's maximum, because another thread's
+   request may come between this request and the launch. */
 template <class Kernel>
 static cudaError_t allow_scratch(Kernel kernel, size_t bytes, const weft_grid *grid) {
   cudaFuncAttributes own;
@@ -132,14 +135,14 @@ static int launch(void (*kernel)(Arguments, weft_pass), const void *arguments,
                              dim3(grid->threads[0], grid->threads[1], grid->threads[2]), parameters,
                              shared_bytes, static_cast<cudaStream_t>(grid->stream));
   }
-  if (error != cudaSuccess) cudaGetLastError(); /* the status reports it, not the program's check */
+  if (error != cudaSuccess) cudaGetLastError(); /* Weft's status alone reports the error */
   return error;
 }
 
 }  // namespace weft
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,misc-definitions-in-headers): one file compiles these */
-/* Inside the struct a user's names could be hidden by its members, so only ours appear there. */
+/* The struct's members could hide a user's names, so only Weft's own names appear inside it. */
 #define WEFT_TRAITS(name, type, ...)         \
   typedef type name##_weft_arguments;        \
   namespace {                                \

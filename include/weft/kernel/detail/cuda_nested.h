@@ -1,5 +1,5 @@
-/* Reductions and scans of a range inside a team on a GPU. They keep to 32 lanes whatever the
-   team's size, which is what keeps their bits. Only team.h includes it. */
+/* Reductions and scans of a range inside a team on a GPU. They always use 32 lanes, so that the
+   bits of a result do not depend on the team's size. Only team.h includes this file. */
 #ifndef WEFT_KERNEL_DETAIL_CUDA_NESTED_H
 #define WEFT_KERNEL_DETAIL_CUDA_NESTED_H
 
@@ -41,7 +41,8 @@ WEFT_FN typename R::value reduce_in_short_warp(weft_team team, weft_range range,
   return many && team.lane == 0 ? fold_in_memory<R>(chunks) : total;
 }
 
-/* Lane `lane` of the level above the chunks, from a whole warp. Its value is in lane 0. */
+/* A whole warp computes lane `lane` of the level above the chunks, which is the join of every 32nd
+   chunk's result. The value ends up in the warp's lane 0. */
 template <class R, class Step>
 WEFT_FN typename R::value reduce_chunks(weft_team team, weft_range range, int lane, Step step) {
   auto partial = R::identity();

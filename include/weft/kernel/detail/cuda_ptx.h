@@ -11,7 +11,8 @@ WEFT_FN char *dynamic_shared() {
   return weft_dynamic_shared;
 }
 
-/* Unlike a trap, this leaves the context usable. Barriers do not wait for a thread that is gone. */
+/* Unlike a trap, exiting leaves the CUDA context usable. Barriers do not wait for a thread that has
+   exited. */
 WEFT_FN void exit_thread() {
   asm volatile("exit;" ::: "memory");
   __builtin_unreachable();

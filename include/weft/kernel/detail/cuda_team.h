@@ -8,7 +8,7 @@
 /* A member has few iterations, and unrolling would first count them with a 64-bit division. */
 #define WEFT_INDEPENDENT WEFT_DEVICE_UNROLL(1)
 
-/* The host reads the report at its next wait. An earlier one is kept. */
+/* The host reads the fault report at its next wait. An earlier report is not overwritten. */
 WEFT_FN void weft_abandon(weft_team team, weft_team_fault fault, int /*line*/) {
   const weft_pass *pass = static_cast<const weft_pass *>(team.runner);
   volatile uint64_t *report = pass->as.team.fault;

@@ -4,7 +4,7 @@
 
 #include <weft/kernel/reducer.h>
 
-/* After the header that defines WEFT_FN. */
+/* This must come after the header that defines WEFT_FN. */
 #include <weft/kernel/detail/cuda_ptx.h>
 
 namespace weft {
@@ -76,7 +76,7 @@ WEFT_FN typename R::value reduce_chunk(int64_t first, int64_t end, int lane, Ste
   return fold_lanes<R>(reduce_lane<R>(first, end, lane, step), lane);
 }
 
-/* A whole warp scans [first, stop) on from `carry`. All its lanes get the last prefix. */
+/* A whole warp scans [first, stop), starting from `carry`. Every lane returns the last prefix. */
 template <class R, bool Inclusive, class Element, class Store>
 WEFT_FN typename R::value scan_rows(typename R::value carry, int64_t first, int64_t stop, int lane,
                                     Element element, Store store) {

@@ -5,8 +5,8 @@
 
 #include <weft/kernel/base.h>
 
-/* weft_add_kernels() defines WEFT_CUDA_UNIT as a name for its target, so that two libraries can
-   each have a kernel of one name. */
+/* weft_add_kernels() defines WEFT_CUDA_UNIT as a name for its CMake target, so that two libraries
+   can have kernels with the same name. */
 #define WEFT_DEVICE_SYMBOL(name) WEFT_PASTE(WEFT_CUDA_UNIT, _##name)
 #define WEFT_DEVICE_PROTOTYPE(name)                                                \
   WEFT_LINKAGE __attribute__((visibility("hidden"))) int WEFT_DEVICE_SYMBOL(name)( \
@@ -31,7 +31,7 @@
 #define WEFT_LAST_VIEW \
   { NULL, 0, 0, 0 }
 
-/* It does not compile for a member that is no view. */
+/* The sizeof term makes this fail to compile if `member` is not a view. */
 #define WEFT_OFFSET_OF_VIEW(member) \
   (offsetof(weft_arguments, member) + 0 * sizeof(((weft_arguments *)0)->member.conjugated))
 

@@ -1,7 +1,7 @@
 /* exp, log, sincos and atan2 for ordinary arguments, without a branch. No math library gives the
-   same bits on a CPU and a GPU, so these use only what IEEE 754 defines. Each reduces its argument
-   and sums Taylor's series; if the result is for a float, `single` cuts that short. Not for
-   programs. */
+   same bits on a CPU and a GPU, so these functions use only operations that IEEE 754 defines. Each
+   reduces its argument and sums a Taylor series. `single` says that the result is for a float, and
+   shortens the series. Not for programs. */
 #ifndef WEFT_KERNEL_DETAIL_ELEMENTARY_H
 #define WEFT_KERNEL_DETAIL_ELEMENTARY_H
 
@@ -13,7 +13,7 @@
 #define WEFT_HALF_PI 0x1.921fb54442d18p+0
 #define WEFT_HALF_PI_LOW 0x1.1a62633145c07p-54
 
-/* Adding this rounds to a whole number, and leaves that in the low bits. */
+/* Adding this constant rounds a number to a whole number, which ends up in the sum's low bits. */
 #define WEFT_ROUNDER 0x1.8p52
 
 #define WEFT_LARGEST_ORDINARY_EXPONENT 700.0
@@ -48,7 +48,7 @@ typedef struct weft_exponential {
   weft_pair rest;
 } weft_exponential;
 
-/* e^(x + low), for |x| up to 1500 and a `low` that is within its last few bits. */
+/* e^(x + low), for |x| up to 1500 and a `low` no larger than the last few bits of x. */
 WEFT_FN weft_exponential weft_exponential_of(double x, double low, bool single) {
   const double terms[] = {1 / 2.0,       1 / 6.0,        1 / 24.0,        1 / 120.0,
                           1 / 720.0,     1 / 5040.0,     1 / 40320.0,     1 / 362880.0,
@@ -61,7 +61,7 @@ WEFT_FN weft_exponential weft_exponential_of(double x, double low, bool single) 
   return e;
 }
 
-/* 2^k, if that is normal. */
+/* 2^k, provided that 2^k is a normal double. */
 WEFT_FN double weft_exponential_scale(weft_exponential e) {
   return weft_f64_from_bits((weft_bits_of_f64(e.rounded) + 1023) << 52);
 }
@@ -75,7 +75,7 @@ typedef struct weft_logarithm {
   double k, fraction, scale; /* x = 2^k (1 + fraction), and scale = 2^-k if x is under 2^1022 */
 } weft_logarithm;
 
-/* For a positive, normal x. 1 + fraction is within a factor of sqrt(2) of 1. */
+/* Splits a positive, normal x so that 1 + fraction is within a factor of sqrt(2) of 1. */
 WEFT_FN weft_logarithm weft_logarithm_of(double x) {
   const uint64_t least = weft_bits_of_f64(0x1.6a09e667f3bcdp-1), one = weft_bits_of_f64(1);
   const uint64_t bits = weft_bits_of_f64(x), biased = (bits + (one - least)) >> 52;
@@ -130,7 +130,8 @@ typedef struct weft_turn {
   weft_pair sine, cosine;
 } weft_turn;
 
-/* Of the angle's rest alone. The low parts are not small. */
+/* The sine and cosine of an angle's `rest`, ignoring its quarter turns. The pairs are not
+   normalised: their low parts are not small. */
 WEFT_FN weft_turn weft_turn_of_rest(weft_pair rest, bool single) {
   const double odd[] = {
       -1 / 6.0,        1 / 120.0,        -1 / 5040.0,          1 / 362880.0,
@@ -150,7 +151,8 @@ WEFT_FN double weft_with_sign_flipped(double x, uint64_t if_top_bit) {
   return weft_f64_from_bits(weft_bits_of_f64(x) ^ (if_top_bit & UINT64_C(1) << 63));
 }
 
-/* e^(i x) from the sine and cosine of the rest of |x|. Any part of them may be given. */
+/* e^(i x), from the quarter turns of |x| and the sine and cosine of its rest. This only exchanges
+   and negates, so the high and low parts of pairs may be passed separately. */
 WEFT_FN weft_cf64 weft_in_quadrant(double x, uint64_t quarters, double sine, double cosine) {
   const bool odd = (int64_t)(quarters << 63) < 0;
   const weft_cf64 z = {
@@ -167,8 +169,8 @@ WEFT_FN weft_cf64 weft_ordinary_cis(double x, bool single) {
                           weft_pair_value(turn.cosine));
 }
 
-/* atan2(y, x), if the larger of them is from 2^-900 to 2^1000. The angle is taken from the nearest
-   axis, and then from the line of slope 0, 1/2 or 1. */
+/* atan2(y, x), if the larger of |x| and |y| is from 2^-900 to 2^1000. The angle is measured from
+   the nearest axis, and then from the line of slope 0, 1/2 or 1. */
 WEFT_FN double weft_ordinary_atan2(double y, double x, bool single) {
   const double terms[] = {-1 / 3.0,  1 / 5.0,  -1 / 7.0,  1 / 9.0,  -1 / 11.0, 1 / 13.0,
                           -1 / 15.0, 1 / 17.0, -1 / 19.0, 1 / 21.0, -1 / 23.0, 1 / 25.0};

@@ -1,6 +1,7 @@
-/* Guards the kernels' arithmetic against the compiler's flags. Those that let it change a result
-   are refused, and it is told not to fuse a product with a sum in the rest of the file that it is
-   compiling. WEFT_ALLOW_FAST_MATH turns off both; see strict_begin.h. Not for programs. */
+/* Guards the kernels' arithmetic against the compiler's flags. This header refuses flags that let
+   the compiler change a result. It also tells the compiler not to fuse a product with a sum in the
+   rest of the translation unit. WEFT_ALLOW_FAST_MATH turns off both guards; see strict_begin.h. Not
+   for programs. */
 #ifndef WEFT_KERNEL_DETAIL_FLOAT_FLAGS_H
 #define WEFT_KERNEL_DETAIL_FLOAT_FLAGS_H
 
@@ -18,8 +19,9 @@
 #elif defined(__CUDACC__) /* nvcc is given -fmad=false */
 #elif defined(__clang__)
 
-/* clang has no macro for the parts of -ffast-math. It refuses this pragma under those that
-   rewrite arithmetic, even with no optimisation, and shows the line. */
+/* clang has no macro for the parts of -ffast-math. But under any flag that rewrites arithmetic,
+   clang refuses this pragma, even with no optimisation. Its error shows the pragma's line, so the
+   comment on that line is the message. */
 #if WEFT_HAS_FLOAT_CONTROL
 /* clang-format off */
 #pragma float_control(except, on, push) /* Drop -ffast-math's parts, such as -funsafe-math-optimizations, or define WEFT_ALLOW_FAST_MATH */
@@ -27,8 +29,9 @@
 #pragma float_control(pop)
 #endif
 
-/* On any target, and for the flags that ignore NaN or infinity too: each of these expressions has a
-   known value only to an optimiser that may change results. */
+/* A second check, which works on any target and also catches the flags that ignore NaN or infinity.
+   An optimiser can fold the expressions in weft_probe_fast_math() to constants only if it is
+   allowed to change results. */
 #if __has_attribute(error)
 __attribute__((
     error("a part of -ffast-math, such as -funsafe-math-optimizations, changes Weft "
@@ -52,7 +55,7 @@ static __attribute__((used)) void weft_probe_fast_math(double x) {
 #endif
 
 #pragma clang fp contract(off)
-#elif !defined(WEFT_CONTRACTION_IS_OFF) /* as the kernel flags do; the pragma hinders inlining */
+#elif !defined(WEFT_CONTRACTION_IS_OFF) /* set by the kernel flags; the pragma hinders inlining */
 #pragma GCC optimize("fp-contract=off")
 #endif
 

@@ -1,5 +1,5 @@
-/* The loops that run a kernel's body on a CPU, one for each instruction set. The library calls one
-   for a whole share of the indices. Not for programs. */
+/* The loops that run a kernel's body on a CPU. Each instruction set has its own entry function, and
+   one call of an entry runs a thread's whole share of the indices. Not for programs. */
 #ifndef WEFT_KERNEL_DETAIL_HOST_ENTRIES_H
 #define WEFT_KERNEL_DETAIL_HOST_ENTRIES_H
 
@@ -15,7 +15,8 @@
     name##_weft_run(weft_given, weft_work, weft_member);          \
   }
 
-/* Each is name##_weft_run, inlined. This ends the quiet that began before that. */
+/* Each entry inlines name##_weft_run. WEFT_HOST_ENTRIES also closes the WEFT_QUIET_BEGIN that comes
+   before name##_weft_run. */
 #ifdef __x86_64__
 #define WEFT_HOST_BASELINE_ENTRY(name) WEFT_HOST_VARIANT(name, baseline)
 #define WEFT_HOST_ENTRIES(name)                                              \
@@ -31,7 +32,7 @@
   { name##_weft_baseline }
 #endif
 
-/* With a copy of its own, the compiler knows that no store changes the arguments. */
+/* The arguments are copied to a local, so that the compiler knows that no store changes them. */
 #define WEFT_COPY_ARGUMENTS(type) const type weft_a = *(const type *)weft_given
 
 #define WEFT_LOOP_ENTRIES(name, type, rank)                                              \
@@ -54,7 +55,7 @@
   }                                                                                      \
   WEFT_HOST_ENTRIES(name)
 
-/* The statement runs for each chunk, of which even an empty range has one. */
+/* Runs the statement for each chunk. Even an empty range has one chunk. */
 #define WEFT_EACH_CHUNK(reducer, ...)                                                   \
   WEFT_VALUE(reducer) *weft_result = (WEFT_VALUE(reducer) *)weft_work->as.tree.results; \
   const int64_t weft_end = weft_work->ranges[2].end;                                    \
@@ -118,8 +119,8 @@
   }                                                                                         \
   WEFT_QUIET_END
 
-/* Teams of one are a plain loop, in which the compiler knows the size. A member of a larger team is
-   called on its own fiber. */
+/* Teams of one member run as a plain loop over the league, in which the compiler knows the team's
+   size. In a larger team, the entry is called once for each member, on that member's fiber. */
 #define WEFT_TEAM_ENTRIES(name, type, declared)                                               \
   WEFT_QUIET_BEGIN                                                                            \
   WEFT_FN void name##_weft_run WEFT_HOST_PARAMETERS {                                         \

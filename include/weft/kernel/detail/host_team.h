@@ -56,7 +56,8 @@ WEFT_FN void weft_combine_bytes(const void *in, void *out, size_t size, int line
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and statements */
-/* What `function` makes of a value of any type. `out` starts as a copy of it. */
+/* Calls `function` on the bytes of a value of any type, and yields the function's output. `out`
+   starts as a copy of the value. */
 #define WEFT_FETCH(value, in, out, function, ...)                                  \
   __extension__({                                                                  \
     WEFT_AUTO in = (value);                                                        \
@@ -83,7 +84,7 @@ WEFT_FN void weft_combine_bytes(const void *in, void *out, size_t size, int line
     out;                                                                         \
   })
 
-/* The members share one thread, so the first does all the work, in vectors. */
+/* All members run on one thread, so the first member does all the work, in vectors. */
 #define WEFT_ON_FIRST_MEMBER(team, group, range, reducer, variable, ...)        \
   do {                                                                          \
     const weft_range weft_span = (range);                                       \

@@ -4,10 +4,14 @@
 
 #include <weft/kernel/reducer.h>
 
-/* Hints for the loop that follows. WEFT_INDEPENDENT says that its iterations are. WEFT_IN_VECTORS
-   is for a few of them that should become straight vector code, with the lanes in registers: `omp
-   simd` prevents that, and so does gcc if it unrolls all of the loop before it has vectorised.
-   clang's assume_safety is not safe: the lanes would share one copy of the body's local arrays. */
+/* Hints for the loop that follows.
+   - WEFT_INDEPENDENT says that the loop's iterations are independent.
+   - WEFT_IN_VECTORS is for a short loop of independent iterations that should become straight
+     vector code, with the lanes in registers. `omp simd` prevents such code, and so does gcc if it
+     unrolls the whole loop before vectorising.
+
+   clang's assume_safety is not used, because the lanes would share one copy of the body's local
+   arrays. */
 #if defined(__clang__)
 #define WEFT_INDEPENDENT WEFT_PRAGMA(clang loop vectorize(enable))
 #define WEFT_IN_VECTORS(count, half) \
@@ -26,7 +30,8 @@
 #define WEFT_INDEPENDENT WEFT_PRAGMA(GCC ivdep)
 #define WEFT_IN_VECTORS(count, half) WEFT_PRAGMA(GCC ivdep) WEFT_PRAGMA(GCC unroll half)
 #define WEFT_UNROLLED WEFT_PRAGMA(GCC unroll 32)
-/* A body may index an array of fewer than 32, in a range that never fills the lanes. */
+/* gcc warns if a body indexes an array of fewer than 32 elements, although that is valid when the
+   range never fills the 32 lanes. */
 #define WEFT_QUIET_BEGIN           \
   WEFT_PRAGMA(GCC diagnostic push) \
   WEFT_PRAGMA(GCC diagnostic ignored "-Waggressive-loop-optimizations")
@@ -34,7 +39,8 @@
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and statements */
-/* As a loop it would become memset(), whose start costs as much as a short reduction. */
+/* Unrolled, because a loop would become memset(), whose start-up costs as much as a short
+   reduction. */
 #define WEFT_CLEAR_LANES(reducer, lanes)                                                \
   WEFT_UNROLLED for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) lanes[weft_l] = \
       weft_identity(reducer)
@@ -43,7 +49,7 @@
   for (int weft_l = 0; weft_l < (distance); weft_l++) \
   lanes[weft_l] = weft_join(reducer, lanes[weft_l], lanes[weft_l + (distance)])
 
-/* What five shfl_down steps leave in lane 0. */
+/* Leaves in lanes[0] the value that five shfl_down steps leave in lane 0 on a GPU. */
 #define WEFT_FOLD_LANES(reducer, lanes)                      \
   WEFT_IN_VECTORS(16, 8) WEFT_FOLD_STEP(reducer, lanes, 16); \
   WEFT_IN_VECTORS(8, 4) WEFT_FOLD_STEP(reducer, lanes, 8);   \
@@ -76,7 +82,8 @@
     result = weft_lanes[0];                                                      \
   } while (0)
 
-/* Each lane with bit `distance` set takes in the lane just below its block. */
+/* Each lane whose index has bit `distance` set is joined with the lane just below its block of
+   `distance` lanes. */
 #define WEFT_SCAN_STEP(reducer, lanes, distance)                                \
   WEFT_UNROLLED for (int weft_l = 0; weft_l < WEFT_WARP_SIZE; weft_l++) {       \
     const int weft_block = weft_l & -(distance);                                \
@@ -84,8 +91,9 @@
       lanes[weft_l] = weft_join(reducer, lanes[weft_block - 1], lanes[weft_l]); \
   }
 
-/* Scans [first, stop) on from `carry`, and leaves the last prefix there. `element` is an expression
-   of `index`. If `stores`, the statement runs for each index, with its prefix in weft_prefix. */
+/* Scans [first, stop), starting from `carry`, and leaves the last prefix in `carry`. `element` is
+   an expression of `index`. If `stores` is true, the statement runs for each index, with that
+   index's prefix in weft_prefix. */
 #define WEFT_SCAN_ROWS(reducer, inclusive, carry, index, first, stop, element, stores, ...) \
   for (int64_t weft_row = (first); weft_row < (stop); weft_row += WEFT_WARP_SIZE) {         \
     const int weft_count = (int)weft_lesser_index((stop)-weft_row, WEFT_WARP_SIZE);         \

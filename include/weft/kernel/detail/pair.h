@@ -1,5 +1,6 @@
-/* Sums of two doubles, which carry about 100 bits through the steps of a function so that only its
-   last rounding shows. None of it may overflow. Not for programs. */
+/* Numbers held as the sum of two doubles. They carry about 100 bits through the steps of a
+   function, so that only the function's last rounding shows. The caller must ensure that no step
+   overflows. Not for programs. */
 #ifndef WEFT_KERNEL_DETAIL_PAIR_H
 #define WEFT_KERNEL_DETAIL_PAIR_H
 
@@ -18,7 +19,7 @@ WEFT_FN weft_pair weft_pair_of(double high, double low) {
 WEFT_FN weft_pair weft_alone(double x) { return weft_pair_of(x, 0); }
 WEFT_FN double weft_pair_value(weft_pair p) { return p.high + p.low; }
 
-/* By a power of two, or its negative. */
+/* p times `factor`, which must be a power of two or the negative of a power of two. */
 WEFT_FN weft_pair weft_pair_scaled(weft_pair p, double factor) {
   return weft_pair_of(p.high * factor, p.low * factor);
 }
@@ -28,7 +29,7 @@ WEFT_FN weft_pair weft_two_sum(double x, double y) {
   return weft_pair_of(sum, (x - (sum - from_y)) + (y - from_y));
 }
 
-/* The same, if x is zero or the larger. */
+/* Equal to weft_two_sum(), provided that x is zero or |x| >= |y|. */
 WEFT_FN weft_pair weft_ordered_sum(double x, double y) {
   const double sum = x + y;
   return weft_pair_of(sum, (x - sum) + y);
@@ -59,13 +60,14 @@ WEFT_FN weft_pair weft_pair_root(weft_pair p) {
   return weft_pair_of(root, root == 0 ? 0 : (fma(-root, root, p.high) + p.low) / (2 * root));
 }
 
-/* C++'s isnan() is a function, which is compiled with the program's own flags. */
+/* isnan() is avoided because in C++ it is a function, compiled with the program's own flags. */
 WEFT_FN bool weft_is_nan(double x) { return x != x; }
 
-/* copysign(), but a NaN counts as positive: machines differ in the sign that they give one. */
+/* copysign(), but a NaN counts as positive, because machines differ in the sign that they give a
+   NaN. */
 WEFT_FN double weft_signed_as(double x, double y) { return copysign(x, weft_is_nan(y) ? 1.0 : y); }
 
-/* The value, with the sign of the high part even if it is zero. */
+/* The pair's value, with the sign of the high part even if the value is zero. */
 WEFT_FN double weft_pair_rounded(weft_pair p) { return copysign(weft_pair_value(p), p.high); }
 
 WEFT_FN uint64_t weft_bits_of_f64(double x) {

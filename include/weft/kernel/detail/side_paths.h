@@ -15,7 +15,8 @@ WEFT_FN bool weft_is_within(double x, double least, double most) {
   return (x >= least) & (x <= most);
 }
 
-/* Scales finite x and y so that the larger is from 1/2 to 1, and returns the exponent taken out. */
+/* Scales finite x and y by a power of two, so that the larger magnitude is from 1/2 to 1. Returns
+   the exponent that was taken out. */
 WEFT_FN int weft_normalise(double *x, double *y) {
   int exponent = 0;
   frexp(fabs(*x) > fabs(*y) ? *x : *y, &exponent);
@@ -26,7 +27,7 @@ WEFT_FN int weft_normalise(double *x, double *y) {
 /* e^x factor 2^shift, for a finite factor, rounded only at the end. */
 WEFT_SIDE_FN double weft_scaled_exp(weft_pair x, weft_pair factor, int shift) {
   if (weft_is_nan(x.high)) return x.high;
-  if (fabs(x.high) > 1500) x = weft_alone(copysign(1500.0, x.high)); /* past where a factor helps */
+  if (fabs(x.high) > 1500) x = weft_alone(copysign(1500.0, x.high)); /* no factor undoes this */
   const weft_exponential e = weft_exponential_of(x.high, x.low, false);
   int exponent = 0;
   const double high = frexp(factor.high, &exponent);
@@ -47,8 +48,9 @@ WEFT_FN double weft_log_one_plus(weft_pair p) {
   return weft_log_of_pair(0, weft_pair_sum(weft_alone(1), p), false);
 }
 
-/* For a finite x past WEFT_LARGEST_ORDINARY_ANGLE. It is a whole number times a power of two, and
-   is multiplied by only the 192 bits of 2 / pi that do not give whole turns. */
+/* Reduces a finite x that is past WEFT_LARGEST_ORDINARY_ANGLE. x is a whole number times a power of
+   two, so the leading bits of 2 / pi contribute only whole turns. x is multiplied by the next 192
+   bits alone. */
 WEFT_SIDE_FN weft_angle weft_huge_angle(double x) {
   static const uint64_t two_over_pi[] = {0,
                                          0xA2F9836E4E441529,
@@ -81,7 +83,7 @@ WEFT_SIDE_FN weft_angle weft_huge_angle(double x) {
         (unsigned __int128)whole * (from[0] << shift | from[1] >> 1 >> (63 - shift)) + carry;
     words[w] = (uint64_t)product, carry = (uint64_t)(product >> 64);
   }
-  /* The signed fraction of a quarter, in three parts that doubles hold. */
+  /* The signed fraction of a quarter turn, in three parts that each fit a double exactly. */
   const uint64_t high = words[0] << 2 | words[1] >> 62, low = words[1] << 2 | words[2] >> 62;
   const weft_pair fraction =
       weft_pair_sum(weft_two_sum((double)((int64_t)high >> 21) * 0x1p-43,
@@ -93,7 +95,7 @@ WEFT_SIDE_FN weft_angle weft_huge_angle(double x) {
   return angle;
 }
 
-/* Both are NaN unless x is finite. */
+/* The sine and cosine of x. Both are NaN unless x is finite. */
 WEFT_FN weft_turn weft_turn_of(double x) {
   const bool is_huge = fabs(x) > WEFT_LARGEST_ORDINARY_ANGLE && weft_is_finite(x);
   const weft_angle angle = is_huge ? weft_huge_angle(fabs(x)) : weft_ordinary_angle(fabs(x));
@@ -117,7 +119,7 @@ WEFT_SIDE_FN double weft_any_atan2(double y, double x) {
   if (weft_is_nan(x) || weft_is_nan(y)) return WEFT_NAN;
   if (weft_is_infinite(x) || weft_is_infinite(y)) y = weft_direction(y), x = weft_direction(x);
   if (x == 0 && y == 0) x = copysign(1.0, x);
-  if (x > 0 && fabs(y) < 0x1p-60 * x) return y / x; /* which scaling could make subnormal early */
+  if (x > 0 && fabs(y) < 0x1p-60 * x) return y / x; /* scaling could make y subnormal */
   weft_normalise(&x, &y);
   return weft_ordinary_atan2(y, x, false);
 }
@@ -126,10 +128,11 @@ typedef struct weft_hyperbola {
   weft_pair sinh, cosh;
 } weft_hyperbola;
 
-/* Past this, e^-x is lost beside e^x. */
+/* For a larger x, e^-x is negligible beside e^x. */
 #define WEFT_LARGEST_HYPERBOLIC 22.0
 
-/* For x from 0 to that. With g = e^x - 1, 2 sinh(x) is g + g / e^x, which does not cancel. */
+/* sinh and cosh, for x from 0 to WEFT_LARGEST_HYPERBOLIC. With g = e^x - 1,
+   2 sinh(x) is g + g / e^x, in which nothing cancels. */
 WEFT_FN weft_hyperbola weft_hyperbola_of(double x) {
   const weft_exponential e = weft_exponential_of(x, 0, false);
   const double scale = weft_exponential_scale(e);

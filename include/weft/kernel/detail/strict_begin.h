@@ -1,7 +1,7 @@
 /* From here to strict_end.h, WEFT_ALLOW_FAST_MATH does not apply. The elementary functions depend
-   on each rounding: reordered, e^10.3 comes out as 32768. Inlined code takes on its caller's flags,
-   so these functions are then called. No compiler fully undoes -ffinite-math-only here. Not for
-   programs. */
+   on each rounding: with their operations reordered, e^10.3 comes out as 32768. Inlined code takes
+   on its caller's flags, so under WEFT_ALLOW_FAST_MATH these functions are called and not inlined.
+   No compiler fully undoes -ffinite-math-only here. Not for programs. */
 #if defined(WEFT_ALLOW_FAST_MATH) && !defined(__CUDACC__)
 #pragma push_macro("WEFT_FN")
 #undef WEFT_FN
@@ -15,7 +15,7 @@
 #endif
 #pragma clang fp contract(off) reassociate(off)
 #else
-/* gcc inlines a function only into one with the same options. */
+/* gcc inlines a function only into a caller that has the same options. */
 #define WEFT_FN static inline WEFT_UNUSED
 #pragma GCC push_options
 #pragma GCC optimize("no-fast-math", "fp-contract=off")
