@@ -1,1 +1,1 @@
-/* Its program is whole. */
+/* Its programs declare all that they use. */

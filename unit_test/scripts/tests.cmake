@@ -51,7 +51,7 @@ weft_add_test(tools ${scripts}/tools.sh $<TARGET_FILE_DIR:weft-info> $<TARGET_FI
 if(BUILD_SHARED_LIBS)
   find_program(GFORTRAN gfortran)
   weft_add_test(manual ${scripts}/manual.sh ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER}
-    $<TARGET_FILE_DIR:weft> $<$<BOOL:${GFORTRAN}>:${GFORTRAN}>)
+    ${CMAKE_CXX_COMPILER} $<TARGET_FILE_DIR:weft> $<$<BOOL:${GFORTRAN}>:${GFORTRAN}>)
 endif()
 # Parts of the manual's test, and of the installed package's, need these.
 find_program(MPIRUN mpirun)

@@ -1,3 +1,0 @@
-static weft_space *space;
-static int64_t n;
-static double *x, *y, result;
