@@ -47,21 +47,19 @@ WEFT_API void FORTRAN_NAME(trsm)(const char *side, const char *uplo, const char 
                   UPLO_OF(*uplo), DIAG_OF(*diag), alpha, b, *ldb);
 }
 
-#define GER(name, text, conjugates)                                                               \
-  void C_NAME(name)(CBLAS_LAYOUT layout, int m, int n, SCALAR alpha, const ELEMENT *x, int incx,  \
-                    const ELEMENT *y, int incy, ELEMENT *a, int lda) {                            \
-    weft_cblas_ger(__func__, MATRIX(layout, CblasNoTrans, m, n, lda), conjugates, ADDRESS(alpha), \
-                   VECTOR(x, incx), VECTOR(y, incy));                                             \
-  }                                                                                               \
-  WEFT_API void FORTRAN_NAME(name)(const int *m, const int *n, const ELEMENT *alpha,              \
-                                   const ELEMENT *x, const int *incx, const ELEMENT *y,           \
-                                   const int *incy, ELEMENT *a, const int *lda) {                 \
-    weft_cblas_ger(LETTER text, IN_FORTRAN('N', m, n), conjugates, alpha, VECTOR(x, *incx),       \
-                   VECTOR(y, *incy));                                                             \
-  }
 #ifdef PART_PREFIX
-GER(geru, "GERU ", false)
-GER(gerc, "GERC ", true)
+#define GER_NAME geru
+#define GER_TEXT "GERU "
+#define GER_CONJUGATES false
+#include "bindings/cblas/ger_names.inc"
+
+#define GER_NAME gerc
+#define GER_TEXT "GERC "
+#define GER_CONJUGATES true
+#include "bindings/cblas/ger_names.inc"
 #else
-GER(ger, "GER  ", false)
+#define GER_NAME ger
+#define GER_TEXT "GER  "
+#define GER_CONJUGATES false
+#include "bindings/cblas/ger_names.inc"
 #endif
