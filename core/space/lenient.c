@@ -21,7 +21,9 @@ static void read_environment(const bool *given, weft_settings *settings) {
     if (!given[key] && !weft_settings_read_variable(settings, (weft_key)key, message))
       warn(message);
   }
-  if (value[WEFT_KEY_SPACE] != WEFT_SPACE_SERIAL) value[WEFT_KEY_SPACE] = WEFT_SPACE_HOST;
+  if (value[WEFT_KEY_SPACE] != WEFT_SPACE_SERIAL &&
+      (value[WEFT_KEY_SPACE] != WEFT_SPACE_OPENMP || !given[WEFT_KEY_SPACE]))
+    value[WEFT_KEY_SPACE] = WEFT_SPACE_HOST;
   if (value[WEFT_KEY_MATH] == WEFT_MATH_TENSOR) {
     warn(
         "WEFT_MATH is \"tensor\", but these calls run on the host; \"h100\" and \"a100\" give "
@@ -30,19 +32,24 @@ static void read_environment(const bool *given, weft_settings *settings) {
   }
 }
 
-/* The settings isa and bind can be well spelt and still ask for more than this machine has. The
-   error names only the first such setting, so this resets each to its default alone, and then both
-   together. */
-static weft_status create_with_less(const weft_settings *settings, weft_space **space) {
+/* isa and bind can be well spelt and still ask for more than this machine has. An error names only
+   the first such setting, so this tries each alone, and resets those of the environment that fail.
+ */
+static void forgive_demands(const bool *given, weft_settings *settings) {
   const weft_key demanding[] = {WEFT_KEY_ISA, WEFT_KEY_BIND};
-  const weft_settings defaults = weft_settings_defaults();
-  weft_settings modest = *settings;
   for (int i = 0; i < WEFT_COUNT_OF(demanding); i++) {
-    weft_settings attempt = *settings;
-    attempt.value[demanding[i]] = modest.value[demanding[i]] = defaults.value[demanding[i]];
-    if (create(&attempt, space) == WEFT_OK) return WEFT_OK;
+    const weft_key key = demanding[i];
+    weft_settings alone = weft_settings_defaults();
+    const int initial = alone.value[key];
+    alone.value[WEFT_KEY_ENV] = 0;
+    alone.value[key] = settings->value[key];
+    weft_space *trial = NULL;
+    if (!given[key] && create(&alone, &trial) == WEFT_ERROR_UNSUPPORTED) {
+      warn(weft_last_error());
+      settings->value[key] = initial;
+    }
+    weft_space_destroy(trial);
   }
-  return create(&modest, space);
 }
 
 weft_status weft_space_create_lenient(const char *settings, weft_space **space) {
@@ -67,6 +74,6 @@ weft_status weft_space_create_lenient(const char *settings, weft_space **space) 
     status = create(&read, space);
   }
   if (status != WEFT_ERROR_UNSUPPORTED) return status;
-  warn(weft_last_error());
-  return create_with_less(&read, space);
+  forgive_demands(given, &read);
+  return create(&read, space);
 }

@@ -20,10 +20,11 @@ static inline weft_dtype dtype_part(weft_dtype dtype) {
   return (unsigned)dtype < WEFT_DTYPE_END ? (weft_dtype)parts[dtype] : dtype;
 }
 
-/* The type in which kernels hold and sum the elements of a floating-point type: f32 for f16 and
-   bf16. */
+/* The type in which kernels hold and sum the elements of a floating-point type: f32 for any real
+   type that is not one of the BLAS standard's. */
 static inline weft_dtype dtype_held(weft_dtype dtype) {
-  return dtype_is_half(dtype) ? WEFT_F32 : dtype;
+  const unsigned narrow = WEFT_DTYPES_THAT(WEFT_IS_REAL) & ~WEFT_DTYPES_THAT(WEFT_IS_BLAS);
+  return dtype_is_in(dtype, narrow) ? WEFT_F32 : dtype;
 }
 
 /* The unsigned integer that has as many bytes as a type of at most 8. */

@@ -10,7 +10,7 @@ enum {
   WEFT_IS_COMPLEX = 2,
   WEFT_IS_INTEGER = 4,
   WEFT_IS_SIGNED = 8, /* an integer that may be negative */
-  WEFT_IS_HALF = 16,  /* a 16-bit floating-point number, which kernels hold as f32 */
+  WEFT_IS_HALF = 16,  /* f16 or bf16 */
   WEFT_IS_BLAS = 32   /* one of the four types of the BLAS standard */
 };
 

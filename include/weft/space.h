@@ -38,8 +38,8 @@ WEFT_API weft_status weft_space_create(const char *settings, weft_space **space)
 
     If a variable has a bad value, or names an instruction set, binding or Kokkos tool that is not
     available, Weft prints one warning on stderr and uses the default. The space is "serial" if the
-    settings ask for "serial", and otherwise "host". A `settings` string that is bad, or that needs
-    a GPU, is still WEFT_ERROR_CONFIG. */
+    settings ask for "serial", and otherwise "host". The `settings` string is not forgiven: it
+    fails as in weft_space_create(), and with WEFT_ERROR_CONFIG if it needs a GPU. */
 WEFT_API weft_status weft_space_create_lenient(const char *settings, weft_space **space);
 
 /** Makes a CUDA space on the caller's cudaStream_t, and on that stream's device. The stream must

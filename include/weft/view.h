@@ -103,7 +103,8 @@ WEFT_API weft_view weft_none(void);
 
     Slices, transposes and the other views that this header derives keep the mark;
     weft_view_mirror() does not. Weft cannot tell what a program's own kernel writes, so a launch
-    checks the mark only on the result of a reduction or scan. */
+    checks the mark only on the result of a reduction or scan. The mark does not stop
+    weft_view_free(), or a plan's run, which takes bare pointers. */
 WEFT_API weft_view weft_read_only(weft_view v);
 
 /** Keeps indices begin, begin + step, ... of one dimension, up to but not including `end`. The step

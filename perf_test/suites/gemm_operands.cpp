@@ -25,7 +25,7 @@ using number = std::complex<long double>;
 void fill_randomly(weft_space *space, const weft_view &v, int64_t count) {
   static std::minstd_rand random;  // NOLINT(cert-*): the same operands in every run
   const bool is_complex = v.dtype == WEFT_CF32 || v.dtype == WEFT_CF64,
-             is_integer = v.dtype == WEFT_I8 || v.dtype == WEFT_I32;
+             is_integer = v.dtype == WEFT_I8 || v.dtype == WEFT_U8 || v.dtype == WEFT_I32;
   const int64_t length = std::min(count, period);
   std::vector<double> parts(static_cast<size_t>(length) << is_complex);
   std::vector<int8_t> bytes;

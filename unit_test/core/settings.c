@@ -158,6 +158,10 @@ TEST(a_lenient_space_forgives_the_environment_but_not_the_string) {
   assert_fails(weft_space_create_lenient("precision=halve", &lenient_space), WEFT_ERROR_CONFIG,
                "halve");
   assert_fails(weft_space_create_lenient("cuda", &lenient_space), WEFT_ERROR_CONFIG, "need a GPU");
+#ifdef __x86_64__
+  assert_fails(weft_space_create_lenient("isa=neon", &lenient_space), WEFT_ERROR_UNSUPPORTED,
+               "neon");
+#endif
   assert_null(lenient_space);
 }
 

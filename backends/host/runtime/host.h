@@ -54,6 +54,12 @@ static inline int weft_host_threads_of(const weft_host *host, const weft_kernel 
   return weft_host_threads_now(host, (int)min_i64(count, worth));
 }
 
+/* A program that was compiled with older headers has no entry for a newer instruction set. */
+static inline weft_host_entry weft_host_entry_of(const weft_host *host, const weft_kernel *kernel) {
+  const weft_host_entry entry = kernel->host[host->isa.variant];
+  return entry ? entry : kernel->host[WEFT_HOST_BASELINE];
+}
+
 static inline void weft_host_parallel(const weft_host *host, int parts, weft_host_task task,
                                       void *context) {
   if (parts == 1) {

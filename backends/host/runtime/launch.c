@@ -61,7 +61,7 @@ WEFT_INLINE weft_status run_pass(weft_space *space, const weft_kernel *kernel,
     return weft_host_run_teams(host, kernel, arguments, pass);
   const bool over_values = kernel->pattern != WEFT_PATTERN_FOR && pass->as.tree.values;
   const weft_host_entry entry =
-      over_values ? kernel->host_over_values : kernel->host[host->isa.variant];
+      over_values ? kernel->host_over_values : weft_host_entry_of(host, kernel);
   if (host->threads > 1) return run_on_threads(host, kernel, entry, arguments, pass);
   entry(arguments, pass, NULL);
   return WEFT_OK;

@@ -86,7 +86,7 @@ weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, cons
   if (!pass->as.team.size) pass->as.team.size = 1; /* a lone member's nested loops are vectorised */
   const int64_t crew_bytes = weft_crew_bytes(pass->as.team.size);
   league_job job = {
-      .entry = kernel->host[host->isa.variant],
+      .entry = weft_host_entry_of(host, kernel),
       .arguments = arguments,
       .pass = pass,
       .shape = {.size = pass->as.team.size},

@@ -209,8 +209,11 @@ weft_cuda_kernel fma_kernel(weft_gemm_recipe recipe) {
       return gemm_kernel<fma_unit<cf32, Side>>;
     case WEFT_CF64:
       return gemm_kernel<fma_unit<cf64, Side>>;
-    default:
+    case WEFT_I8:
+    case WEFT_U8:
       return gemm_kernel<fma_unit<int8, Side>>;
+    default:
+      return nullptr;
   }
 }
 

@@ -103,5 +103,6 @@ weft_cuda_kernel weft_cuda_model_kernel(weft_gemm_recipe recipe) {
   if (recipe.a == WEFT_F16) return gemm_kernel<model_unit<f16>>;
   if (recipe.a == WEFT_BF16) return gemm_kernel<model_unit<bf16>>;
   if (recipe.a == WEFT_F32) return gemm_kernel<model_unit<f32>>;
-  return gemm_kernel<model_unit<cf32>>;
+  if (recipe.a == WEFT_CF32) return gemm_kernel<model_unit<cf32>>;
+  return nullptr;
 }

@@ -132,7 +132,10 @@ weft_cuda_kernel weft_cuda_tensor_kernel(weft_gemm_recipe recipe) {
       return gemm_kernel<tensor_unit<f64, WEFT_FORMAT_F64>>;
     case WEFT_CF64:
       return gemm_kernel<tensor_unit<cf64, WEFT_FORMAT_F64>>;
-    default:
+    case WEFT_I8:
+    case WEFT_U8:
       return gemm_kernel<tensor_unit<int8, WEFT_FORMAT_INT8>>;
+    default:
+      return nullptr;
   }
 }
