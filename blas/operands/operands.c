@@ -149,7 +149,7 @@ bool weft_is_empty(const weft_view *v) {
 
 weft_status weft_check_arguments(const char *operation, const weft_space *space,
                                  const weft_argument *arguments, bool *in_place) {
-  for (int o = WEFT_OUT; o < WEFT_SLOTS && arguments[o].view; o++)
+  for (int o = WEFT_OUT; o == WEFT_OUT || (o < WEFT_SLOTS && arguments[o].view); o++)
     WEFT_TRY(weft_check_writable(operation, arguments[o].name, arguments[o].view));
   for (int o = 0; o < WEFT_OUT; o++) {
     if (arguments[o].view)

@@ -26,7 +26,7 @@ typedef struct {
 } divisors;
 
 WEFT_INLINE void find_divisors(const weft_solve *s, const char *a, int64_t rows, divisors *d) {
-  if (PARTS == 1 || s->is_unit || (d->first == a && d->rows == rows)) return;
+  if (PARTS == 1 || s->is_unit || (d->rows == rows && d->first == a)) return;
   d->first = a, d->rows = rows;
   for (int64_t r = 0; r < rows; r++, a += s->a_row + s->a_column) {
     d->of_row[r] = FOR_TYPE(weft_divisor_of)(s->conjugates_a ? OF_ELEMENT(conj)(*(const element *)a)
