@@ -84,6 +84,13 @@ WEFT_FN int64_t weft_plane_count(const weft_loops *l) {
   return count;
 }
 
+/* The ranges of a kernel that has an index for each place in the loops, `parts` times over. */
+WEFT_FN void weft_list_ranges(const weft_loops *l, int64_t parts, weft_range ranges[3]) {
+  ranges[0] = weft_upto(weft_plane_count(l) * parts);
+  ranges[1] = weft_upto(l->extents[1]);
+  ranges[2] = weft_upto(l->extents[0]);
+}
+
 /* each(dtype, name_f32) each(dtype, name_f64) ...: the kernels that four_types.inc makes. A back
    end builds its tables from such lists. */
 #define WEFT_OF_BLAS_TYPES(each, name)                                               \

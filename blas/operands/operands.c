@@ -149,11 +149,11 @@ bool weft_is_empty(const weft_view *v) {
 
 weft_status weft_check_arguments(const char *operation, const weft_space *space,
                                  const weft_argument *arguments, bool *in_place) {
-  for (int o = WEFT_OUT; o == WEFT_OUT || (o < WEFT_SLOTS && arguments[o].view); o++)
-    WEFT_TRY(weft_check_writable(operation, arguments[o].name, arguments[o].view));
+  const weft_argument *out = &arguments[WEFT_OUT], *second = &arguments[WEFT_SECOND_OUT];
+  WEFT_TRY(weft_check_writable(operation, out->name, out->view));
+  if (second->view) WEFT_TRY(weft_check_writable(operation, second->name, second->view));
   for (int o = 0; o < WEFT_OUT; o++) {
-    if (arguments[o].view)
-      WEFT_TRY(check_broadcast(operation, &arguments[o], &arguments[WEFT_OUT]));
+    if (arguments[o].view) WEFT_TRY(check_broadcast(operation, &arguments[o], out));
   }
   for (int o = WEFT_OUT; o < WEFT_SLOTS && arguments[o].view && !weft_is_empty(arguments[o].view);
        o++) {

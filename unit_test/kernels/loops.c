@@ -106,6 +106,22 @@ static void launch_verbosely(void) {
   weft_space_destroy(space);
 }
 
+/* As in a program that was compiled before the library had the space's instruction set. */
+static void launch_with_only_a_baseline(weft_space *space) {
+  weft_kernel older = *visit_line_weft_kernel();
+  for (int variant = WEFT_HOST_BASELINE + 1; variant < WEFT_HOST_VARIANTS; variant++)
+    older.host[variant] = NULL;
+  const box b = {space_zeros(space, BYTES(int, 9)), {0}, {1, 1, 9}};
+  assert_ok(weft_launch_loop(space, &older, &b, (weft_range[]){weft_upto(9)}));
+  const int *visits = from_space(space, b.visits, BYTES(int, 9));
+  for (int i = 0; i < 9; i++) assert_int_equal(visits[i], 1);
+  release_memory(space);
+}
+
+TEST(a_kernel_without_a_newer_entry_runs_its_baseline) {
+  for_each_space("", launch_with_only_a_baseline);
+}
+
 TEST(a_launch_is_logged_on_request) {
   assert_non_null(strstr(captured_stderr(launch_verbosely),
                          "weft: kernel name=visit_plane pattern=for count=6 "));
@@ -117,4 +133,5 @@ RUN_SPACE_TESTS(cmocka_unit_test(every_index_runs_once),
                 cmocka_unit_test(arithmetic_is_ieee_and_unfused),
                 cmocka_unit_test(bad_ranges_are_refused),
                 cmocka_unit_test(declared_views_are_checked),
+                cmocka_unit_test(a_kernel_without_a_newer_entry_runs_its_baseline),
                 cmocka_unit_test(a_launch_is_logged_on_request))

@@ -13,8 +13,8 @@ static const weft_device_entry loops[WEFT_DTYPE_END] = {WEFT_SOLVE_LOOPS(WEFT_CU
 static const weft_device_entry teams[WEFT_DTYPE_END] = {WEFT_SOLVE_TEAMS(WEFT_CUDA_ROW)};
 
 static weft_status triangular(const char *operation, weft_space *space, const weft_solve *s) {
-  const weft_range ranges[] = {weft_upto(weft_plane_count(&s->loops)),
-                               weft_upto(s->loops.extents[1]), weft_upto(s->loops.extents[0])};
+  weft_range ranges[3];
+  weft_list_ranges(&s->loops, 1, ranges);
   const int64_t columns = ranges[0].end * ranges[1].end * ranges[2].end;
   const int type = s->loops.slots[WEFT_X].held;
   if (weft_teams_can_solve(s) && s->order >= TEAM_ORDER && columns < FEW_COLUMNS)

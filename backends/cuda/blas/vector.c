@@ -28,8 +28,8 @@ static weft_status fold(const char *operation, weft_space *space, const weft_fol
     return weft_cuda_run_own_teams(operation, space, teams[weft_fold_type(f)], f, sizeof *f,
                                    divide_up(f->count, WEFT_CUDA_OWN_TEAM / WEFT_WARP_SIZE));
   }
-  const weft_range ranges[] = {weft_upto(weft_plane_count(&f->loops) * f->chunks),
-                               weft_upto(f->loops.extents[1]), weft_upto(f->loops.extents[0])};
+  weft_range ranges[3];
+  weft_list_ranges(&f->loops, f->chunks, ranges);
   return weft_cuda_run_own_loop(operation, space, loops[weft_fold_type(f)], f, sizeof *f, 3,
                                 ranges);
 }

@@ -2,24 +2,10 @@
 #ifndef WEFT_BACKENDS_HOST_SIMD_AVX512_ROWS_H
 #define WEFT_BACKENDS_HOST_SIMD_AVX512_ROWS_H
 
-#include <weft/kernel/base.h>
-
-#include "backends/host/simd/elements.h"
+#include "backends/host/simd/x86_rows.h"
 
 #define VEC_TAKES_SHORT_ROWS 0
-#define VEC_NAN_ADDEND_IS_QUIET 1
 #define VEC_PORTABLE_VARIANT WEFT_HOST_AVX2
-
-#define COMPARE(x, y, predicate) (unsigned)WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate)
-
-WEFT_INLINE vec vec_flip(vec x, vec signs) { return AVX(xor)(x, signs); }
-WEFT_INLINE vec vec_abs(vec x) { return AVX(andnot)(vec_set(-(real)0), x); }
-WEFT_INLINE vec vec_max(vec x, vec y) { return AVX(max)(x, y); }
-WEFT_INLINE vec vec_fnma(vec x, vec y, vec z) { return AVX(fnmadd)(x, y, z); }
-
-WEFT_INLINE unsigned vec_less(vec x, vec y) { return COMPARE(x, y, _CMP_LT_OQ); }
-WEFT_INLINE unsigned vec_equal(vec x, vec y) { return COMPARE(x, y, _CMP_EQ_OQ); }
-WEFT_INLINE unsigned vec_unequal(vec x, vec y) { return COMPARE(x, y, _CMP_NEQ_UQ); }
 
 WEFT_INLINE vec vec_alternate(vec x, vec y) {
   return AVX(mask_blend)(REAL_BYTES == 4 ? 0xAAAA : 0xAA, x, y);

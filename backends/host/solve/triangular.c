@@ -14,8 +14,8 @@ static bool suits_teams(const weft_solve *s, int64_t columns) {
 static weft_status triangular(const char *operation, weft_space *space, const weft_solve *s) {
   const weft_host *host = space->state;
   const weft_slot *a = &s->loops.slots[WEFT_X];
-  const weft_range ranges[] = {weft_upto(weft_plane_count(&s->loops)),
-                               weft_upto(s->loops.extents[1]), weft_upto(s->loops.extents[0])};
+  weft_range ranges[3];
+  weft_list_ranges(&s->loops, 1, ranges);
   const int64_t columns = ranges[0].end * ranges[1].end * ranges[2].end;
   const double cycles = (double)s->order * (4 + (double)(s->order * a->size) / 64);
   weft_host_entry entry = NULL;

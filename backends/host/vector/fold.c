@@ -31,8 +31,8 @@ static weft_status fold(const char *operation, weft_space *space, const weft_fol
   }
   const weft_kernel loop =
       weft_host_own_kernel(operation, weft_host_fold_loops[weft_fold_type(f)](), simd, cycles);
-  const weft_range ranges[] = {weft_upto(weft_plane_count(&f->loops) * f->chunks),
-                               weft_upto(f->loops.extents[1]), weft_upto(f->loops.extents[0])};
+  weft_range ranges[3];
+  weft_list_ranges(&f->loops, f->chunks, ranges);
   return weft_launch_loop(space, &loop, f, ranges);
 }
 
