@@ -3,35 +3,26 @@
 set(weft_host_target WEFT_TARGET_HEADER="backends/host/target.h")
 set(weft_simd_sources elementwise/simd_complex.c elementwise/simd_updates.c solve/simd_solves.c vector/simd_folds.c)
 list(TRANSFORM weft_simd_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
+set(weft_gemm_sources pack.c tile.c)
+list(TRANSFORM weft_gemm_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/gemm/kernels/)
 
-# Compiles GEMM's template for one instruction set, once for each type, and lists the objects in
+# Compiles GEMM's tile and packer for one instruction set, once for each type, and lists the objects in
 # weft_<name>_objects. Only these files get the instruction set's OPTIONS, so the library as a whole
-# runs on any CPU. SIMD is the header to use, if it is not <name>. Each WIDENING type gets f32 tiles
-# that load an A of that type.
+# runs on any CPU. SIMD is the header to use, if it is not <name>.
 function(weft_add_gemm_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHORTER;SIMD" "OPTIONS;WIDENING")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" SIMD OPTIONS)
   if(NOT arg_SIMD)
     set(arg_SIMD ${name})
   endif()
   set(types f32 f64 cf32 cf64)
   set(real_sizes 4 8 4 8)
   set(part_counts 1 1 2 2)
-  foreach(type IN LISTS arg_WIDENING)
-    list(APPEND types ${type})
-    list(APPEND real_sizes 4)
-    list(APPEND part_counts 1)
-  endforeach()
   foreach(type real_bytes parts IN ZIP_LISTS types real_sizes part_counts)
     set(target weft_kernels_${name}_${type})
-    add_library(${target} OBJECT ${PROJECT_SOURCE_DIR}/backends/host/gemm/kernels/kernels.c)
+    add_library(${target} OBJECT ${weft_gemm_sources})
     weft_internal(${target})
     target_compile_definitions(${target} PRIVATE SIMD_HEADER="backends/host/simd/${arg_SIMD}.h"
-      REAL_BYTES=${real_bytes} PARTS=${parts} KERNELS_NAME=weft_kernels_${arg_SIMD}_${type}
-      $<$<BOOL:${arg_SHORTER}>:SHORTER_NAME=weft_kernels_${arg_SHORTER}_${type}>)
-    if(type IN_LIST arg_WIDENING)
-      target_compile_definitions(${target} PRIVATE WIDEN_A=vec_load_${type})
-      target_compile_options(${target} PRIVATE -Wno-unused-function)
-    endif()
+      REAL_BYTES=${real_bytes} PARTS=${parts} KERNELS_NAME=weft_kernels_${arg_SIMD}_${type})
     # -O3 only makes more copies of loops that are already as they should be.
     target_compile_options(${target} PRIVATE ${arg_OPTIONS} $<$<CONFIG:Release>:-O2>)
     list(APPEND objects $<TARGET_OBJECTS:${target}>)

@@ -20,7 +20,7 @@ endif()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   set(lighter_checks -fno-sanitize-address-use-after-scope
     -fno-sanitize=pointer-overflow,null,object-size,alignment --param=asan-instrumentation-with-call-threshold=0)
-  set_property(SOURCE ../backends/host/gemm/kernels/kernels.c ${weft_simd_sources}
+  set_property(SOURCE ${weft_gemm_sources} ${weft_simd_sources}
     ${weft_portable_sources} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS ${lighter_checks})
 endif()
 
@@ -153,6 +153,7 @@ foreach(suite allocation_failure overlap quota ranks)
   weft_add_suite(${suite} core/${suite} weft_unsealed)
 endforeach()
 weft_add_suite(tensor_cores blas/gemm/tensor_cores weft_unsealed)
+include(backends/host/generator/tests.cmake)
 if(WEFT_HAS_HWLOC)
   weft_add_suite(topology core/topology weft_unsealed)
   target_compile_definitions(test_topology PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -46,7 +46,12 @@ typedef struct {
 
 /* C += A B and C = A B are by far the most common updates, so they are recognised once, when the
    call begins. */
-typedef enum { WEFT_GEMM_GENERAL, WEFT_GEMM_ADD, WEFT_GEMM_ASSIGN } weft_gemm_update;
+typedef enum {
+  WEFT_GEMM_GENERAL,
+  WEFT_GEMM_ADD,
+  WEFT_GEMM_ASSIGN,
+  WEFT_GEMM_UPDATES
+} weft_gemm_update;
 
 WEFT_INLINE weft_gemm_update weft_gemm_update_of(const weft_scalar *alpha,
                                                  const weft_scalar *beta) {
@@ -55,12 +60,18 @@ WEFT_INLINE weft_gemm_update weft_gemm_update_of(const weft_scalar *alpha,
   return weft_scalar_is(beta, 0) ? WEFT_GEMM_ASSIGN : WEFT_GEMM_GENERAL;
 }
 
+/* A host kernel: `count` products of one shape, with A and B as the shape has them. */
+typedef void (*weft_gemm_code)(const void *epilogue, const void *a, const void *b, void *c,
+                               int64_t count);
+
 /* What changes from run to run. */
 typedef struct {
   const weft_scalar *alpha, *beta;
   const void *a, *b;
   void *c;
-  weft_gemm_update update; /* may be WEFT_GEMM_GENERAL whatever the scalars are */
+  /* A back end may set this to code that needs no epilogue, and that is all of the call whenever it
+     is repeated with other pointers. */
+  weft_gemm_code *shortcut;
 } weft_gemm_operands;
 
 /* One group of a grouped batch: entries `first` to `first + count - 1`. */
@@ -84,29 +95,27 @@ typedef struct {
   void *const *c;
   int64_t length;
   const weft_gemm_position *order; /* NULL if the caller's own order serves */
+  bool has_chains;                 /* of an order: whether any two of its entries have the same C */
 } weft_gemm_list;
 
-/* Runs a plan so small that the cost of getting to its kernel matters. `update` is not
-   WEFT_GEMM_GENERAL. A back end may offer one when it makes the plan. */
-typedef weft_status (*weft_gemm_shortcut)(const void *state, weft_gemm_update update, const void *a,
-                                          const void *b, void *c);
-
 /* A plan's state belongs to the back end. The state may keep the shape, batch and member pointers
-   that it was made from, and must allow runs from several threads at once. */
+   that it was made from, and must allow runs from several threads at once. `once` is set for
+   a plain call's plan, which is destroyed as soon as it has run. A plan is described as it would
+   run with the given scalars. */
 typedef struct weft_gemm_backend {
   weft_status (*run)(const char *operation, weft_space *space, const weft_gemm_shape *shape,
                      const weft_gemm_batch *batch, const weft_gemm_operands *operands);
 
   weft_status (*plan)(const char *operation, weft_space *space, const weft_gemm_shape *shape,
-                      const weft_gemm_batch *batch, void **state, weft_gemm_shortcut *shortcut);
+                      const weft_gemm_batch *batch, bool once, void **state);
   weft_status (*run_plan)(const char *operation, void *state, const weft_gemm_operands *operands);
-  void (*describe_plan)(const void *state, weft_gemm_info *info);
+  void (*describe_plan)(const void *state, const weft_gemm_operands *scalars, weft_gemm_info *info);
 
-  /* `once` is set for a plain call's plan, which is destroyed as soon as it has run. */
   weft_status (*plan_grouped)(const char *operation, weft_space *space, int64_t member_count,
                               const weft_gemm_member *members, bool once, void **state);
   weft_status (*run_grouped)(const char *operation, void *state, const weft_gemm_list *list);
-  void (*describe_grouped)(const void *state, int64_t member, weft_gemm_info *info);
+  void (*describe_grouped)(const void *state, int64_t member, const weft_gemm_operands *scalars,
+                           weft_gemm_info *info);
 
   void (*destroy_plan)(void *state); /* of either kind */
 } weft_gemm_backend;

@@ -203,18 +203,20 @@ static weft_status check_scalar(outputs *all, const char *name, int64_t group,
 }
 
 weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *plan,
-                                 const weft_gemm_list *list, const weft_gemm_sections *sections) {
+                                 const weft_gemm_list *list, const weft_gemm_sections *sections,
+                                 int news) {
   outputs all = {
       .operation = operation, .plan = plan, .list = list, .searches_left = SPARE_SEARCHES};
   if (sections) {
     all.sections = sections->items;
     all.section_count = sections->count;
     all.low = sections->low;
-    for (int64_t s = 0; s < sections->count; s++) WEFT_TRY(check_sorted_outputs(&all, s));
+    for (int64_t s = 0; news & WEFT_NEW_C && s < sections->count; s++)
+      WEFT_TRY(check_sorted_outputs(&all, s));
   } else {
     all.section_count = list->length;
     all.low = (uintptr_t)list->c[0] + (uintptr_t)signature_of(&all, 0)->spans.c.low;
-    WEFT_TRY(check_ordered_outputs(&all));
+    if (news & WEFT_NEW_C) WEFT_TRY(check_ordered_outputs(&all));
   }
   all.high = reach_of(&all, all.section_count - 1);
 
@@ -222,8 +224,10 @@ weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *pl
     const weft_gemm_member *member = &plan->members[g];
     const weft_gemm_signature *signature = &plan->signatures[g];
     if (member->empty) continue;
-    WEFT_TRY(check_inputs(&all, "a", member, signature->a, list->a, signature->spans.a));
-    WEFT_TRY(check_inputs(&all, "b", member, signature->b, list->b, signature->spans.b));
+    if (news & (WEFT_NEW_A | WEFT_NEW_C))
+      WEFT_TRY(check_inputs(&all, "a", member, signature->a, list->a, signature->spans.a));
+    if (news & (WEFT_NEW_B | WEFT_NEW_C))
+      WEFT_TRY(check_inputs(&all, "b", member, signature->b, list->b, signature->spans.b));
     if (list->alpha[g].dtype) WEFT_TRY(check_scalar(&all, "alpha", g, &list->alpha[g]));
     if (list->beta[g].dtype) WEFT_TRY(check_scalar(&all, "beta", g, &list->beta[g]));
   }

@@ -70,7 +70,9 @@ static int64_t run_length(const weft_gemm_plan *plan, int64_t group) {
   return run;
 }
 
-weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, weft_status status) {
+weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch,
+                                const weft_scalar *alpha, const weft_scalar *beta,
+                                weft_status status) {
   const char *operation = watch->name;
   WEFT_TRY(weft_end_watch(plan->space, watch, status));
   if (!(plan->space->watchers & WEFT_BY_LOG)) return WEFT_OK;
@@ -82,14 +84,14 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, w
   const weft_view *a = plan->signatures[group].a, *b = plan->signatures[group].b;
   const weft_view *c = plan->signatures[group].c;
   weft_gemm_info info;
-  WEFT_TRY(weft_gemm_plan_info(plan, group, &info));
+  weft_gemm_describe(plan, group, alpha + group, beta + group, &info);
 #define PAIR "%" PRId64 ",%" PRId64
   fprintf(stderr,
           "weft: %s type=%s a_type=%s b_type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
           " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR " steps=" PAIR
           ",%" PRId64 " run=%" PRId64
           " space=%s path=%s isa=%s threads=%d unit=%s operands=%s accumulator=%s flushes=%d "
-          "error=%s,%s,%s ns=%" PRId64 "\n",
+          "error=%s,%s,%s kernel=%s ns=%" PRId64 "\n",
           operation, weft_dtype_name(c->dtype), weft_dtype_name(a->dtype),
           weft_dtype_name(b->dtype), c->extents[c->rank - 2], c->extents[c->rank - 1],
           a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
@@ -99,6 +101,6 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch, w
           info.isa, info.threads, info.unit, info.operand_format, weft_dtype_name(info.accumulator),
           info.flushes_subnormals, in_figures(info.relative_error).text,
           in_figures(info.operand_underflow).text, in_figures(info.absolute_error).text,
-          watch->nanoseconds);
+          info.kernel, watch->nanoseconds);
   return WEFT_OK;
 }

@@ -162,6 +162,7 @@ weft_gemm_sections weft_gemm_sort(const weft_gemm_plan *plan, weft_gemm_list *li
   sort_by_address(order, length, rest);
   list->length = length;
   list->order = order;
+  for (int64_t p = 1; p < length; p++) list->has_chains |= order[p].address == order[p - 1].address;
   const uintptr_t lowest = length > 0 ? order[0].address : 0;
   divider d = {.plan = plan, .c = list->c, .order = order, .sections = rest};
   for (int64_t p = 0; p < length;) p = add_cluster(&d, p, length);

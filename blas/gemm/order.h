@@ -26,13 +26,34 @@ typedef struct {
 
 enum { WEFT_GEMM_SORT_BYTES = sizeof(weft_gemm_position) + sizeof(weft_gemm_section) };
 
-/* Sorts the entries, sets the list's length and order, and returns the sections. `room` has
-   WEFT_GEMM_SORT_BYTES for each of the plan's entries. */
+/* Sorts the entries, sets the list's length, order and has_chains, and returns the sections. `room`
+   has WEFT_GEMM_SORT_BYTES for each of the plan's entries. */
 weft_gemm_sections weft_gemm_sort(const weft_gemm_plan *plan, weft_gemm_list *list, void *room);
 
+/* Which arrays of pointers are new since the plan's last run. */
+enum { WEFT_NEW_A = 1, WEFT_NEW_B = 2, WEFT_NEW_C = 4, WEFT_ALL_NEW = 7 };
+
 /* Refuses a C that shares memory with any A, B or scalar, or with a C that is not the same view.
-   `sections` is weft_gemm_sort()'s result, or NULL if the list was in order. */
+   `sections` is weft_gemm_sort()'s result, or NULL if the list was in order. Arrays that are not
+   among the `news` are known to be apart from each other. */
 weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *plan,
-                                 const weft_gemm_list *list, const weft_gemm_sections *sections);
+                                 const weft_gemm_list *list, const weft_gemm_sections *sections,
+                                 int news);
+
+/* What checking a run found, which a plan keeps for its next. */
+typedef struct weft_gemm_last_run {
+  atomic_bool is_busy;
+  bool has_passed;
+  weft_gemm_list list;
+  weft_gemm_sections sections; /* if the list has an order */
+  const void *pointers[];      /* copies of its three arrays, then room to sort */
+} weft_gemm_last_run;
+
+/* Checks a run's arrays, scalars and overlaps, and runs it. */
+weft_status weft_gemm_check_and_run(const char *operation, weft_gemm_plan *plan,
+                                    weft_gemm_list list);
+
+/* Adds the group's number to the message of a check that does not know it. */
+WEFT_COLD weft_status weft_gemm_in_group(weft_status status, int64_t group);
 
 #endif

@@ -48,9 +48,26 @@ void weft_gemm_plan_destroy(weft_gemm_plan *plan) {
   if (!plan) return;
   if (plan->state) plan->backend->destroy_plan(plan->state);
   weft_space_release(plan->space);
-  free(plan->index.room);
+  free(plan->last_run);
   free(plan->members);
   free(plan);
+}
+
+void weft_gemm_describe(const weft_gemm_plan *plan, int64_t group, const weft_scalar *alpha,
+                        const weft_scalar *beta, weft_gemm_info *info) {
+  *info = (weft_gemm_info){
+      .path = "empty",
+      .isa = weft_setting_word(WEFT_KEY_ISA, weft_setting(plan->space, WEFT_KEY_ISA)),
+      .kernel = "compiled"};
+  const weft_gemm_shape *shape = &plan->members[group].shape;
+  const weft_gemm_operands scalars = {.alpha = alpha, .beta = beta};
+  weft_gemm_describe_recipe(&shape->recipe, shape->k.extent, info);
+  if (plan->members[group].empty) return;
+  if (plan->grouped) {
+    plan->backend->describe_grouped(plan->state, group, &scalars, info);
+  } else {
+    plan->backend->describe_plan(plan->state, &scalars, info);
+  }
 }
 
 weft_status weft_gemm_plan_info(const weft_gemm_plan *plan, int64_t group, weft_gemm_info *info) {
@@ -60,16 +77,7 @@ weft_status weft_gemm_plan_info(const weft_gemm_plan *plan, int64_t group, weft_
     return WEFT_REFUSE(__func__, "group is %" PRId64 ", but the plan has %" PRId64 " of them",
                        group, plan->group_count);
   }
-  *info = (weft_gemm_info){
-      .path = "empty",
-      .isa = weft_setting_word(WEFT_KEY_ISA, weft_setting(plan->space, WEFT_KEY_ISA))};
-  const weft_gemm_shape *shape = &plan->members[group].shape;
-  weft_gemm_describe_recipe(&shape->recipe, shape->k.extent, info);
-  if (plan->members[group].empty) return WEFT_OK;
-  if (plan->grouped) {
-    plan->backend->describe_grouped(plan->state, group, info);
-  } else {
-    plan->backend->describe_plan(plan->state, info);
-  }
+  const weft_scalar one = weft_real(1);
+  weft_gemm_describe(plan, group, &one, &one, info);
   return WEFT_OK;
 }

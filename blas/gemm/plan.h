@@ -2,7 +2,7 @@
 #ifndef WEFT_BLAS_GEMM_PLAN_H
 #define WEFT_BLAS_GEMM_PLAN_H
 
-#include "blas/gemm/check.h"
+#include "blas/gemm/shortcuts.h"
 #include "core/profiling/watch.h"
 
 /* A plan's record of one group's views, and of what checking them found. The views' data pointers
@@ -13,23 +13,17 @@ typedef struct {
   weft_footprint written; /* C's footprint; set only in a group that is not empty */
 } weft_gemm_signature;
 
-/* Room to sort the entries of a grouped batch by address. */
-typedef struct {
-  atomic_bool busy;
-  void *room;
-} weft_gemm_index;
-
 struct weft_gemm_plan {
+  weft_gemm_shortcut shortcut; /* strided plans only */
   weft_space *space;
   const weft_gemm_backend *backend;
   void *state;
-  weft_gemm_shortcut shortcut; /* may be NULL */
   bool grouped;
   int64_t group_count;
-  weft_gemm_member *members; /* one a group; a strided plan has a single member */
-  weft_gemm_batch batch;     /* strided plans only */
-  int64_t entry_count;       /* grouped plans only, like the index */
-  weft_gemm_index index;
+  weft_gemm_member *members;           /* one a group; a strided plan has a single member */
+  weft_gemm_batch batch;               /* strided plans only */
+  int64_t entry_count;                 /* grouped plans only, like the next */
+  struct weft_gemm_last_run *last_run; /* see grouped.c; from the heap, or NULL */
   weft_view *views; /* copies, three a group; NULL if the caller's views outlive the plan */
   weft_gemm_signature signatures[]; /* one a group */
 };
@@ -43,8 +37,13 @@ weft_status weft_gemm_plan_allocate(const char *operation, weft_space *space, in
 weft_status weft_gemm_plan_add(const char *operation, weft_gemm_plan *plan, int64_t group,
                                const weft_gemm_views *views, weft_gemm_batch *batch);
 
-/* Ends the watch on a run, and logs the run. */
+/* weft_gemm_plan_info(), for a valid group and these scalars. */
+void weft_gemm_describe(const weft_gemm_plan *plan, int64_t group, const weft_scalar *alpha,
+                        const weft_scalar *beta, weft_gemm_info *info);
+
+/* Ends the watch on a run, and logs the run. There are scalars for each group. */
 WEFT_COLD weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch,
+                                          const weft_scalar *alpha, const weft_scalar *beta,
                                           weft_status status);
 
 #endif

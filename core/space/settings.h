@@ -32,8 +32,7 @@ typedef enum {
   WEFT_PATH_INTERLEAVED,
   WEFT_PATH_BLOCKED,
   WEFT_PATH_TINY, /* TINY and TILED are only for a GPU */
-  WEFT_PATH_TILED,
-  WEFT_PATH_CONVERTED /* follows from the types and the policy, so it is not a setting */
+  WEFT_PATH_TILED
 } weft_gemm_path;
 
 typedef enum {
@@ -64,7 +63,10 @@ typedef enum {
   WEFT_KEY_REPRODUCIBLE,
   WEFT_KEY_VERBOSE,
   WEFT_KEY_KOKKOS_TOOLS,
+  WEFT_KEY_PERF_MAP,
   WEFT_KEY_CHECK_OVERLAP,
+  WEFT_KEY_GEMM_GENERATE,
+  WEFT_KEY_GEMM_RACE,
   WEFT_KEY_GEMM_PATH,
   WEFT_KEY_GEMM_BLOCK,
   WEFT_KEY_GEMM_PREFETCH,
@@ -83,7 +85,7 @@ typedef struct {
   int value[WEFT_KEY_COUNT];
 } weft_settings;
 
-enum { WEFT_SETTINGS_TEXT_SIZE = 448, WEFT_MOST_THREADS = 1024 };
+enum { WEFT_SETTINGS_TEXT_SIZE = 512, WEFT_MOST_THREADS = 1024 };
 
 weft_settings weft_settings_defaults(void);
 

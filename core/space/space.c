@@ -8,6 +8,7 @@ void weft_space_retain(weft_space *space) { atomic_fetch_add(&space->references,
 void weft_space_release(weft_space *space) {
   if (atomic_fetch_sub(&space->references, 1) > 1) return;
   space->backend->close(space);
+  free(space->gemm_memories);
   free(space);
 }
 

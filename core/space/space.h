@@ -93,7 +93,8 @@ struct weft_space {
   unsigned watchers;     /* see core/profiling/watch.h */
   weft_abilities abilities;
   weft_settings settings;
-  atomic_long references; /* the user's handle, and one for each plan */
+  _Atomic(struct weft_gemm_memory *) gemm_memories; /* see blas/gemm/shortcuts.h; from the heap */
+  atomic_long references;                           /* the user's handle, and one for each plan */
   char settings_text[WEFT_SETTINGS_TEXT_SIZE];
 };
 

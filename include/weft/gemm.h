@@ -136,11 +136,15 @@ typedef struct weft_gemm_info {
       where the sums are over k. */
   double relative_error, operand_underflow, absolute_error;
   /** @} */
-  uint64_t reserved[6]; /**< for later versions */
+  /** Where the code for most of the work comes from: "compiled" with the library, "generated" for
+      this shape, or "raced" if it is also the quickest of several that have been timed. */
+  const char *kernel;
+  uint64_t reserved[5]; /**< for later versions */
 } weft_gemm_info;
 
-/** Describes how a plan runs. For a grouped plan, `group` chooses the group to describe; for any
-    other plan, pass 0. */
+/** Describes how a plan would now run with alpha = beta = 1. On the host a race may later change
+    its path and kernel, but never its arithmetic. For a grouped plan, `group` chooses the group to
+   describe; for any other plan, pass 0. */
 WEFT_API weft_status weft_gemm_plan_info(const weft_gemm_plan *plan, int64_t group,
                                          weft_gemm_info *info);
 

@@ -138,11 +138,26 @@ product mkl_narrow(void *library, const gemm_case &shape, const gemm_operands &d
   return narrow_in_a_loop(library, name, shape, data);
 }
 
+template <typename typed>
+product mkl_pointers(void *library, typed x, const gemm_operands &data) {
+  using list = const void *;
+  const auto batch =
+      find<void(int, list, list, list, list, list, list, list, list, list, list, list, list, list,
+                int, list)>(library, "cblas_" + x.gemm() + "_batch");
+  return [=, a = pointers_to(data.a, true), b = pointers_to(data.b, true),
+          c = pointers_to(data.c, true)] {
+    const int count = static_cast<int>(c.size());
+    batch(CblasColMajor, &x.transa, &x.transb, &x.m, &x.n, &x.k, x.alpha_parts.data(), a.data(),
+          &x.lda, b.data(), &x.ldb, x.beta_parts.data(), c.data(), &x.ldc, 1, &count);
+  };
+}
+
 product mkl_batch(void *library, const gemm_case &shape, const gemm_operands &data) {
   find<void(int)>(library, "MKL_Set_Num_Threads")(shape.threads);
   const weft_view a = data.a, b = data.b, c = data.c;
   return with_arguments(shape, [&](auto x) -> product {
     using scalar = typename decltype(x)::scalar;
+    if (shape.scattered) return mkl_pointers(library, x, data);
     const auto batch = find<void(int, int, int, int, int, int, scalar, const void *, int, int,
                                  const void *, int, int, scalar, void *, int, int, int)>(
         library, "cblas_" + x.gemm() + "_batch_strided");

@@ -28,6 +28,10 @@ std::vector<contestant> load_gpu_peers();
 // LIBXSMM, which Debian ships only as a static library.
 std::vector<contestant> linked_peers();
 
+// LIBXSMM's kernel for a case's matrices, or nullptr.
+using bare_kernel = void (*)(const void *a, const void *b, void *c, ...);
+bare_kernel libxsmm_kernel(const gemm_case &shape);
+
 // The usual way to batch with a library that has no batch call: `each(a, b, c)` in an OpenMP loop.
 template <typename function>
 product in_a_loop(const gemm_case &shape, const gemm_operands &data, int threads, function each) {
@@ -36,6 +40,19 @@ product in_a_loop(const gemm_case &shape, const gemm_operands &data, int threads
   const int64_t a_step = data.a.strides[0] * size_of(data.a.dtype),
                 b_step = data.b.strides[0] * size_of(data.b.dtype);
   const int64_t c_step = data.c.strides[0] * size_of(data.c.dtype), count = shape.count;
+  if (shape.scattered) {
+    return [=, x = pointers_to(data.a, true), y = pointers_to(data.b, true),
+            z = pointers_to(data.c, true)] {
+      const function call = each;
+      void *const *as = x.data(), *const *bs = y.data(), *const *cs = z.data();
+      if (threads == 1) {
+        for (int64_t i = 0; i < count; i++) call(as[i], bs[i], cs[i]);
+        return;
+      }
+#pragma omp parallel for schedule(static) num_threads(threads) firstprivate(call)
+      for (int64_t i = 0; i < count; i++) call(as[i], bs[i], cs[i]);
+    };
+  }
   if (threads == 1) {
     return [=] {
       const function call = each;

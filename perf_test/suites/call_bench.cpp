@@ -1,14 +1,22 @@
 // The cost of one small product, where the checks and the choice of path are most of the time.
+// usage: weft-call-bench [folder of the peers] [Google Benchmark's flags]
 #include <benchmark/benchmark.h>
+#include <dlfcn.h>
 #include <weft/cblas.h>
 #include <weft/weft.h>
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "perf_test/peers/libraries.hpp"
 
 namespace {
 
 constexpr int side = 4;
+void *mkl;
 
 // C += A B in f64, with every element of A and B 1, so each product adds `side` to all of C.
 struct one_product : benchmark::Fixture {
@@ -57,8 +65,53 @@ BENCHMARK_F(one_product, cblas_dgemm)(benchmark::State &state) {
                 c, side);
   }
 }
+
+// MKL's generated code for the same product, with no checks at all.
+BENCHMARK_F(one_product, mkl_jit)(benchmark::State &state) {
+  if (!mkl) return state.SkipWithError("no MKL");
+  void *jitter = nullptr;
+  reinterpret_cast<int (*)(void **, int, int, int, int, int, int, double, int, int, double, int)>(
+      dlsym(mkl, "mkl_cblas_jit_create_dgemm"))(&jitter, CblasColMajor, CblasNoTrans, CblasNoTrans,
+                                                side, side, side, 1, side, side, 1, side);
+  using kernel_type = void(void *, const void *, const void *, void *);
+  kernel_type *const kernel =
+      reinterpret_cast<kernel_type *(*)(void *)>(dlsym(mkl, "mkl_jit_get_dgemm_ptr"))(jitter);
+  for (auto _ : state) kernel(jitter, a, b, c);
+  reinterpret_cast<int (*)(void *)>(dlsym(mkl, "mkl_jit_destroy"))(jitter);
+}
+
+// Every f64 shape with sides up to 47, once each and in a random order.
+void distinct_shapes(benchmark::State &state) {
+  constexpr int64_t longest = 47;
+  std::vector<double> x(longest * longest, 1), c(x.size());
+  std::vector<int64_t> shapes(longest * longest * longest);
+  std::iota(shapes.begin(), shapes.end(), 0);
+  std::shuffle(shapes.begin(), shapes.end(), std::minstd_rand());  // NOLINT(cert-*)
+  weft_space *space = nullptr;
+  weft_space_create("serial", &space);
+  while (state.KeepRunningBatch(static_cast<int64_t>(shapes.size()))) {
+    for (const int64_t shape : shapes) {
+      const int64_t m = 1 + shape % longest, n = 1 + shape / longest % longest,
+                    k = 1 + shape / longest / longest;
+      const auto view = [](const double *data, int64_t rows, int64_t columns) {
+        return weft_matrix(data, WEFT_F64, WEFT_HOST, WEFT_COLUMN_MAJOR, rows, columns);
+      };
+      if (weft_gemm(space, weft_real(1), view(x.data(), m, k), view(x.data(), k, n), weft_real(1),
+                    view(c.data(), m, n)) != WEFT_OK)
+        state.SkipWithError(weft_last_error());
+    }
+  }
+  if (c[0] != static_cast<double>(shapes.size()) * (longest + 1) / 2)
+    state.SkipWithError("wrong result");
+  weft_space_destroy(space);
+}
+BENCHMARK(distinct_shapes)->Iterations(1);
 // NOLINTEND(*DeadStores)
 
 }  // namespace
 
-BENCHMARK_MAIN();
+int main(int argc, char **argv) {
+  benchmark::Initialize(&argc, argv);
+  mkl = load_peer_libraries(argc > 1 ? argv[1] : "").mkl;
+  benchmark::RunSpecifiedBenchmarks();
+}

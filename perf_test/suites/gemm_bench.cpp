@@ -17,7 +17,7 @@ namespace {
 constexpr int race_rounds = 9;
 constexpr double turn_seconds = 0.02;
 constexpr int long_rounds = 5, gpu_calls_per_wait = 2;
-const char *const yardstick = "copy";
+const char *const yardstick = "copy", *const own_f32 = "weft-f32";
 
 // Whether one call is so long that its time is steady.
 bool is_long(const gemm_case &shape) { return shape.on_gpu || shape.flops() > 2e9; }
@@ -56,7 +56,7 @@ void take_turn(benchmark::State &state, const gemm_case *shape, const contestant
   }
   current->data.predict(current->info);
   multiply();
-  if (who->name != yardstick && !current->data.as_predicted()) {
+  if (who->name != yardstick && who->name != own_f32 && !current->data.as_predicted()) {
     std::fprintf(stderr, "%s got %s wrong\n", who->name.c_str(), shape->name.c_str());
     all_right = false;
     state.SkipWithError("wrong result");
@@ -78,7 +78,7 @@ void print_usage() {
       "usage: weft-gemm-bench [--race] [--peers=FOLDER] [--only=PEER,...] [SUITE | CASE]...\n"
       "  --race          take turns with the peers, and print ratios\n"
       "  --peers=FOLDER  where libmkl_rt, libdnnl, libopenblas and libblis are\n"
-      "  --only=PEER,... race these peers alone, or none\n"
+      "  --only=PEER,... race these peers alone, or none; weft-f32 is Weft on f32 operands\n"
       "%sGoogle Benchmark's --benchmark_* flags and the WEFT_ variables apply.\n",
       case_syntax);
 }
@@ -142,6 +142,7 @@ std::vector<contestant> gather_contestants(const options &chosen) {
     peers = linked_peers();
     for (const contestant &peer : load_blas_peers(chosen.peers)) peers.push_back(peer);
   }
+  if (!chosen.only.empty() && !on_gpu) peers.push_back({own_f32, product_in_f32});
   if (!chosen.only.empty()) peers = named_peers(peers, chosen.only);
   contestants.insert(contestants.end(), peers.begin(), peers.end());
   if (on_gpu) contestants.push_back({yardstick, copy_of_as_many_bytes});

@@ -12,6 +12,13 @@ weft_gemm_group group_of(const gemm_case &shape, const gemm_operands &data) {
           {}};
 }
 
+weft_status make_plan(weft_space *space, const gemm_case &shape, const gemm_operands &data,
+                      weft_gemm_plan **plan) {
+  const weft_gemm_group group = group_of(shape, data);
+  return shape.pointers ? weft_gemm_plan_create_grouped(space, 1, &group, plan)
+                        : weft_gemm_plan_create(space, data.a, data.b, data.c, plan);
+}
+
 }  // namespace
 
 space_handle open_space(const std::string &settings) {
@@ -29,25 +36,39 @@ bool lacks_gpu() {
 }
 
 product product_by_weft(weft_space *space, const gemm_case &shape, const gemm_operands &data) {
-  const weft_scalar beta = weft_real(shape.beta);
+  const weft_scalar one = weft_real(1), beta = weft_real(shape.beta);
+  weft_gemm_plan *made = nullptr;
+  if (shape.planned) require(make_plan(space, shape, data, &made));
+  const std::shared_ptr<weft_gemm_plan> plan(made, weft_gemm_plan_destroy);
   if (!shape.pointers) {
-    return [=, &data] { require(weft_gemm(space, weft_real(1), data.a, data.b, beta, data.c)); };
+    return [=, &data] {
+      require(plan
+                  ? weft_gemm_plan_run(plan.get(), one, data.a.data, data.b.data, beta, data.c.data)
+                  : weft_gemm(space, one, data.a, data.b, beta, data.c));
+    };
   }
-  return [=, group = group_of(shape, data), a = pointers_to(data.a), b = pointers_to(data.b),
-          c = pointers_to(data.c)] {
-    require(weft_gemm_pointers(space, &group, weft_real(1), a.data(), b.data(), beta, c.data()));
+  return [=, group = group_of(shape, data), a = pointers_to(data.a, shape.scattered),
+          b = pointers_to(data.b, shape.scattered), c = pointers_to(data.c, shape.scattered)] {
+    require(plan ? weft_gemm_plan_run_grouped(plan.get(), &one, a.data(), b.data(), &beta, c.data())
+                 : weft_gemm_pointers(space, &group, one, a.data(), b.data(), beta, c.data()));
   };
 }
 
 weft_status describe_product(weft_space *space, const gemm_case &shape, const gemm_operands &data,
                              weft_gemm_info *info) {
-  const weft_gemm_group group = group_of(shape, data);
   weft_gemm_plan *plan = nullptr;
-  weft_status status = shape.pointers ? weft_gemm_plan_create_grouped(space, 1, &group, &plan)
-                                      : weft_gemm_plan_create(space, data.a, data.b, data.c, &plan);
+  weft_status status = make_plan(space, shape, data, &plan);
   if (status == WEFT_OK) status = weft_gemm_plan_info(plan, 0, info);
   weft_gemm_plan_destroy(plan);
   return status;
+}
+
+product product_in_f32(const gemm_case &shape, const gemm_operands &data) {
+  if (!dtype_is_half(shape.dtype)) return {};
+  gemm_case wide = shape;
+  wide.dtype = wide.b_dtype = wide.c_dtype = WEFT_F32;
+  const auto own = std::make_shared<gemm_operands>(data.space(), wide);
+  return [own, multiply = product_by_weft(data.space(), wide, *own)] { multiply(); };
 }
 
 product copy_of_as_many_bytes(const gemm_case &shape, const gemm_operands &data) {

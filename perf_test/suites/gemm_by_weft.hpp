@@ -20,4 +20,7 @@ weft_status describe_product(weft_space *space, const gemm_case &shape, const ge
 // A copy on the device that reads and writes as many bytes as the product must.
 product copy_of_as_many_bytes(const gemm_case &shape, const gemm_operands &data);
 
+// The same batch in f32, on operands of its own. Empty unless the case has a 16-bit type.
+product product_in_f32(const gemm_case &shape, const gemm_operands &data);
+
 #endif

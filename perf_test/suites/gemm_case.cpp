@@ -7,9 +7,10 @@
 #include <stdexcept>
 
 const char *const case_syntax =
-    "A suite is one of: cache, streamed, transposed, padded, applications, interleaved, large,\n"
-    "narrow, gpu, gpu-types, gpu-transposed, gpu-pointers, gpu-large; or random=SEED, 200 cases\n"
-    "with sides up to 100.\n"
+    "A suite is one of: cache, streamed, streamed-beta0, transposed, padded, applications,\n"
+    "columns, interleaved, scattered, scattered-plain, large, narrow, halves, gpu, gpu-types,\n"
+    "gpu-transposed, gpu-pointers, gpu-large; or random=SEED, 200 cases with sides up to 100;\n"
+    "or small=SEED, with sides up to 24.\n"
     "A case is TYPE:SIZE[:OPTION...], such as f64:8 or cf32:7x13x5:TN:pad=3:streamed.\n"
     "  TYPE           f32, f64, cf32 or cf64; f16 or bf16, into f32; i8, times u8 into i32,\n"
     "                 or on a GPU times i8, as cuBLAS takes no other\n"
@@ -24,6 +25,8 @@ const char *const case_syntax =
     "  narrow         f16 or bf16 gives a result of the same type\n"
     "  precision=P, math=M, reproducible=R   Weft's policy\n"
     "  pointers       Weft gets arrays of pointers, as does cuBLAS\n"
+    "  scattered      all get arrays of pointers, in a random order\n"
+    "  plan           Weft runs a plan that was made before the clock started\n"
     "  interleaved    batch stride 1, beside MKL's compact GEMM\n";
 
 stored_matrix gemm_case::a() const {
@@ -98,6 +101,10 @@ void parse_option(const std::string &option, int all_threads, gemm_case &shape) 
     (value == "a" ? shape.shared_a : shape.shared_b) = true;
   } else if (option == "pointers" || option == "interleaved") {
     (option == "pointers" ? shape.pointers : shape.interleaved) = true;
+  } else if (option == "scattered") {
+    shape.pointers = shape.scattered = true;
+  } else if (option == "plan") {
+    shape.planned = true;
   } else if (option == "narrow" && dtype_is_half(shape.dtype)) {
     shape.c_dtype = shape.dtype;
   } else if (key == "precision" || key == "math" || key == "reproducible") {
@@ -139,7 +146,7 @@ gemm_case parse_case(const std::string &word, int all_threads) {
   return shape;
 }
 
-std::vector<std::string> random_words(int seed) {
+std::vector<std::string> random_words(int seed, unsigned longest) {
   std::mt19937 random(seed);
   const auto below = [&](unsigned limit) { return random() % limit; };
   const char *const types[] = {"f32:", "f64:", "cf32:", "cf64:"};
@@ -147,7 +154,8 @@ std::vector<std::string> random_words(int seed) {
   for (std::string &word : words) {
     word = types[below(4)];
     const unsigned operations = word[0] == 'c' ? 3 : 2;
-    for (const char *after : {"x", "x", ":"}) word.append(std::to_string(1 + below(100))) += after;
+    for (const char *after : {"x", "x", ":"})
+      word.append(std::to_string(1 + below(longest))) += after;
     for (int operand = 0; operand < 2; operand++) word += "ntc"[below(operations)];
     if (below(2)) word.append(":pad=") += std::to_string(1 + below(8));
     if (below(2)) word += ":beta=0";
@@ -184,11 +192,26 @@ std::vector<std::string> gpu_words(const std::string &suite) {
 
 std::vector<std::string> suite_words(const std::string &suite) {
   if (std::vector<std::string> words = gpu_words(suite); !words.empty()) return words;
-  if (suite.rfind("random=", 0) == 0) return random_words(whole_number(suite.substr(7), 0));
+  if (suite.rfind("random=", 0) == 0) return random_words(whole_number(suite.substr(7), 0), 100);
+  if (suite.rfind("small=", 0) == 0) return random_words(whole_number(suite.substr(6), 0), 24);
   std::vector<std::string> sizes = {"2", "3", "4", "5", "8", "12", "16", "23", "32", "64", "128"};
   std::vector<std::string> options = {""}, types = {"f32:", "f64:", "cf32:", "cf64:"};
   if (suite == "streamed") {
     options = {":streamed"};
+  } else if (suite == "streamed-beta0") {
+    options = {":streamed:beta=0"};
+  } else if (suite == "columns") {
+    types = {"f32:", "f64:"};
+    sizes = {"3x1x3", "5x1x5", "8x1x8", "16x1x16", "23x1x23", "32x1x32", "64x1x64"};
+    options = {"", ":tn"};
+  } else if (suite == "scattered" || suite == "scattered-plain") {
+    types = {"f32:", "f64:"};
+    sizes = {"2", "3", "4", "5", "8", "13", "23", "2x4x5", "5x13x13"};
+    options = {suite == "scattered" ? ":scattered:plan" : ":scattered"};
+  } else if (suite == "halves") {
+    types = {"f16:"};
+    sizes = {"4", "8", "16", "32"};
+    options = {":narrow:streamed"};
   } else if (suite == "transposed") {
     options = {":tn", ":nt", ":tt"};
   } else if (suite == "padded") {

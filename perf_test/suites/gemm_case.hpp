@@ -27,6 +27,7 @@ struct gemm_case {
   int64_t count = 0;
   int threads = 1;
   bool interleaved = false, shared_a = false, shared_b = false, pointers = false, on_gpu = false;
+  bool scattered = false, planned = false;
 
   stored_matrix a() const;
   stored_matrix b() const;
@@ -85,8 +86,8 @@ class gemm_operands {
   std::complex<long double> c_at(int64_t matrix, int64_t row, int64_t column) const;
 };
 
-// The address of each matrix of a batch.
-std::vector<void *> pointers_to(const weft_view &batch);
+// The address of each matrix of a batch. Batches of one length are scattered in the same order.
+std::vector<void *> pointers_to(const weft_view &batch, bool scattered = false);
 
 // Throws std::runtime_error with Weft's message.
 void require(weft_status status);

@@ -1,4 +1,5 @@
-// Races weft_gemm_grouped against MKL's cblas_?gemm_batch on groups of mixed sizes, on one thread.
+// Races grouped calls and plans against MKL's cblas_?gemm_batch and a loop over LIBXSMM's kernels,
+// on groups of mixed sizes and one thread.
 // usage: weft-grouped-bench [folder of the peers] [Google Benchmark's flags]
 #include <benchmark/benchmark.h>
 #include <dlfcn.h>
@@ -12,6 +13,7 @@
 #include <memory>
 #include <random>
 
+#include "perf_test/peers/contestant.hpp"
 #include "perf_test/peers/libraries.hpp"
 #include "perf_test/reporting/race_report.hpp"
 
@@ -26,7 +28,8 @@ weft_space *space;
 void *mkl;
 bool all_right = true;
 
-// Column-major matrices, each operand's end to end. A group's m, n and k are drawn separately.
+// Column-major matrices, each operand's end to end. A group's m, n and k are drawn separately,
+// from 2 up.
 template <class Real>
 struct batch {
   int parts;
@@ -46,7 +49,8 @@ struct batch {
     std::vector<size_t> starts[3];
     while (groups.size() < least_groups ||
            (values[0].size() + values[1].size() + values[2].size()) * sizeof(Real) < least_bytes) {
-      for (auto *side : {&m, &n, &k}) side->push_back(1 + static_cast<int>(random() % largest));
+      for (auto *side : {&m, &n, &k})
+        side->push_back(2 + static_cast<int>(random() % (largest - 1)));
       counts.push_back(count);
       groups.push_back({count,
                         matrix(m.back(), k.back()),
@@ -67,11 +71,38 @@ struct batch {
 };
 
 template <class Real>
-std::function<void()> by_weft(const std::shared_ptr<batch<Real>> &x) {
-  return [x, ones = std::vector<weft_scalar>(x->groups.size(), weft_real(1))] {
-    all_right &= weft_gemm_grouped(space, static_cast<int64_t>(ones.size()), x->groups.data(),
-                                   ones.data(), x->pointers[0].data(), x->pointers[1].data(),
-                                   ones.data(), x->pointers[2].data()) == WEFT_OK;
+std::function<void()> by_weft(const std::shared_ptr<batch<Real>> &x, bool planned) {
+  const auto count = static_cast<int64_t>(x->groups.size());
+  weft_gemm_plan *made = nullptr;
+  if (planned)
+    all_right &= weft_gemm_plan_create_grouped(space, count, x->groups.data(), &made) == WEFT_OK;
+  return [=, plan = std::shared_ptr<weft_gemm_plan>(made, weft_gemm_plan_destroy),
+          ones = std::vector<weft_scalar>(count, weft_real(1))] {
+    void *const *a = x->pointers[0].data(), *const *b = x->pointers[1].data(),
+                *const *c = x->pointers[2].data();
+    all_right &= WEFT_OK == (planned ? weft_gemm_plan_run_grouped(plan.get(), ones.data(), a, b,
+                                                                  ones.data(), c)
+                                     : weft_gemm_grouped(space, count, x->groups.data(),
+                                                         ones.data(), a, b, ones.data(), c));
+  };
+}
+
+// Empty if it lacks a kernel.
+template <class Real>
+std::function<void()> by_libxsmm(const std::shared_ptr<batch<Real>> &x) {
+  std::vector<bare_kernel> kernels;
+  for (size_t g = 0; g < x->groups.size(); g++) {
+    gemm_case shape;
+    shape.dtype = x->groups[g].c.dtype, shape.m = x->m[g], shape.n = x->n[g], shape.k = x->k[g];
+    kernels.push_back(libxsmm_kernel(shape));
+    if (!kernels.back()) return {};
+  }
+  return [=] {
+    void *const *a = x->pointers[0].data(), *const *b = x->pointers[1].data(),
+                *const *c = x->pointers[2].data();
+    for (size_t g = 0; g < kernels.size(); g++) {
+      for (int left = x->counts[g]; left > 0; left--) kernels[g](*a++, *b++, *c++);
+    }
   };
 }
 
@@ -100,19 +131,21 @@ void take_turn(benchmark::State &state, const std::function<void()> &multiply, d
 }
 
 template <class Real>
-void race(weft_dtype dtype, int largest, int count) {
+void race(weft_dtype dtype, int largest, int count, bool planned) {
   const auto x = std::make_shared<batch<Real>>(dtype, largest, count);
-  std::vector<std::pair<std::string, std::function<void()>>> contestants = {{"weft", by_weft(x)}};
+  std::vector<std::pair<std::string, std::function<void()>>> contestants = {
+      {"weft", by_weft(x, planned)}};
+  if (const auto loop = by_libxsmm(x)) contestants.emplace_back("libxsmm", loop);
   if (mkl) contestants.emplace_back("mkl-batch", by_mkl(x));
   std::vector<std::vector<Real>> results;  // exact, since the operands are small integers
   for (const auto &contestant : contestants) {
     std::fill(x->values[2].begin(), x->values[2].end(), 1);
     contestant.second();
     results.push_back(x->values[2]);
+    all_right &= results.front() == results.back();
   }
-  all_right &= results.front() == results.back();
   const std::string prefix = std::string(weft_dtype_name(dtype)) + ":" + std::to_string(largest) +
-                             ":each=" + std::to_string(count) + "/";
+                             ":each=" + std::to_string(count) + (planned ? ":plan/" : ":call/");
   for (int round = 0; round < rounds; round++) {
     for (const auto &[who, multiply] : contestants) {
       benchmark::RegisterBenchmark((prefix + who).c_str(), take_turn, multiply, x->flops)
@@ -132,15 +165,16 @@ int main(int argc, char **argv) {
   }
   mkl = load_peer_libraries(argc > 1 ? argv[1] : "").mkl;
   if (mkl) reinterpret_cast<void (*)(int)>(dlsym(mkl, "MKL_Set_Num_Threads"))(1);
-  for (const int largest : {8, 16, 32}) {
-    for (const int count : {1, 16}) {
-      race<float>(WEFT_F32, largest, count);
-      race<double>(WEFT_F64, largest, count);
-      race<float>(WEFT_CF32, largest, count);
-      race<double>(WEFT_CF64, largest, count);
+  for (const bool planned : {true, false}) {
+    for (const int largest : {5, 13, 23}) {
+      for (const int count : {1, 16}) {
+        race<float>(WEFT_F32, largest, count, planned);
+        race<double>(WEFT_F64, largest, count, planned);
+        race<double>(WEFT_CF64, largest, count, planned);
+      }
     }
   }
-  race_report report({"weft", "mkl-batch"}, race_report::unit::gigaflops);
+  race_report report({"weft", "libxsmm", "mkl-batch"}, race_report::unit::gigaflops);
   benchmark::RunSpecifiedBenchmarks(&report);
   weft_space_destroy(space);
   if (!all_right) std::fprintf(stderr, "weft-grouped-bench: a result was wrong\n");

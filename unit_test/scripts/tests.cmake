@@ -70,13 +70,13 @@ weft_add_test(installed ${scripts}/installed.sh ${PROJECT_SOURCE_DIR}
   ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})
 if(WEFT_ENABLE_PERF_TESTS)
   # The benchmark checks its results and fails on a wrong one. Its times are not looked at.
-  weft_add_test(benchmark weft-gemm-bench --race f32:4 cf64:7x13x5:TC:pad=3:beta=0 f64:5:pointers
+  weft_add_test(benchmark weft-gemm-bench --race f32:4 cf64:7x13x5:TC:pad=3:beta=0 f64:5:pointers f32:3:scattered:plan
     f64:3:interleaved:shared=a f16:9:narrow i8:17:TN f32:8:precision=tf32:math=h100)
   weft_add_test(benchmark_names_a_missing_peer weft-gemm-bench --race --only=mkljit f32:4)
   set_property(TEST benchmark_names_a_missing_peer PROPERTY PASS_REGULAR_EXPRESSION "no peer called \"mkljit\"")
   weft_add_test(elementwise_benchmark weft-elementwise-bench --benchmark_filter=cf32:.*div/weft|cf64:abs/weft)
   weft_add_test(blas_benchmark weft-blas-bench --benchmark_filter=:cf32:13/weft)
-  weft_add_test(grouped_benchmark weft-grouped-bench --benchmark_filter=^f64:8:each=1/)
+  weft_add_test(grouped_benchmark weft-grouped-bench --benchmark_filter=^f64:5:each=1:)
   weft_add_test(kernel_benchmark weft-kernel-bench --benchmark_filter=:L./weft|shuffle.*/weft)
 endif()
 

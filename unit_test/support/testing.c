@@ -54,12 +54,12 @@ static void for_each_on(const char *name, const char *extra, void (*check)(weft_
     weft_space_destroy(space);
     return;
   }
-  const char *only = getenv("TEST_ISA");
+  const char *only = getenv("TEST_ISA"), *more = getenv("TEST_SETTINGS");
   int found = 0;
   for (int i = 0; i < COUNT_OF(sets); i++) {
     char settings[256];
-    snprintf(settings, sizeof settings, "%s,env=0,isa=%s,num_threads=3,thread_grain=1,%s", name,
-             sets[i], extra);
+    snprintf(settings, sizeof settings, "%s,env=0,isa=%s,num_threads=3,thread_grain=1,%s,%s", name,
+             sets[i], more ? more : "", extra);
     weft_space *space = NULL;
     if (only && strcmp(only, sets[i]) != 0) continue;
     if (weft_space_create(settings, &space) == WEFT_ERROR_UNSUPPORTED) continue;

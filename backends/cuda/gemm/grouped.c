@@ -187,6 +187,8 @@ weft_status weft_cuda_run_grouped(const char *operation, void *state, const weft
   return status;
 }
 
-void weft_cuda_describe_grouped(const void *state, int64_t member, weft_gemm_info *info) {
+void weft_cuda_describe_grouped(const void *state, int64_t member,
+                                const weft_gemm_operands *scalars, weft_gemm_info *info) {
+  (void)scalars;
   weft_cuda_describe(&((const grouped_plan *)state)->methods[member], info);
 }

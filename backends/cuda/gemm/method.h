@@ -77,6 +77,7 @@ typedef void (*weft_cuda_destructor)(void *state);
 weft_status weft_cuda_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
                                    const weft_gemm_member *members, bool once, void **state);
 weft_status weft_cuda_run_grouped(const char *operation, void *state, const weft_gemm_list *list);
-void weft_cuda_describe_grouped(const void *state, int64_t member, weft_gemm_info *info);
+void weft_cuda_describe_grouped(const void *state, int64_t member,
+                                const weft_gemm_operands *scalars, weft_gemm_info *info);
 
 #endif

@@ -57,8 +57,8 @@ static weft_status run(const char *operation, weft_space *space, const weft_gemm
 }
 
 static weft_status plan(const char *operation, weft_space *space, const weft_gemm_shape *shape,
-                        const weft_gemm_batch *batch, void **state, weft_gemm_shortcut *shortcut) {
-  *shortcut = NULL;
+                        const weft_gemm_batch *batch, bool once, void **state) {
+  (void)once;
   *state = weft_heap_allocate(operation, "a plan", 1, sizeof(strided_plan));
   if (!*state) return WEFT_ERROR_MEMORY;
   weft_cuda_context callers = weft_cuda_enter(((weft_cuda_queue *)space->state)->context);
@@ -75,7 +75,9 @@ static weft_status run_plan(const char *operation, void *state,
   return status;
 }
 
-static void describe_plan(const void *state, weft_gemm_info *info) {
+static void describe_plan(const void *state, const weft_gemm_operands *scalars,
+                          weft_gemm_info *info) {
+  (void)scalars;
   weft_cuda_describe(&((const strided_plan *)state)->method, info);
 }
 

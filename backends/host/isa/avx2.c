@@ -3,18 +3,15 @@
 
 WEFT_DECLARE_GEMM_KERNELS(avx2);
 WEFT_DEFINE_SIMD_KERNELS(avx2);
-extern const weft_gemm_kernels weft_kernels_avx2_f16;
 extern const weft_narrow_kernels weft_blocks_avx2;
-extern const weft_product_kernels weft_products_avx2;
 
 static const weft_isa_kernels kernels = {.variant = WEFT_HOST_AVX2,
                                          .gemm = WEFT_GEMM_KERNELS(avx2),
+                                         .encoder = &weft_encoder_avx2,
                                          .narrow = {.blocks = &weft_blocks_avx2,
                                                     .model = &weft_tensor_model_avx2,
                                                     .integer = &weft_dot_avx2,
-                                                    .short_integer = &weft_dot_avx2,
-                                                    .products = {&weft_products_avx2},
-                                                    .widening = &weft_kernels_avx2_f16},
+                                                    .short_integer = &weft_dot_avx2},
                                          .simd = {&weft_simd_avx2}};
 
 bool weft_find_avx2(WEFT_UNUSED bool fused, weft_isa_kernels *found) {

@@ -5,18 +5,16 @@
 WEFT_DECLARE_GEMM_KERNELS(avx512);
 WEFT_DEFINE_SIMD_KERNELS(avx512);
 extern const weft_narrow_kernels weft_blocks_avx512;
-extern const weft_product_kernels weft_products_avx512_half, weft_products_avx512;
 extern const weft_sum_kernel weft_dot_avx512, weft_dot_vnni, weft_dot_bf16;
 
-static const weft_isa_kernels kernels = {
-    .variant = WEFT_HOST_AVX512,
-    .gemm = WEFT_GEMM_KERNELS(avx512),
-    .narrow = {.blocks = &weft_blocks_avx512,
-               .model = &weft_tensor_model_avx2,
-               .integer = &weft_dot_avx512,
-               .short_integer = &weft_dot_avx2,
-               .products = {&weft_products_avx512_half, &weft_products_avx512}},
-    .simd = {&weft_simd_avx512, &weft_simd_avx2}};
+static const weft_isa_kernels kernels = {.variant = WEFT_HOST_AVX512,
+                                         .gemm = WEFT_GEMM_KERNELS(avx512),
+                                         .encoder = &weft_encoder_avx512,
+                                         .narrow = {.blocks = &weft_blocks_avx512,
+                                                    .model = &weft_tensor_model_avx2,
+                                                    .integer = &weft_dot_avx512,
+                                                    .short_integer = &weft_dot_avx2},
+                                         .simd = {&weft_simd_avx512, &weft_simd_avx2}};
 
 bool weft_find_avx512(WEFT_UNUSED bool fused, weft_isa_kernels *found) {
   __builtin_cpu_init(); /* the caller may be a constructor that runs before libgcc's */

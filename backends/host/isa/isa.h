@@ -2,6 +2,8 @@
 #ifndef WEFT_BACKENDS_HOST_ISA_ISA_H
 #define WEFT_BACKENDS_HOST_ISA_ISA_H
 
+#include "backends/host/gemm/generator/encoder.h"
+#include "backends/host/gemm/kernels/compiled.h"
 #include "backends/host/isa/simd_kernels.h"
 #include "backends/host/narrow/kernels.h"
 #include "core/space/settings.h"
@@ -9,6 +11,7 @@
 typedef struct {
   int variant; /* which of a portable or a user's kernel's host entries to call */
   const weft_gemm_kernels *gemm[WEFT_DTYPE_END]; /* by the type of the sums */
+  const weft_encoder *encoder;                   /* NULL if no kernels are generated */
   weft_narrow_set narrow;
   const weft_simd_kernels *simd[3]; /* in the order to try them, ending in NULL */
 } weft_isa_kernels;

@@ -6,6 +6,7 @@ WEFT_DEFINE_SIMD_KERNELS(neon);
 
 static const weft_isa_kernels kernels = {.variant = WEFT_HOST_BASELINE,
                                          .gemm = WEFT_GEMM_KERNELS(neon),
+                                         .encoder = &weft_encoder_neon,
                                          .narrow = {.blocks = &weft_blocks_generic,
                                                     .model = &weft_tensor_model_generic,
                                                     .integer = &weft_dot_generic,

@@ -1,4 +1,4 @@
-/* From sums to C, as gemm/kernels/epilogue.inc does it: c = fma(beta, c, alpha * sum). Both are
+/* From sums to C, as gemm/kernels/arithmetic.h does it: c = fma(beta, c, alpha * sum). Both are
    contiguous along the first axis. */
 
 /* Constant in each instance. */
@@ -55,7 +55,7 @@ static void combine_i32(const weft_gemm_epilogue *epilogue, char *c, const char 
                         const weft_copy_axis axes[3]) {
   if (HAS_SHORTER && axes[0].extent % WORD_LANES != 0) {
     SHORTER->combine_i32(epilogue, c, sums, axes);
-  } else if (epilogue->update == WEFT_GEMM_ADD) {
+  } else if (epilogue->alpha.kind == WEFT_FACTOR_ONE && epilogue->beta.kind == WEFT_FACTOR_ONE) {
     combine((combine_form){true, false, true}, epilogue, c, sums, axes);
   } else if (epilogue->beta.kind == WEFT_FACTOR_ZERO) {
     combine((combine_form){true, true, false}, epilogue, c, sums, axes);

@@ -3,14 +3,11 @@
 #ifndef WEFT_BACKENDS_HOST_NARROW_KERNELS_H
 #define WEFT_BACKENDS_HOST_NARROW_KERNELS_H
 
-#include "backends/host/gemm/kernels.h"
+#include "backends/host/gemm/descriptor.h"
 #include "core/view/copy_axes.h"
 #include "core/view/dtype_table.h"
 
-enum {
-  WEFT_WORD = 4, /* the bytes in a sum, a widened operand or a few narrow ones */
-  WEFT_PRODUCT_DEPTH = 64
-};
+enum { WEFT_WORD = 4 }; /* the bytes in a sum, a widened operand or a few narrow ones */
 
 /* Three loops, the innermost first, which is quick if it is contiguous on both sides. */
 typedef void (*weft_converter)(char *dst, const char *src, const weft_copy_axis axes[3]);
@@ -68,15 +65,6 @@ typedef struct {
   weft_combiner combine_f32, combine_i32;
 } weft_narrow_kernels;
 
-/* run[whether A and B are bf16][whether C is f32] multiplies f16 or bf16 matrices where they lie.
-   Their columns are contiguous, the rows fill at most two vectors, k is at most WEFT_PRODUCT_DEPTH,
-   and alpha is not 0. A panel is one column, and the span is that of A or B. */
-typedef struct {
-  int lanes;
-  bool has_edges; /* otherwise the rows and k must be whole vectors */
-  weft_tile run[2][2];
-} weft_product_kernels;
-
 /* Between any two types that a deep copy allows. It needs the default floating-point modes. */
 void weft_convert_block(const weft_narrow_kernels *kernels, char *dst, weft_dtype to,
                         const char *src, weft_dtype from, const weft_copy_axis axes[3]);
@@ -88,10 +76,6 @@ typedef struct {
   const weft_sum_kernel *integer; /* of pairs of 16-bit integers, or fours of bytes */
   const weft_sum_kernel *short_integer; /* for rows that fill at most half of `integer`'s vector */
   const weft_sum_kernel *bf16_dot;      /* of pairs of bf16; NULL if the CPU has none */
-  const weft_product_kernels *products[2]; /* the shortest vectors first; either may be NULL */
-  /* f32 tiles of a vector or more that load an A of f16, or NULL. Those for bf16 would need one
-     register too many. */
-  const weft_gemm_kernels *widening;
 } weft_narrow_set;
 
 #endif

@@ -2,37 +2,44 @@
 #ifndef WEFT_BACKENDS_HOST_SIMD_AVX2_H
 #define WEFT_BACKENDS_HOST_SIMD_AVX2_H
 
-#include "backends/host/simd/avx256.h"
+#include <immintrin.h>
 
+#define VEC_BYTES 32
 #define VEC_REGISTERS 16
-#define VEC_FMA_BROADCASTS 0
-#define VEC_SMALL_KERNELS 1
-#define VEC_PERMUTE_SOURCES 1
 
 #if REAL_BYTES == 4
-/* For GEMM kernels that are built with WIDEN_A. No other vector header has this operation. */
-WEFT_INLINE vec vec_load_f16(const char *p) {
-  return _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)p));
-}
-#endif
-
-WEFT_INLINE vec vec_join_pieces(const vec *pieces) {
-  return (vec)_mm256_insertf128_ps((__m256)pieces[0], _mm256_castps256_ps128((__m256)pieces[1]), 1);
-}
-
-WEFT_INLINE vec vec_repeat_piece(const char *p) {
-  return (vec)_mm256_broadcast_ps((const __m128 *)p);
-}
-
-/* Within each 16 bytes, one lane copied to all. */
-WEFT_INLINE vec vec_spread(vec v, const int lane) {
-#if REAL_BYTES == 4
-  if (lane == 0) return _mm256_shuffle_ps(v, v, 0x00);
-  if (lane == 1) return _mm256_shuffle_ps(v, v, 0x55);
-  return lane == 2 ? _mm256_shuffle_ps(v, v, 0xaa) : _mm256_shuffle_ps(v, v, 0xff);
+typedef __m256 vec;
+#define AVX(name) _mm256_##name##_ps
+WEFT_INLINE vec vec_set_pairs(real x, real y) { return (vec){x, y, x, y, x, y, x, y}; }
+WEFT_INLINE vec vec_swap_pairs(vec v) { return _mm256_shuffle_ps(v, v, 0xb1); }
+WEFT_INLINE vec vec_even_lanes(vec v) { return _mm256_moveldup_ps(v); }
+WEFT_INLINE vec vec_odd_lanes(vec v) { return _mm256_movehdup_ps(v); }
+WEFT_INLINE vec vec_zip4_low(vec x, vec y) { return _mm256_unpacklo_ps(x, y); }
+WEFT_INLINE vec vec_zip4_high(vec x, vec y) { return _mm256_unpackhi_ps(x, y); }
 #else
-  return lane == 0 ? vec_even_lanes(v) : vec_odd_lanes(v);
+typedef __m256d vec;
+#define AVX(name) _mm256_##name##_pd
+WEFT_INLINE vec vec_set_pairs(real x, real y) { return (vec){x, y, x, y}; }
+WEFT_INLINE vec vec_swap_pairs(vec v) { return _mm256_shuffle_pd(v, v, 0x5); }
+WEFT_INLINE vec vec_even_lanes(vec v) { return _mm256_movedup_pd(v); }
+WEFT_INLINE vec vec_odd_lanes(vec v) { return _mm256_shuffle_pd(v, v, 0xf); }
 #endif
+
+WEFT_INLINE vec vec_set(real x) { return AVX(set1)(x); }
+WEFT_INLINE vec vec_load(const char *p) { return AVX(loadu)((const real *)p); }
+WEFT_INLINE void vec_store(char *p, vec v) { AVX(storeu)((real *)p, v); }
+WEFT_INLINE vec vec_fma(vec x, vec y, vec z) { return AVX(fmadd)(x, y, z); }
+
+WEFT_INLINE vec vec_zip8_low(vec x, vec y) {
+  return (vec)_mm256_unpacklo_pd((__m256d)x, (__m256d)y);
+}
+WEFT_INLINE vec vec_zip8_high(vec x, vec y) {
+  return (vec)_mm256_unpackhi_pd((__m256d)x, (__m256d)y);
+}
+
+WEFT_INLINE vec vec_load_pieces(const char *p, const int64_t *offsets, ptrdiff_t spacing) {
+  const __m256 low = _mm256_castps128_ps256(_mm_loadu_ps((const float *)(p + offsets[0])));
+  return (vec)_mm256_insertf128_ps(low, _mm_loadu_ps((const float *)(p + offsets[spacing])), 1);
 }
 
 typedef struct {
@@ -47,16 +54,6 @@ WEFT_INLINE vec_edge vec_make_edge(int lanes) {
 }
 
 WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) {
-  /* A masked load that straddles two cache lines costs double, wherever its mask ends. */
-  if (__builtin_constant_p(edge.bytes) && edge.bytes <= 16) {
-    if (edge.bytes == 16) return vec_repeat_piece(p);
-    __m128i low = _mm_setzero_si128();
-    if (edge.bytes == 4) low = _mm_loadu_si32(p);
-    if (edge.bytes == 8) low = _mm_loadu_si64(p);
-    if (edge.bytes == 12)
-      low = _mm_maskload_epi32((const int *)p, _mm256_castsi256_si128(edge.mask));
-    return (vec)_mm256_castsi128_si256(low);
-  }
   return AVX(maskload)((const real *)p, edge.mask);
 }
 
@@ -73,23 +70,6 @@ WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) {
     rest = _mm_unpackhi_epi64(rest, rest);
   }
   if (REAL_BYTES == 4 && (edge.bytes & 4)) memcpy(p + (edge.bytes & 8), &rest, 4);
-}
-
-/* Lane i of a permutation is the source's 4-byte word number words[i] + offset. */
-typedef __m256i vec_index;
-WEFT_INLINE vec_index vec_make_index(const uint8_t *words, int offset) {
-  return _mm256_add_epi32(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)words)),
-                          _mm256_set1_epi32(offset));
-}
-WEFT_INLINE vec vec_permute(vec x, vec_index index) {
-  return (vec)_mm256_permutevar8x32_ps((__m256)x, index);
-}
-
-/* vec_permute for an index that keeps each word within its own 16 bytes. On AMD's cores it costs a
-   quarter as much. */
-#define VEC_PERMUTES_PIECES 1
-WEFT_INLINE vec vec_permute_pieces(vec x, vec_index index) {
-  return (vec)_mm256_permutevar_ps((__m256)x, index);
 }
 
 #endif

@@ -6,9 +6,6 @@
 
 #define VEC_BYTES 64
 #define VEC_REGISTERS 32
-#define VEC_FMA_BROADCASTS 1
-#define VEC_SMALL_KERNELS 0
-#define VEC_PERMUTE_SOURCES 2
 
 #if REAL_BYTES == 4
 typedef __m512 vec;
@@ -31,7 +28,6 @@ WEFT_INLINE vec vec_set_pairs(real x, real y) { return AVX(setr4)(x, y, x, y); }
 WEFT_INLINE vec vec_load(const char *p) { return AVX(loadu)(p); }
 WEFT_INLINE void vec_store(char *p, vec v) { AVX(storeu)(p, v); }
 WEFT_INLINE vec vec_fma(vec x, vec y, vec z) { return AVX(fmadd)(x, y, z); }
-WEFT_INLINE vec vec_subtract_add(vec x, vec y) { return AVX(fmaddsub)(x, vec_set(1), y); }
 
 WEFT_INLINE vec vec_zip8_low(vec x, vec y) {
   return (vec)_mm512_unpacklo_pd((__m512d)x, (__m512d)y);
@@ -48,18 +44,5 @@ WEFT_INLINE vec vec_load_pieces(const char *p, const int64_t *offsets, ptrdiff_t
 }
 
 #include "backends/host/simd/masks.h"
-
-typedef __m512i vec_index;
-WEFT_INLINE vec_index vec_make_index(const uint8_t *words, int offset) {
-  return _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)words)),
-                          _mm512_set1_epi32(offset));
-}
-WEFT_INLINE vec vec_permute(vec x, vec_index index) {
-  return (vec)_mm512_permutexvar_ps(index, (__m512)x);
-}
-/* The words of y are numbered after those of x. */
-WEFT_INLINE vec vec_permute_two(vec x, vec y, vec_index index) {
-  return (vec)_mm512_permutex2var_ps((__m512)x, index, (__m512)y);
-}
 
 #endif

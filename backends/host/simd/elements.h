@@ -20,9 +20,6 @@ WEFT_INLINE real load_real(const char *p) {
 }
 
 #include SIMD_HEADER
-#ifndef VEC_IS_HALF /* 1 if the kernels are only for columns of at most one vector */
-#define VEC_IS_HALF 0
-#endif
 
 enum {
   ELEMENT_BYTES = REAL_BYTES * PARTS,

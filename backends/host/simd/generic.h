@@ -5,12 +5,8 @@
 #ifndef WEFT_BACKENDS_HOST_SIMD_GENERIC_H
 #define WEFT_BACKENDS_HOST_SIMD_GENERIC_H
 
-#define VEC_IS_PORTABLE /* only here */
 #define VEC_BYTES 16
-#define VEC_REGISTERS 16
-#define VEC_FMA_BROADCASTS 0  /* 1 if an FMA can fetch one number for all lanes; needs masks.h */
-#define VEC_SMALL_KERNELS 0   /* 1 to build gemm/kernels/small.inc */
-#define VEC_PERMUTE_SOURCES 0 /* how many registers vec_permute can draw on; 0 if there is none */
+#define VEC_REGISTERS 15 /* that a tile may fill; here one more holds each product */
 
 typedef real vec __attribute__((vector_size(VEC_BYTES)));
 

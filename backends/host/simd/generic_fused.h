@@ -8,7 +8,7 @@
 #define VEC_HAS_OWN_FMA
 #include "backends/host/simd/generic.h"
 
-static WEFT_NOINLINE vec vec_fma(vec x, vec y, vec z) {
+static WEFT_NOINLINE __attribute__((unused)) vec vec_fma(vec x, vec y, vec z) {
 #if REAL_BYTES == 4
   for (int l = 0; l < 4; l++) z[l] = fmaf(x[l], y[l], z[l]);
 #else

@@ -67,13 +67,4 @@ WEFT_INLINE vec vec_zip8_high(vec x, vec y) { return (vec){x[1], y[1]}; }
 
 WEFT_INLINE vec vec_set(real x) { return vec_set_pairs(x, x); }
 
-/* Only the small kernels need these two. vec_join_pieces returns the first 16 bytes of pieces[0],
-   then those of pieces[1], and so on. vec_repeat_piece repeats the 16 bytes at p throughout the
-   vector. */
-WEFT_INLINE vec vec_join_pieces(const vec *pieces) { return pieces[0]; }
-WEFT_INLINE vec vec_repeat_piece(const char *p) { return vec_load(p); }
-
-/* x - y in the even lanes, x + y in the odd. */
-WEFT_INLINE vec vec_subtract_add(vec x, vec y) { return x + y * vec_set_pairs(-1, 1); }
-
 #endif

@@ -1,4 +1,4 @@
-/* The edges of columns, through AVX-512's masks, for either length of vector. */
+/* The edges of columns, through AVX-512's masks. */
 #ifndef WEFT_BACKENDS_HOST_SIMD_MASKS_H
 #define WEFT_BACKENDS_HOST_SIMD_MASKS_H
 
@@ -24,13 +24,6 @@ WEFT_INLINE vec vec_load_part(const char *p, vec_edge edge) {
 
 WEFT_INLINE void vec_store_part(char *p, vec v, vec_edge edge) {
   __asm__(OF_REALS("vmovu") "%1, %0%{%2%}" : "+m"(*(vec_memory *)p) : "v"(v), "Yk"(edge));
-}
-
-/* Adds the lanes at p to v, up to the edge, which may be empty. Lanes past the edge keep v's
-   values. */
-WEFT_INLINE vec vec_add_part(vec v, const char *p, vec_edge edge) {
-  __asm__(OF_REALS("vadd") "%1, %0, %0%{%2%}" : "+v"(v) : "m"(*(const vec_memory *)p), "Yk"(edge));
-  return v;
 }
 
 #endif

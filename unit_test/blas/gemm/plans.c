@@ -109,7 +109,7 @@ TEST(misuse_of_a_plan_is_refused) {
   assert_ok(weft_gemm_plan_info(grouped, 0, &info));
   assert_string_equal(info.path, "empty");
   assert_ok(weft_gemm_plan_info(grouped, 1, &info));
-  assert_string_equal(info.path, "direct");
+  assert_string_equal(info.path, strcmp(info.isa, "generic") ? "registers" : "direct");
   assert_refused(weft_gemm_plan_info(grouped, 2, &info), "group is 2");
   assert_refused(weft_gemm_plan_run(grouped, one, NULL, NULL, one, NULL),
                  "use weft_gemm_plan_run_grouped");

@@ -13,7 +13,6 @@ typedef float __m512 __attribute__((vector_size(64)));
 typedef double __m512d __attribute__((vector_size(64)));
 typedef int32_t __m512i __attribute__((vector_size(64)));
 typedef float __m128 __attribute__((vector_size(16)));
-typedef uint8_t __m128i __attribute__((vector_size(16), aligned(1)));
 typedef uint16_t __mmask16;
 typedef uint8_t __mmask8;
 
@@ -43,14 +42,10 @@ typedef uint8_t __mmask8;
   LANEWISE(type, _mm512_loadu_##p, (const void *at), read_##p(at, i))                     \
   LANEWISE(type, _mm512_maskz_loadu_##p, (mask k, const void *at),                        \
            k >> i & 1 ? read_##p(at, i) : 0)                                              \
-  LANEWISE(type, _mm512_mask_add_##p, (type kept, mask k, type x, type y),                \
-           k >> i & 1 ? x[i] + y[i] : kept[i])                                            \
   LANEWISE(type, _mm512_set1_##p, (real x), x)                                            \
   LANEWISE(type, _mm512_setr4_##p, (real w, real x, real y, real z),                      \
            ((real[]){w, x, y, z}[i % 4]))                                                 \
   LANEWISE(type, _mm512_fmadd_##p, (type x, type y, type z), fma(x[i], y[i], z[i]))       \
-  LANEWISE(type, _mm512_fmaddsub_##p, (type x, type y, type z),                           \
-           fma(x[i], y[i], i % 2 ? z[i] : -z[i]))                                         \
   LANEWISE(type, _mm512_unpacklo_##p, (type x, type y),                                   \
            (i % 2 ? y : x)[i - i % (piece) + i % (piece) / 2])                            \
   LANEWISE(type, _mm512_unpackhi_##p, (type x, type y),                                   \
@@ -65,17 +60,10 @@ LANEWISE(__m512d, _mm512_permute_pd, (__m512d x, int control), x[i - i % 2 + (co
 LANEWISE(__m512, _mm512_moveldup_ps, (__m512 x), x[i & ~1])
 LANEWISE(__m512, _mm512_movehdup_ps, (__m512 x), x[i | 1])
 LANEWISE(__m512d, _mm512_movedup_pd, (__m512d x), x[i & ~1])
-LANEWISE(__m512, _mm512_permutexvar_ps, (__m512i index, __m512 x), x[index[i] & 15])
-LANEWISE(__m512, _mm512_permutex2var_ps, (__m512 x, __m512i index, __m512 y),
-         (index[i] & 16 ? y : x)[index[i] & 15])
 LANEWISE(__m128, _mm_loadu_ps, (const void *at), read_ps(at, i))
 LANEWISE(__m512, _mm512_castps128_ps512, (__m128 x), i < 4 ? x[i % 4] : __builtin_nanf(""))
 LANEWISE(__m512, _mm512_insertf32x4, (__m512 x, __m128 y, int piece),
          i / 4 == piece ? y[i % 4] : x[i])
-LANEWISE(__m128i, _mm_loadu_si128, (const __m128i *at), (*at)[i])
-LANEWISE(__m512i, _mm512_cvtepu8_epi32, (__m128i x), x[i])
-LANEWISE(__m512i, _mm512_set1_epi32, (int x), x)
-LANEWISE(__m512i, _mm512_add_epi32, (__m512i x, __m512i y), x[i] + y[i])
 
 extern _Atomic long bf16_dots_modelled;
 
@@ -115,7 +103,6 @@ typedef __mmask16 vec_edge;
 #define vec_make_edge(lanes) ((vec_edge)((1U << (lanes)) - 1))
 #define vec_load_part(p, edge) AVX(maskz_loadu)(edge, p)
 #define vec_store_part(p, v, edge) AVX(mask_storeu)(p, edge, v)
-#define vec_add_part(v, p, edge) AVX(mask_add)(v, edge, v, vec_load_part(p, edge))
 /* NOLINTEND(*reserved*,*macro-parentheses) */
 
 #endif

@@ -13,6 +13,7 @@
 bool weft_find_avx512(bool fused, weft_isa_kernels *found) {
   const bool is_usable = find_every_extension(fused, found);
   found->variant = WEFT_HOST_AVX2;
+  found->encoder = NULL; /* this CPU could not run its code */
   return is_usable;
 }
 

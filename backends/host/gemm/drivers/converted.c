@@ -1,0 +1,127 @@
+/* The converted path's walk over blocks, and a block by FMAs. */
+#include "backends/host/gemm/drivers/converted.h"
+
+#include <string.h>
+
+void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_converter convert,
+                int parts, bool outwards, char *callers) {
+  weft_copy_axis axes[3];
+  weft_staging_axes(block, operand, outwards, axes);
+  if (parts == 2 && axes[0].dst == 2 * (int64_t)WEFT_WORD && axes[0].src == axes[0].dst) {
+    axes[0] = (weft_copy_axis){2 * axes[0].extent, WEFT_WORD, WEFT_WORD};
+    parts = 1;
+  }
+  for (int64_t at = 0; at < (int64_t)parts * WEFT_WORD; at += WEFT_WORD) {
+    convert((outwards ? callers : operand->room) + at, (outwards ? operand->room : callers) + at,
+            axes);
+  }
+}
+
+static weft_converter converter(const weft_gemm_block *block, weft_dtype from, weft_dtype to) {
+  return block->kernels->blocks->convert[from][to];
+}
+
+weft_converter weft_widener_of(const weft_gemm_block *block) {
+  const weft_gemm_recipe recipe = block->method->recipe;
+  return dtype_part(recipe.a) == WEFT_F32 ? block->kernels->blocks->round[recipe.format]
+                                          : converter(block, recipe.a, WEFT_F32);
+}
+
+static int parts_of(const weft_gemm_block *block) {
+  return 1 + dtype_is_complex(block->method->recipe.sum);
+}
+
+static void multiply_widened(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                             weft_gemm_place from, char *c) {
+  const int64_t count = block->extents[WEFT_ALONG_BATCH];
+  const weft_gemm_place staged = {block->a.room, block->b.room, c};
+  weft_descriptor d = weft_staged_piece(block);
+  if (d.k.extent == 0) {
+    const weft_gemm_method scaling = {block->method->host, NULL, block->method->recipe, d.m, d.n,
+                                      .step = d.step};
+    if (epilogue->beta.kind != WEFT_FACTOR_ONE) weft_gemm_scale(&scaling, epilogue, staged, count);
+    return;
+  }
+  weft_stage(block, &block->a, weft_widener_of(block), parts_of(block), false, (char *)from.a);
+  weft_stage(block, &block->b, weft_widener_of(block), parts_of(block), false, (char *)from.b);
+  weft_gemm_multiply(block->method, &d, epilogue, staged, count);
+}
+
+void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                             weft_gemm_place at, char *c) {
+  const weft_gemm_method *method = block->method;
+  const int64_t k = epilogue->alpha.kind == WEFT_FACTOR_ZERO ? 0 : method->k.extent;
+  const bool tries_dot = method->uses_bf16_dot && k > 0 && rounds_to_nearest();
+  weft_gemm_epilogue inner = *epilogue;
+  inner.workspace = block->spare;
+  int64_t done = 0;
+  do {
+    block->extents[WEFT_ALONG_K] = min_i64(k - done, WEFT_GEMM_DEPTH);
+    const weft_gemm_place from = weft_gemm_move(at, method->k.step, done);
+    if (!tries_dot || !weft_gemm_try_bf16_dot(block, &inner, from, c))
+      multiply_widened(block, &inner, from, c);
+    done += WEFT_GEMM_DEPTH;
+    if (done < k) weft_gemm_continue_epilogue(method, &inner);
+  } while (done < k);
+}
+
+static void run_block(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                      weft_gemm_place at) {
+  const weft_gemm_recipe recipe = block->method->recipe;
+  const weft_dtype stored =
+      recipe.c == recipe.sum ? WEFT_F32 : recipe.c; /* any word is copied as f32 */
+  if (block->stages_c && epilogue->beta.kind != WEFT_FACTOR_ZERO) {
+    weft_stage(block, &block->c, converter(block, stored, WEFT_F32), parts_of(block), false, at.c);
+  }
+  char *c = block->stages_c ? block->c.room : at.c;
+  const bool only_scales = epilogue->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0;
+  if (recipe.unit == WEFT_UNIT_FMA || (only_scales && recipe.unit != WEFT_UNIT_INTEGER)) {
+    weft_gemm_block_by_fmas(block, epilogue, at, c);
+  } else {
+    weft_gemm_block_by_sums(block, epilogue, at, c);
+  }
+  if (block->stages_c)
+    weft_stage(block, &block->c, converter(block, WEFT_F32, stored), parts_of(block), true, at.c);
+}
+
+/* Returns false if there is no generated kernel to do it. Arm rounds to f16 in the caller's mode,
+   where the result must be the nearest. */
+static bool run_unstaged(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                         weft_gemm_place at, int64_t count) {
+  weft_descriptor d = method->piece;
+  if (!dtype_is_half(d.input) || d.k.extent == 0 || epilogue->alpha.kind == WEFT_FACTOR_ZERO ||
+      (d.output == WEFT_F16 && !rounds_to_nearest()))
+    return false;
+  d.m.extent = method->m.extent, d.n.extent = method->n.extent;
+  weft_gemm_kernel *kernel = weft_gemm_kernel_for(method, &d, epilogue, count);
+  if (kernel) weft_run_kernel(method->host, kernel, epilogue, at, count);
+  return kernel;
+}
+
+void weft_gemm_converted(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                         weft_gemm_place at, int64_t count) {
+  if (run_unstaged(method, epilogue, at, count)) return;
+  weft_gemm_block block;
+  int64_t *extents = block.extents;
+  weft_gemm_lay_out_block(method, &block, epilogue->workspace);
+  /* A sum kernel's idle lanes affect no other, but memory checkers cannot tell. */
+  const weft_sum_kernel *sums = weft_sum_kernel_of(method);
+  if (sums && method->m.extent & (sums->lanes - 1))
+    memset(block.a.room, 0, (size_t)(block.b.room - block.a.room));
+  if (method->uses_bf16_dot && method->m.extent & (block.kernels->bf16_dot->lanes - 1))
+    memset(block.a_pairs.room, 0, (size_t)(block.b_pairs.room - block.a_pairs.room));
+
+  for (int64_t first = 0; first < count; first += method->chunk) {
+    extents[WEFT_ALONG_BATCH] = min_i64(method->chunk, count - first);
+    const weft_gemm_place start = weft_gemm_move(at, method->step, first);
+    for (int64_t column = 0; column < method->n.extent; column += method->block_columns) {
+      extents[WEFT_ALONG_N] = min_i64(method->block_columns, method->n.extent - column);
+      for (int64_t row = 0; row < method->m.extent; row += method->block_rows) {
+        extents[WEFT_ALONG_M] = min_i64(method->block_rows, method->m.extent - row);
+        run_block(
+            &block, epilogue,
+            weft_gemm_move(weft_gemm_move(start, method->n.step, column), method->m.step, row));
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+/* A method: how one thread multiplies a run of matrices of one shape. Its driver cuts the products
+   into pieces that a kernel can take. */
+#ifndef WEFT_BACKENDS_HOST_GEMM_DRIVERS_METHOD_H
+#define WEFT_BACKENDS_HOST_GEMM_DRIVERS_METHOD_H
+
+#include "backends/host/gemm/kernels/cache.h"
+#include "core/float_state.h"
+
+typedef struct weft_gemm_method weft_gemm_method;
+
+/* Multiplies `count` whole matrices, the method's `step` apart. */
+typedef void weft_gemm_driver(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                              weft_gemm_place at, int64_t count);
+weft_gemm_driver weft_gemm_in_strips, weft_gemm_in_blocks, weft_gemm_converted, weft_gemm_scale;
+
+struct weft_gemm_method {
+  const weft_host *host;
+  weft_gemm_driver *driver;
+  weft_gemm_recipe recipe;
+  weft_gemm_axis m, n, k; /* in a copy, m and n may be made shorter */
+  weft_gemm_offsets step;
+  /* What does most of the work. At the edges the driver makes it smaller. It has no k if no kernel
+     of FMAs runs. */
+  weft_descriptor piece;
+  int64_t workspace_bytes;           /* in whole cache lines */
+  int64_t block_rows, block_columns; /* of the blocked and converted paths */
+  int64_t chunk;                     /* matrices that are converted together */
+  bool uses_bf16_dot;                /* in place of FMAs, wherever it has their bits */
+  bool is_planned;                   /* its kernels are generated without waiting for work */
+};
+
+static inline const weft_gemm_kernels *weft_kernels_of(const weft_gemm_method *method) {
+  return method->host->isa.gemm[method->recipe.sum];
+}
+
+/* Whether the piece is all of each product. */
+static inline bool weft_is_one_piece(const weft_gemm_method *method) {
+  const weft_descriptor *d = &method->piece;
+  return method->driver == weft_gemm_in_strips && d->m.extent == method->m.extent &&
+         d->n.extent == method->n.extent && d->k.extent == method->k.extent;
+}
+
+/* Sets the descriptor's kinds of scalar, and runs it. Returns the code if later calls like this one
+   need only call that, with no epilogue; and otherwise NULL. */
+weft_gemm_code weft_gemm_multiply(const weft_gemm_method *method, weft_descriptor *d,
+                                  const weft_gemm_epilogue *epilogue, weft_gemm_place at,
+                                  int64_t count);
+
+/* The first half of that: it sets the kinds, and returns the generated kernel or NULL. */
+weft_gemm_kernel *weft_gemm_kernel_for(const weft_gemm_method *method, weft_descriptor *d,
+                                       const weft_gemm_epilogue *epilogue, int64_t count);
+
+/* Reads the scalars. The epilogue has no workspace yet. */
+void weft_gemm_start_epilogue(const weft_gemm_shape *shape, const weft_scalar *alpha,
+                              const weft_scalar *beta, weft_gemm_epilogue *epilogue);
+
+/* Makes the epilogue add to C, for the later blocks of a long k. */
+void weft_gemm_continue_epilogue(const weft_gemm_method *method, weft_gemm_epilogue *epilogue);
+
+WEFT_INLINE void weft_gemm_apply(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                                 weft_gemm_place at, int64_t count) {
+  const bool only_scales = epilogue->alpha.kind == WEFT_FACTOR_ZERO || method->k.extent == 0;
+  if (only_scales && epilogue->beta.kind == WEFT_FACTOR_ONE) return;
+  (only_scales && method->recipe.native ? weft_gemm_scale : method->driver)(method, epilogue, at,
+                                                                            count);
+}
+
+#endif

@@ -1,0 +1,131 @@
+#include "backends/host/gemm/kernels/cache.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#include "backends/host/gemm/kernels/arena.h"
+
+enum {
+  MOST_KERNELS = WEFT_ARENA_BYTES / 4096,
+  SLOTS = 2 * MOST_KERNELS,
+  TALLIES = 4096,
+  CALL_CYCLES = 100,        /* that a generated kernel and its shortcut spare any call */
+  REPAYING_CYCLES = 1000000 /* a few times what generating takes */
+};
+
+static weft_gemm_kernel kernels[MOST_KERNELS];
+static int kernel_count;
+static _Atomic uint16_t slots[SLOTS]; /* a kernel's number from 1, by open addressing */
+
+/* Its holder may add kernels, and use the arena and `draft`. It is taken twice to add a kernel. */
+static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static weft_generated draft;
+
+/* The thread whose turn it was does not exist in the child of a fork, and has published nothing. */
+static void free_in_child(void) { turn = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
+
+__attribute__((constructor)) static void keep_generating_after_fork(void) {
+  pthread_atfork(NULL, NULL, free_in_child);
+}
+
+static uint64_t hash_of(const weft_descriptor *d) {
+  const uint64_t mixer = 0x9E3779B97F4A7C15;
+  uint64_t hash = 0, word;
+#pragma GCC unroll 17
+  for (size_t at = 0; at < sizeof *d; at += sizeof word) {
+    memcpy(&word, (const char *)d + at, sizeof word);
+    hash = (hash << 7 | hash >> 57) ^ word;
+    if (at % 32 == 0) hash *= mixer;
+  }
+  return (hash ^ hash >> 32) * mixer;
+}
+
+/* The slot that has the descriptor's kernel, or else the empty one where that would go. */
+static _Atomic uint16_t *slot_of(const weft_descriptor *d, uint64_t hash,
+                                 weft_gemm_kernel **kernel) {
+  for (uint64_t i = hash >> 40;; i++) {
+    const int number = slots[i % SLOTS];
+    *kernel = number ? &kernels[number - 1] : NULL;
+    if (!number || memcmp(&kernels[number - 1].of, d, sizeof *d) == 0) return &slots[i % SLOTS];
+  }
+}
+
+/* Counts the work of descriptors that have no kernel, in fixed memory. A tally has a tag above its
+   cycles. A newcomer takes the smaller of a pair, and wears down the larger, which may be stale.
+   Threads may lose each other's counts, which only delays a kernel. */
+static bool repays(uint64_t hash, double cycles) {
+  static _Atomic uint64_t tallies[TALLIES][2];
+  if (cycles >= REPAYING_CYCLES) return true;
+  _Atomic uint64_t *pair = tallies[(hash >> 20) % TALLIES];
+  const uint64_t tag = hash >> 32 << 32;
+  uint64_t seen[2];
+  for (int i = 0; i < 2; i++) seen[i] = atomic_load_explicit(&pair[i], memory_order_relaxed);
+  int own = (seen[1] ^ tag) >> 32 == 0;
+  if ((seen[own] ^ tag) >> 32 != 0) {
+    own = (uint32_t)seen[1] < (uint32_t)seen[0];
+    seen[own] = tag;
+    atomic_store_explicit(&pair[!own], seen[!own] - (uint32_t)seen[!own] / 16,
+                          memory_order_relaxed);
+  }
+  seen[own] += (uint64_t)cycles + CALL_CYCLES;
+  const bool has_repaid = (uint32_t)seen[own] >= REPAYING_CYCLES;
+  atomic_store_explicit(&pair[own], has_repaid ? 0 : seen[own], memory_order_relaxed);
+  return has_repaid;
+}
+
+static weft_gemm_code install(const weft_host *host, const weft_descriptor *d,
+                              const weft_variant *v) {
+  char name[128];
+  if (!host->settings->value[WEFT_KEY_PERF_MAP]) return weft_arena_install(&draft, NULL);
+  snprintf(name, sizeof name, "weft_gemm_%s_%" PRId64 "x%" PRId64 "x%" PRId64 "_%s_%dx%d",
+           weft_dtype_name(d->input), d->m.extent, d->n.extent, d->k.extent,
+           weft_setting_word(WEFT_KEY_GEMM_PATH, (int)weft_path_of(d, v)), v->down, v->across[0]);
+  return weft_arena_install(&draft, name);
+}
+
+int weft_make_runners(const weft_host *host, const weft_descriptor *d, const weft_variant *variants,
+                      int count, int most, weft_runner *runners) {
+  if (pthread_mutex_trylock(&turn) != 0) return -1;
+  const int callers_errno = errno;
+  int made = 0;
+  for (const weft_variant *v = variants; v < variants + count && made < most; v++) {
+    if (weft_arena_room() == 0 || !weft_generate(host->isa.encoder, d, v, &draft)) continue;
+    runners[made] = (weft_runner){install(host, d, v), *v};
+    made += runners[made].code != NULL;
+  }
+  errno = callers_errno;
+  pthread_mutex_unlock(&turn);
+  return made;
+}
+
+/* A descriptor that cannot be generated gets a kernel with no code, so that it is tried once. */
+static WEFT_COLD weft_gemm_kernel *add_kernel(const weft_host *host, const weft_descriptor *d,
+                                              bool waits) {
+  if ((waits ? pthread_mutex_lock : pthread_mutex_trylock)(&turn) != 0) return NULL;
+  weft_gemm_kernel *kernel = NULL;
+  _Atomic uint16_t *slot = slot_of(d, hash_of(d), &kernel);
+  if (!kernel && kernel_count < MOST_KERNELS) {
+    weft_variant variants[WEFT_MOST_VARIANTS];
+    kernel = &kernels[kernel_count++];
+    kernel->of = *d;
+    weft_make_runners(host, d, variants, weft_list_tilings(host->isa.encoder, d, variants), 1,
+                      kernel->leaders);
+    *slot = (uint16_t)kernel_count;
+  }
+  pthread_mutex_unlock(&turn);
+  return kernel;
+}
+
+weft_gemm_kernel *weft_find_kernel(const weft_host *host, const weft_descriptor *d, double cycles) {
+  const int setting = host->settings->value[WEFT_KEY_GEMM_GENERATE];
+  if (!host->isa.encoder || setting == WEFT_SWITCH_OFF) return NULL;
+  if (setting == WEFT_SWITCH_ON) cycles = INFINITY;
+  const uint64_t hash = hash_of(d);
+  weft_gemm_kernel *kernel = NULL;
+  slot_of(d, hash, &kernel);
+  if (!kernel && cycles > 0 && weft_arena_room() > 0 && repays(hash, cycles))
+    kernel = add_kernel(host, d, isinf(cycles));
+  return kernel && kernel->leaders[0].code ? kernel : NULL;
+}
