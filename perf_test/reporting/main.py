@@ -85,7 +85,7 @@ def report_one_core(page: Page, runner: Runner, options: argparse.Namespace) -> 
         f"Batches of f32 {side} x {side} on the host, under each precision policy.",
         plots.error_against_speed(runner.policies(side)),
     )
-    only = ["--benchmark_filter=^f64:8:each=1/"] if options.quick else []
+    only = ["--benchmark_filter=^f64:5:each=1:"] if options.quick else []
     page.section("Grouped batches", "Random sides up to the size, and so many matrices a group.")
     page.table(runner.benchmark("grouped", "weft-grouped-bench", options.peers, *only), "GFLOP/s")
     for name, heading, peers, few in (

@@ -67,7 +67,10 @@ typedef struct {
 
 _Static_assert(sizeof(weft_descriptor) == 17 * sizeof(int64_t), "a descriptor has no padding");
 
-enum { WEFT_PACKED_COLUMN = 384 };
+enum {
+  WEFT_PACKED_COLUMN = 384,
+  WEFT_WAY_BYTES = 4096 /* addresses this far apart compete for one set of level 1 */
+};
 
 /* A rough count of the cycles that one product takes. The 2s stand for moving the operands. */
 static inline double weft_product_cycles(weft_dtype sum, int64_t m, int64_t n, int64_t k) {

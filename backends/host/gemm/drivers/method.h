@@ -11,7 +11,8 @@ typedef struct weft_gemm_method weft_gemm_method;
 /* Multiplies `count` whole matrices, the method's `step` apart. */
 typedef void weft_gemm_driver(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                               weft_gemm_place at, int64_t count);
-weft_gemm_driver weft_gemm_in_strips, weft_gemm_in_blocks, weft_gemm_converted, weft_gemm_scale;
+weft_gemm_driver weft_gemm_in_strips, weft_gemm_in_blocks, weft_gemm_in_lanes, weft_gemm_converted,
+    weft_gemm_scale;
 
 struct weft_gemm_method {
   const weft_host *host;
@@ -24,7 +25,7 @@ struct weft_gemm_method {
   weft_descriptor piece;
   int64_t workspace_bytes;           /* in whole cache lines */
   int64_t block_rows, block_columns; /* of the blocked and converted paths */
-  int64_t chunk;                     /* matrices that are converted together */
+  int64_t chunk;                     /* matrices that are packed or converted together */
   bool uses_bf16_dot;                /* in place of FMAs, wherever it has their bits */
   bool is_planned;                   /* its kernels are generated without waiting for work */
 };

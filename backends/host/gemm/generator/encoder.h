@@ -45,6 +45,7 @@ typedef enum {
 
   /* On reals of `bytes`. y may be IN_MEMORY. If `number` is 1, y is one real for all lanes. */
   OP_ADD,
+  OP_SUBTRACT_ADD, /* x - y in the even lanes, and x + y in the odd */
   OP_MULTIPLY,
   OP_FMA, /* to += x * y */
 
@@ -54,7 +55,8 @@ typedef enum {
   OP_PACK,       /* likewise, from words under 2^16 */
   OP_SHIFT_LEFT, /* each word of x, by `number` */
   OP_SHIFT_RIGHT,
-  OP_ADD_WORDS
+  OP_ADD_WORDS,
+  OP_XOR
 } weft_operation;
 
 enum { USES_SPARES = 1, USES_MERGES = 2, USES_STREAMS = 4 };
@@ -83,11 +85,11 @@ static inline int64_t weft_append(weft_machine_code *out, int64_t value, int byt
 
 typedef struct {
   int vector_bytes, registers;
-  bool reads_memory;      /* arithmetic can take y from memory */
-  bool broadcasts_memory; /* also if y is one real */
-  bool broadcasts_lanes;  /* an FMA can take one real from the start of a register */
-  bool prepares_merges;   /* OP_MERGE needs USES_MERGES */
-  bool has_streams;
+  bool reads_memory;                    /* arithmetic can take y from memory */
+  bool broadcasts_memory;               /* also if y is one real */
+  bool broadcasts_lanes;                /* an FMA can take one real from the start of a register */
+  bool prepares_merges;                 /* OP_MERGE needs USES_MERGES */
+  bool has_streams, subtracts_and_adds; /* whether it has those operations */
   int64_t (*encode)(weft_machine_code *out, const weft_instruction *in);
 } weft_encoder;
 

@@ -23,7 +23,7 @@ typedef struct {
   bool streams_c;    /* C is stored past the caches, and must be aligned to `width` */
 } weft_variant;
 
-enum { WEFT_MOST_VARIANTS = 8, WEFT_CONSTANT_BYTES = 4 << 10, WEFT_CODE_BYTES = 96 << 10 };
+enum { WEFT_MOST_VARIANTS = 10, WEFT_CONSTANT_BYTES = 4 << 10, WEFT_CODE_BYTES = 96 << 10 };
 
 /* Each lists variants and returns their number. The first lists tilings, the likeliest to be
    quickest first. The second lists `tiling` itself, then the same with other uses of memory. */

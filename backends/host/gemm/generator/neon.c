@@ -145,7 +145,9 @@ static int64_t encode(weft_machine_code *out, const weft_instruction *in) {
       return put(out, 0x6F200400, to, x, 32 - (int)in->number);
     case OP_ADD_WORDS:
       return put(out, 0x4EA08400, to, x, y);
-    default: /* never asked for: there are no streams, and a vector is one piece */
+    case OP_XOR: /* eor */
+      return put(out, 0x6E201C00, to, x, y);
+    default: /* never asked for, of an encoder with these properties and vectors of one piece */
       return INT64_MAX;
   }
 }

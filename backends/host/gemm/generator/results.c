@@ -25,14 +25,18 @@ static int constant(result sum, uint32_t word) {
   return repeated(sum, weft_constant(sum.builder, &word, 1));
 }
 
-/* 1 for each part, or -1 for those that are negated. */
-static int signs(result sum, bool negates_re, bool negates_im) {
-  const float floats[] = {negates_re ? -1 : 1, negates_im ? -1 : 1};
-  const double doubles[] = {floats[0], floats[1]};
+/* A constant pair of reals. */
+static int pair(result sum, float re, float im) {
+  const float floats[] = {re, im};
+  const double doubles[] = {re, im};
   const int count = sum.tiler->real_bytes / 2;
   uint32_t words[4];
   memcpy(words, count == 2 ? (const void *)floats : doubles, (size_t)count * sizeof *words);
   return repeated(sum, weft_constant(sum.builder, words, count));
+}
+
+static void negate(result x, bool re, bool im) {
+  if (re || im) update(x, OP_XOR, 0, pair(x, re ? -0.0F : 0, im ? -0.0F : 0));
 }
 
 /* The real part of the epilogue's factor at `offset`, or else (-im, im). */
@@ -49,9 +53,14 @@ static void swap_parts(result sum, int to, int x) {
 
 static void join_parts(result sum, int by_imaginary) {
   const bool a = sum.tiler->operands[A].conjugated, b = sum.tiler->operands[B].conjugated;
-  if (a) update(sum, OP_MULTIPLY, 0, signs(sum, false, true));
+  negate(sum, false, a);
   swap_parts(sum, by_imaginary, by_imaginary);
-  update(sum, OP_FMA, by_imaginary, signs(sum, a == b, b));
+  if (sum.builder->encoder->subtracts_and_adds) { /* which leaves the FMA units to the next tile */
+    negate((result){sum.tiler, sum.builder, sum.width, by_imaginary}, a != b, b);
+    update(sum, OP_SUBTRACT_ADD, 0, by_imaginary);
+    return;
+  }
+  update(sum, OP_FMA, by_imaginary, pair(sum, a == b ? -1 : 1, b ? -1 : 1));
   weft_release(sum.builder, by_imaginary);
 }
 
@@ -107,22 +116,29 @@ static result result_of(weft_tiler *t, const weft_sum *sum) {
   return (result){t, &t->builder, weft_width_at(t, &sum->spot), sum->parts[0]};
 }
 
-/* All of the tile's C is read before any is written, because vectors may share elements. */
+static void store(weft_tiler *t, const weft_sum *at) {
+  const result sum = result_of(t, at);
+  const weft_words c = weft_words_at(t, C, &at->spot, WHOLE);
+  if (c.type == WEFT_F16) EMIT(sum.builder, OP_ROUND_F16, sum.width, sum.r, .x = sum.r);
+  if (c.type == WEFT_BF16) round_to_bf16(sum);
+  weft_store(sum.builder, &c, sum.r);
+  weft_release(sum.builder, sum.r);
+}
+
+/* A vector is stored once any that shares its elements has read
+   them. That is the next one down, or one in the next group of columns. */
 void weft_write_results(weft_tiler *t, weft_sum *sums, int count) {
   const weft_descriptor *d = t->of;
-  for (int i = 0; i < count && t->parts == 2; i++)
-    join_parts(result_of(t, &sums[i]), sums[i].parts[1]);
-  for (int i = 0; i < count; i++) apply_alpha(result_of(t, &sums[i]), d->alpha);
-  for (int i = 0; i < count && d->beta != WEFT_FACTOR_ZERO; i++) {
-    const weft_words c = weft_words_at(t, C, &sums[i].spot, WHOLE);
-    add_old_c(result_of(t, &sums[i]), d->beta, &c);
-  }
-  for (int i = 0; i < count; i++) {
-    const result sum = result_of(t, &sums[i]);
-    const weft_words c = weft_words_at(t, C, &sums[i].spot, WHOLE);
-    if (d->output == WEFT_F16) EMIT(sum.builder, OP_ROUND_F16, sum.width, sum.r, .x = sum.r);
-    if (d->output == WEFT_BF16) round_to_bf16(sum);
-    weft_store(sum.builder, &c, sum.r);
-    weft_release(sum.builder, sum.r);
+  const int *extents = sums->spot.extents;
+  const int lag = extents[COLUMNS] % t->variant.columns ? count : t->variant.along;
+  for (int i = 0; i < count + lag; i++) {
+    if (i < count) {
+      const result sum = result_of(t, &sums[i]);
+      const weft_words c = weft_words_at(t, C, &sums[i].spot, WHOLE);
+      if (t->parts == 2) join_parts(sum, sums[i].parts[1]);
+      apply_alpha(sum, d->alpha);
+      if (d->beta != WEFT_FACTOR_ZERO) add_old_c(sum, d->beta, &c);
+    }
+    if (i >= lag) store(t, &sums[i - lag]);
   }
 }

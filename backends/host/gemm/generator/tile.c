@@ -2,13 +2,16 @@
    multiplied as it lies, in (real, imaginary) pairs, by B's two parts in turn. */
 #include "backends/host/gemm/generator/tile.h"
 
-enum { MOST_UNROLLED_FMAS = 192 /* more would crowd the cache of decoded instructions */ };
+enum {
+  MOST_UNROLLED_FMAS = 192 /* more would crowd the cache of decoded instructions */,
+  MOST_KEPT_FACTORS = 1 /* of each step; more would push out what a transposition shares */
+};
 
 typedef struct {
   weft_tiler *tiler;
   int extents[AXES];
   int down, across;
-  weft_sum sums[MOST_REGISTERS]; /* down, then across, then along the batch */
+  weft_sum sums[MOST_REGISTERS]; /* along the batch, then down, then across */
 } tile;
 
 static weft_spot spot_in(const tile *x, int down, int across, int step, int along) {
@@ -42,6 +45,8 @@ static void multiply_step(tile *x, weft_spot spot, int count) {
   weft_builder *b = &t->builder;
   const int counts[] = {count, x->across * t->parts};
   const int held = counts[A] <= counts[B] ? A : B, passing = A + B - held;
+  const bool keeps_b = count < x->down && counts[B] <= MOST_KEPT_FACTORS; /* for the next vector */
+  const bool fetches = counts[held] > 1 || keeps_b || !b->encoder->reads_memory;
   int waiting[MOST_REGISTERS], i[2], r[2];
   for (int h = 0; h < counts[held]; h++) {
     const weft_words w = input(t, held, spot, h);
@@ -49,11 +54,10 @@ static void multiply_step(tile *x, weft_spot spot, int count) {
   }
   for (i[passing] = 0; i[passing] < counts[passing]; i[passing]++) {
     const weft_words w = input(t, passing, spot, i[passing]);
-    const bool fetches = counts[held] > 1 || !b->encoder->reads_memory;
-    r[passing] = fetches ? weft_fetch(b, &w) : IN_MEMORY;
+    r[passing] = !fetches ? IN_MEMORY : (keeps_b ? weft_fetch_kept : weft_fetch)(b, &w);
     for (i[held] = 0; i[held] < counts[held]; i[held]++) {
-      const int column = spot.at[MATRICES] * x->across + i[B] / t->parts;
-      const weft_sum *sum = &x->sums[column * x->down + spot.at[ROWS] + i[A]];
+      const int vector = i[B] / t->parts * x->down + spot.at[ROWS] + i[A];
+      const weft_sum *sum = &x->sums[vector * t->variant.along + spot.at[MATRICES]];
       weft_instruction fma = {OP_FMA, weft_width_at(t, &sum->spot), sum->parts[i[B] % t->parts],
                               .bytes = t->real_bytes, .number = is_by_lane(t)};
       fma.x = r[held] = waiting[i[held]];
@@ -192,7 +196,7 @@ void weft_write_tile(weft_tiler *t, int rows, int columns) {
   }
   if (v->prefetches_c) prefetch_c(t, rows, columns);
   for (int i = 0; i < count; i++) {
-    x.sums[i].spot = spot_in(&x, i % x.down, i / x.down % x.across, 0, i / x.down / x.across);
+    x.sums[i].spot = spot_in(&x, i / v->along % x.down, i / v->along / x.down, 0, i % v->along);
     for (int part = 0; part < t->parts; part++)
       EMIT(b, OP_ZERO, 16, .to = x.sums[i].parts[part] = weft_take(b));
   }

@@ -5,14 +5,15 @@
 #include "backends/host/gemm/generator/tile.h"
 
 enum {
-  MOST_OF_A_KIND = 4, /* tilings that differ only in their tile; more would keep other kinds out */
+  MOST_OF_A_KIND = 6, /* tilings that differ only in their tile; more would keep other kinds out */
   MOST_DOWN = 8,
   MOST_ACROSS = 14,
+  MOST_ALONG = 4,
   WAITING_OPERATIONS = 48, /* that a core looks past, to overlap one tile with the next */
-  LEVEL1_BYTES = 32 << 10,
-  WAY_BYTES = 4096 /* addresses this far apart compete for one set of level 1 */
+  HIDDEN_RESULTS = 9,      /* with more, a core cannot store one tile while it starts the next */
+  LEVEL1_BYTES = 32 << 10
 };
-static const float fma_latency = 4.5F, worth_a_try = 1.5F /* times the best estimate */;
+static const float fma_latency = 4, worth_a_try = 1.5F /* times the best estimate */;
 
 /* What fetching one vector costs, found by counting the instructions for a few. */
 typedef struct {
@@ -86,7 +87,7 @@ static weft_counts plus(weft_counts x, float times, weft_counts y) {
 /* How many times a load of A counts, if it straddles cache lines or its slab evicts itself. */
 static float crowding(const weft_tiler *t) {
   const int64_t step = abs_i64(t->operands[A].steps[DEPTH]),
-                spacing = min_i64(step & -step, WAY_BYTES);
+                spacing = min_i64(step & -step, WEFT_WAY_BYTES);
   if (t->k * spacing > LEVEL1_BYTES / 2) return 4;
   return step % t->variant.width ? 1 + (float)t->variant.width / WEFT_CACHE_LINE : 1;
 }
@@ -109,7 +110,8 @@ static float tile_cycles(const search *s, const weft_variant *v, int down, int a
   const float overlapped = along + WAITING_OPERATIONS / (k * (fmas + step.others));
   const float results = (float)(down * across), operations = results * (float)(2 * t->parts - 1);
   const float ending = cycles_of(operations, plus((weft_counts){0}, results, c.each));
-  return k * fmaxf(cycles_of(fmas, step), fma_latency / overlapped) + ending + 2 / along;
+  const float exposed = results * along > HIDDEN_RESULTS ? 1.5F : 0.6F;
+  return k * fmaxf(cycles_of(fmas, step), fma_latency / overlapped) + exposed * ending + 2 / along;
 }
 
 static float slab_cycles(const search *s, const weft_variant *v, int down, int across) {
@@ -154,13 +156,17 @@ static void try_lanes(search *s, const weft_descriptor *d, weft_variant v) {
   /* A matrix with few sums waits on their latency, unless the next goes with it. */
   const bool is_small = vectors * divide_up(t->n, v.columns) * t->parts <= MOST_DOWN;
   const int most_along = d->addressing != WEFT_BY_STRIDES ? 1
-                         : is_small                       ? MOST_DOWN
+                         : is_small                       ? MOST_ALONG
                                                           : 1 + weft_is_interleaved(d);
+  /* A crowded C does not stay in level 1, so a tile must finish each of its cache lines. */
+  const bool is_crowded =
+      weft_is_interleaved(d) && v.matrices > 1 && d->m.step.c % (WEFT_WAY_BYTES / 8) == 0;
+  const int least_along = is_crowded && v.width < WEFT_CACHE_LINE ? 2 : 1;
   for (int packs = 0; packs <= (d->may_pack && d->addressing != WEFT_BY_INDICES); packs++) {
     v.packs = packs;
     if (s->only && weft_path_of(d, &v) != s->only) continue;
     ranking found = {.count = 0};
-    for (v.along = 1; v.along <= most_along; v.along *= 2) {
+    for (v.along = (uint8_t)least_along; v.along <= most_along; v.along *= 2) {
       for (int down = (int)min_i64(vectors, MOST_DOWN); down > 0; down--) {
         const weft_cut slabs = weft_cut_evenly(vectors, down);
         if (slabs.size == down && (!packs || down * v.along * v.width <= WEFT_PACKED_COLUMN))
@@ -208,10 +214,11 @@ static bool is_batch(const weft_descriptor *d) {
   return d->addressing == WEFT_BY_STRIDES || d->addressing == WEFT_BY_POINTERS;
 }
 
-/* Turning costs a store for each element of C, and spares a transposition or idle lanes. */
+/* Turning costs a store for each element of C, and spares a transposition or spare lanes. */
 static bool may_gain_by_turning(const weft_descriptor *d) {
   const int64_t size = dtype_size(d->input);
-  return d->n.extent > d->m.extent || d->m.step.a != size || d->n.step.b == size;
+  return d->n.extent > 1 && !weft_is_interleaved(d) &&
+         (d->n.extent > d->m.extent || d->m.step.a != size || d->n.step.b == size);
 }
 
 int weft_list_tilings(const weft_encoder *encoder, const weft_descriptor *d, weft_variant *list) {
@@ -219,7 +226,7 @@ int weft_list_tilings(const weft_encoder *encoder, const weft_descriptor *d, wef
   s.encoder = encoder, s.all.count = 0;
   for (int heeds = d->path != WEFT_PATH_AUTO; heeds >= 0 && s.all.count == 0; heeds--) {
     s.only = heeds ? d->path : WEFT_PATH_AUTO;
-    for (int turned = 0; turned <= (d->n.extent > 1 && may_gain_by_turning(d)); turned++) {
+    for (int turned = 0; turned <= may_gain_by_turning(d); turned++) {
       for (int width = encoder->vector_bytes; width >= 16; width /= 2)
         try_width(&s, d, (weft_variant){.turned = turned, .width = (uint8_t)width});
     }

@@ -201,6 +201,10 @@ static int64_t encode(weft_machine_code *out, const weft_instruction *in, bool h
     case OP_MULTIPLY:
     case OP_FMA:
       return compute(out, in);
+    case OP_SUBTRACT_ADD: /* vaddsubpd, vaddsubps */
+      return vector(out, (in->bytes == 8 ? P66 : PF2) | MAP_0F | 0xD0, width, to, x, from_y);
+    case OP_XOR: /* vxorps */
+      return vector(out, MAP_0F | 0x57, width, to, x, from_y);
     case OP_WIDEN_F16: /* vcvtph2ps */
       return vector(out, P66 | MAP_0F38 | 0x13, width, to, 0, from_x);
     case OP_WIDEN_BF16: /* vpmovzxwd; vpslld */
@@ -231,7 +235,11 @@ static int64_t encode_avx512(weft_machine_code *out, const weft_instruction *in)
   return encode(out, in, true);
 }
 
-const weft_encoder weft_encoder_avx2 = {32, 16, .reads_memory = true, .has_streams = true,
+const weft_encoder weft_encoder_avx2 = {32,
+                                        16,
+                                        .reads_memory = true,
+                                        .has_streams = true,
+                                        .subtracts_and_adds = true,
                                         .encode = encode_avx2};
 const weft_encoder weft_encoder_avx512 = {64,
                                           32,

@@ -7,6 +7,9 @@ enum {
   MOST_A_BLOCK_BYTES = 1 << 20,
   LEAST_BLOCKED_SIDE = 64, /* of m and n; with less, nothing is used often enough to pack both */
   STRIP_MULTIPLE = 48,     /* rows or columns, which every likely tile divides */
+  LANE_BYTES = 24 << 10,
+  LONGEST_PACKED_LANE_SIDE = 128,
+  LEAST_PACKED_LANE_FMAS = 32,
   STRIP_BYTES = 16 << 10,
   LEAST_STRIPS = 8,
   LEAST_PACKED_FMAS = 1024, /* a shorter product does not repay borrowing workspace */
@@ -65,6 +68,29 @@ static void choose_strips(weft_gemm_method *method) {
   d->addressing = WEFT_BY_STRIDES;
 }
 
+/* Returns false if the operands can stay where they are. */
+static bool choose_lanes(weft_gemm_method *method, int64_t count) {
+  weft_descriptor *d = &method->piece;
+  const int64_t m = d->m.extent, n = d->n.extent, k = method->k.extent;
+  if (!weft_is_interleaved(d) || (d->path && d->path != WEFT_PATH_INTERLEAVED) ||
+      max_i64(max_i64(m, n), k) > LONGEST_PACKED_LANE_SIDE)
+    return false;
+  const int64_t step = abs_i64(d->m.step.a) | abs_i64(d->k.step.a), inputs = (m + n) * k;
+  const int64_t spacing = min_i64(max_i64(step & -step, WEFT_CACHE_LINE), WEFT_WAY_BYTES);
+  if (m * n * k < LEAST_PACKED_LANE_FMAS ||
+      (inputs + m * n) * spacing <= method->host->caches.level1)
+    return false;
+  /* An odd number of cache lines for each element. */
+  const int64_t run = (LANE_BYTES / inputs | WEFT_CACHE_LINE) & -WEFT_CACHE_LINE;
+  method->driver = weft_gemm_in_lanes;
+  method->chunk = min_i64(run / d->step.a, count);
+  method->workspace_bytes = inputs * run;
+  d->m.step.a = d->k.step.b = run;
+  d->k.step.a = m * run, d->n.step.b = k * run;
+  d->may_pack = d->streams = false;
+  return true;
+}
+
 /* Each slab of A goes through all of B, which must therefore stay in level 2. */
 static bool needs_blocks(const weft_gemm_method *method) {
   const weft_descriptor *d = &method->piece;
@@ -111,7 +137,7 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const
     method->driver = weft_gemm_scale;
   } else if (needs_blocks(method)) {
     choose_blocks(method);
-  } else {
+  } else if (!choose_lanes(method, run->along.extent)) {
     choose_strips(method);
     if (d->may_pack) method->workspace_bytes = WEFT_PACKED_COLUMN * d->k.extent;
     if (run->by_pointers && weft_is_one_piece(method)) d->addressing = WEFT_BY_POINTERS;
