@@ -34,7 +34,7 @@ weft_add_sources(blas/gemm bound.c check.c format.c gemm.c grouped.c grouped_run
 weft_add_sources(blas/operands operands.c)
 weft_add_sources(blas/solve solve.c)
 weft_add_sources(blas/vector exact_sum.c fold.c reductions.c updates.c)
-weft_add_sources(backends/host/gemm/drivers blocked.c converted.c converted_layout.c lanes.c method.c scale.c strips.c
+weft_add_sources(backends/host/gemm/drivers blocked.c converted.c converted_layout.c epilogue.c lanes.c scale.c strips.c
   sums.c)
 weft_add_sources(backends/host/gemm/generator builder.c generator.c lanes.c results.c tile.c variants.c vectors.c)
 weft_add_sources(backends/host/gemm/kernels arena.c cache.c race.c)
@@ -137,7 +137,8 @@ if(WEFT_HAS_CUDA)
 endif()
 
 add_library(weft_cblas bindings/cblas/arguments.c bindings/cblas/gemm.c bindings/cblas/level1.c
-  bindings/cblas/level2.c bindings/cblas/names.c bindings/cblas/neighbours.c bindings/cblas/space.c)
+  bindings/cblas/level2.c bindings/cblas/names.c bindings/cblas/neighbours.c bindings/cblas/repeats.c
+  bindings/cblas/space.c)
 weft_internal(weft_cblas)
 weft_product(weft_cblas cblas)
 target_compile_definitions(weft_cblas PRIVATE WEFT_CBLAS_ALONE)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "bindings/cblas/arguments.h"
+#include "bindings/cblas/repeats.h"
 
 /* Positions among cblas_?gemm's arguments. Each is one less in Fortran, which has no layout. */
 enum { TRANSA = 2, TRANSB, M, N, K, LDA = 9, LDB = 11, LDC = 14 };
@@ -52,6 +53,8 @@ static void multiply(const char *routine, const weft_cblas_product *p, const voi
     add_batch(&views.a, count, strides[0]);
     add_batch(&views.b, count, strides[1]);
     add_batch(&views.c, count, strides[2]);
+  } else if (!weft_is_number(alpha, 0)) {
+    weft_cblas_count_call(p, &views);
   }
   weft_space *space = weft_cblas_space();
   const bool in_turn = strides && strides[2] == 0;
@@ -63,8 +66,17 @@ static void multiply(const char *routine, const weft_cblas_product *p, const voi
   if (status != WEFT_OK) weft_cblas_report(routine, weft_last_error());
 }
 
+/* Returns false, having done nothing, unless an earlier call has left a plan that takes this one.
+ */
+static bool repeat(const weft_cblas_product *p, const void *a, const void *b, void *c) {
+  weft_gemm_plan *plan = weft_cblas_plan_for(p);
+  return plan && weft_gemm_plan_run(plan, weft_cblas_scalar(p->dtype, p->alpha), a, b,
+                                    weft_cblas_scalar(p->dtype, p->beta), c) == WEFT_OK;
+}
+
 void weft_cblas_gemm(const char *routine, const weft_cblas_product *product, const void *a,
                      const void *b, void *c) {
+  if (repeat(product, a, b, c)) return;
   weft_complaint found = find_complaint(product);
   if (!found.position) {
     multiply(routine, product, a, b, c, 1, NULL);
@@ -80,6 +92,7 @@ void weft_fortran_gemm(const char *routine, weft_cblas_product product, const vo
   product.layout = CblasColMajor;
   product.transa = weft_operation_of(product.transa);
   product.transb = weft_operation_of(product.transb);
+  if (repeat(&product, a, b, c)) return;
   const weft_complaint found = find_complaint(&product);
   if (found.position) {
     weft_complain(routine, found);

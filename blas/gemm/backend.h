@@ -60,9 +60,10 @@ WEFT_INLINE weft_gemm_update weft_gemm_update_of(const weft_scalar *alpha,
   return weft_scalar_is(beta, 0) ? WEFT_GEMM_ASSIGN : WEFT_GEMM_GENERAL;
 }
 
-/* A host kernel: `count` products of one shape, with A and B as the shape has them. */
-typedef void (*weft_gemm_code)(const void *epilogue, const void *a, const void *b, void *c,
-                               int64_t count);
+/* A host kernel: `count` products of one shape, with A and B as the shape has them. It cannot
+   fail, and returns a status only so that a public call can end by jumping to it. */
+typedef weft_status (*weft_gemm_code)(const void *epilogue, const void *a, const void *b, void *c,
+                                      int64_t count);
 
 /* What changes from run to run. */
 typedef struct {

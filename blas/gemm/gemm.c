@@ -83,9 +83,11 @@ weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
                       weft_scalar beta, weft_view c) {
   const weft_gemm_shortcut *shortcut =
       space ? weft_gemm_recall(space, &(weft_gemm_views){&a, &b, &c}) : NULL;
-  if (shortcut &&
-      weft_gemm_take_shortcut(shortcut, weft_gemm_update_of(&alpha, &beta), a.data, b.data, c.data))
-    return WEFT_OK;
+  const weft_gemm_code code =
+      shortcut ? weft_gemm_shortcut_for(shortcut, weft_gemm_update_of(&alpha, &beta), a.data,
+                                        b.data, c.data)
+               : NULL;
+  if (WEFT_LIKELY(code)) return weft_gemm_take(shortcut, code, a.data, b.data, c.data);
   return run_plainly(space, &alpha, &a, &b, &beta, &c);
 }
 
@@ -116,8 +118,9 @@ static WEFT_NOINLINE weft_status run_any_plan(weft_gemm_plan *plan, const weft_s
 
 weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
                                const void *b, weft_scalar beta, void *c) {
-  if (WEFT_LIKELY(plan && weft_gemm_take_shortcut(&plan->shortcut,
-                                                  weft_gemm_update_of(&alpha, &beta), a, b, c)))
-    return WEFT_OK;
+  const weft_gemm_code code =
+      plan ? weft_gemm_shortcut_for(&plan->shortcut, weft_gemm_update_of(&alpha, &beta), a, b, c)
+           : NULL;
+  if (WEFT_LIKELY(code)) return weft_gemm_take(&plan->shortcut, code, a, b, c);
   return run_any_plan(plan, &alpha, a, b, &beta, c);
 }

@@ -9,31 +9,41 @@
 
 typedef struct {
   _Atomic(weft_gemm_code) code[WEFT_GEMM_UPDATES]; /* never set for WEFT_GEMM_GENERAL */
-  weft_gemm_spans spans;
+  /* C's range meets that of A, or B, if its address less theirs, plus `shift`, is under `width`. */
+  uintptr_t shift[2], width[2];
   int64_t count;
-  bool swapped, checks_overlap;
+  bool swapped;
 } weft_gemm_shortcut;
 
 static inline void weft_gemm_start_shortcut(weft_gemm_shortcut *shortcut, const weft_space *space,
                                             const weft_gemm_spans *spans,
                                             const weft_gemm_shape *shape, int64_t count) {
-  shortcut->spans = *spans;
+  const weft_span inputs[] = {spans->a, spans->b}, c = spans->c;
+  for (int o = 0; o < 2; o++) {
+    shortcut->shift[o] = (uintptr_t)(c.high - inputs[o].low - 1);
+    shortcut->width[o] = (uintptr_t)(c.high - c.low + inputs[o].high - inputs[o].low - 1);
+    if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) shortcut->width[o] = 0;
+  }
   shortcut->count = count;
   shortcut->swapped = shape->swapped;
-  shortcut->checks_overlap = weft_setting(space, WEFT_KEY_CHECK_OVERLAP);
 }
 
-/* Returns false, having done nothing, if the call must go the long way. */
-WEFT_INLINE bool weft_gemm_take_shortcut(const weft_gemm_shortcut *shortcut,
-                                         weft_gemm_update update, const void *a, const void *b,
-                                         void *c) {
-  const weft_gemm_code code = atomic_load_explicit(&shortcut->code[update], memory_order_acquire);
-  if (WEFT_UNLIKELY(!code)) return false;
-  if (WEFT_UNLIKELY(!weft_gemm_is_apart(&shortcut->spans, a, b, c)) &&
-      (shortcut->checks_overlap || !a || !b || !c))
-    return false;
-  code(NULL, shortcut->swapped ? b : a, shortcut->swapped ? a : b, c, shortcut->count);
-  return true;
+/* Returns NULL if the call must go the long way. */
+WEFT_INLINE weft_gemm_code weft_gemm_shortcut_for(const weft_gemm_shortcut *shortcut,
+                                                  weft_gemm_update update, const void *a,
+                                                  const void *b, const void *c) {
+  if (WEFT_UNLIKELY(!a) ||
+      WEFT_UNLIKELY((uintptr_t)c - (uintptr_t)a + shortcut->shift[0] < shortcut->width[0]) ||
+      WEFT_UNLIKELY(!b) ||
+      WEFT_UNLIKELY((uintptr_t)c - (uintptr_t)b + shortcut->shift[1] < shortcut->width[1]) ||
+      WEFT_UNLIKELY(!c))
+    return NULL;
+  return atomic_load_explicit(&shortcut->code[update], memory_order_acquire);
+}
+
+WEFT_INLINE weft_status weft_gemm_take(const weft_gemm_shortcut *shortcut, weft_gemm_code code,
+                                       const void *a, const void *b, void *c) {
+  return code(NULL, shortcut->swapped ? b : a, shortcut->swapped ? a : b, c, shortcut->count);
 }
 
 /* All that the checks read of a single matrix's view: its kind, extents and strides. */

@@ -23,10 +23,12 @@ weft_status weft_check_scalar(const char *operation, const char *name, const wef
    comparing values, and misses only zeros of the other sign. */
 WEFT_INLINE bool weft_scalar_is(const weft_scalar *scalar, double value) {
   uint64_t re, im, wanted;
+  uint32_t kind; /* from dtype to invalid */
+  memcpy(&kind, &scalar->dtype, sizeof kind);
   memcpy(&re, &scalar->re, sizeof re);
   memcpy(&im, &scalar->im, sizeof im);
   memcpy(&wanted, &value, sizeof wanted);
-  return ((re ^ wanted) | im | (scalar->dtype | scalar->invalid)) == 0;
+  return ((re ^ wanted) | im | kind) == 0;
 }
 
 /* The element that a checked scalar is read from. Only for a scalar given as a view, whose dtype is

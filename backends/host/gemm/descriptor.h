@@ -53,9 +53,11 @@ typedef struct {
 typedef struct {
   weft_gemm_axis m, n, k; /* none is empty, and k is at most WEFT_GEMM_DEPTH */
   weft_gemm_offsets step;
-  uint8_t input, output; /* the weft_dtype of A and B, and of C */
-  uint8_t addressing;    /* weft_addressing */
-  uint8_t alpha, beta;   /* weft_factor_kind; alpha is not 0 */
+  /* Each weft_factor_kind; alpha is not 0. They have whole words because they are set just before
+     the words are read, and a narrower store would stall that. */
+  int64_t alpha, beta;
+  uint16_t input, output; /* the weft_dtype of A and B, and of C */
+  uint8_t addressing;     /* weft_addressing */
   bool conjugate_a, conjugate_b;
   /* The rest decides only the speed. */
   bool may_pack; /* the workspace has WEFT_PACKED_COLUMN bytes for each step along k */
@@ -65,7 +67,7 @@ typedef struct {
   uint32_t vector_bytes;  /* which tells the instruction sets of one machine apart */
 } weft_descriptor;
 
-_Static_assert(sizeof(weft_descriptor) == 17 * sizeof(int64_t), "a descriptor has no padding");
+_Static_assert(sizeof(weft_descriptor) == 19 * sizeof(int64_t), "a descriptor has no padding");
 
 enum {
   WEFT_PACKED_COLUMN = 384,

@@ -1,6 +1,6 @@
-/* The blocked path, for large matrices. A block of B is packed once and waits in level 3; a block
-   of A is packed into slabs that stay in level 2; and a panel of B stays in level 1 while all those
-   slabs go past, as a kernel's batch. Each thread packs for itself, so none waits for another. */
+/* The blocked path, for large matrices. A block of B waits in level 3; a block of A is packed into
+   slabs that stay in level 2; and a panel of B stays in level 1 while all those slabs go past, as a
+   kernel's batch. Each thread packs for itself, so none waits for another. */
 #include "backends/host/gemm/drivers/method.h"
 
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
   int64_t depth, columns;
 } block;
 
-/* `count` slabs of `rows` each, times the packed B. */
+/* `count` slabs of `rows` each, times the block of B. */
 static void multiply_slabs(const block *work, int64_t rows, int64_t count, weft_gemm_place at) {
   const weft_gemm_method *method = work->method;
   const weft_gemm_kernels *kernels = weft_kernels_of(method);
@@ -22,7 +22,8 @@ static void multiply_slabs(const block *work, int64_t rows, int64_t count, weft_
   const weft_pack_job by_slabs = {rows, work->depth, count, row, depth, rows * row, column, slab};
   kernels->pack(row == kernels->element_bytes ? &by_columns : &by_slabs, work->packed_a, at.a);
   d.m.extent = rows, d.k.extent = work->depth;
-  const weft_gemm_place first = {work->packed_a, work->packed_b, at.c};
+  const weft_gemm_place first = {work->packed_a, at.b, at.c};
+  if (rows < kernels->block_rows) d.n.extent = work->columns; /* a short tile must be wider */
   for (int64_t done = 0; done < work->columns; done += d.n.extent) {
     d.n.extent = min_i64(d.n.extent, work->columns - done);
     weft_gemm_multiply(method, &d, &work->epilogue, weft_gemm_move(first, d.n.step, done), count);
@@ -31,10 +32,13 @@ static void multiply_slabs(const block *work, int64_t rows, int64_t count, weft_
 
 static void multiply_block(const block *work, weft_gemm_place at) {
   const weft_gemm_method *method = work->method;
-  const weft_pack_job copy = {
-      work->depth, work->columns,          1, method->k.step.b, method->n.step.b,
-      0,           method->piece.n.step.b, 0};
-  weft_kernels_of(method)->pack(&copy, work->packed_b, at.b);
+  if (method->packs_b) {
+    const weft_pack_job copy = {
+        work->depth, work->columns,          1, method->k.step.b, method->n.step.b,
+        0,           method->piece.n.step.b, 0};
+    weft_kernels_of(method)->pack(&copy, work->packed_b, at.b);
+    at.b = work->packed_b;
+  }
   for (int64_t left = method->m.extent; left > 0;) {
     const int64_t rows = min_i64(method->piece.m.extent, left),
                   count = min_i64(method->block_rows, left) / rows;
@@ -49,8 +53,9 @@ void weft_gemm_in_blocks(const weft_gemm_method *method, const weft_gemm_epilogu
   const int64_t n = method->n.extent, k = method->k.extent, panel = method->piece.n.extent;
   const int64_t columns =
       weft_cut_evenly(divide_up(n, panel), method->block_columns / panel).size * panel;
-  block work = {.method = method, .packed_b = epilogue->workspace};
-  work.packed_a = work.packed_b + method->block_columns * method->piece.n.step.b;
+  block work = {.method = method, .packed_a = epilogue->workspace};
+  work.packed_b = work.packed_a +
+                  method->block_rows / weft_kernels_of(method)->block_rows * method->piece.step.a;
   for (int64_t i = 0; i < count; i++) {
     for (int64_t column = 0; column < n; column += columns) {
       const weft_gemm_place at =

@@ -94,7 +94,7 @@ static bool run_unstaged(const weft_gemm_method *method, const weft_gemm_epilogu
     return false;
   d.m.extent = method->m.extent, d.n.extent = method->n.extent;
   weft_gemm_kernel *kernel = weft_gemm_kernel_for(method, &d, epilogue, count);
-  if (kernel) weft_run_kernel(method->host, kernel, epilogue, at, count);
+  if (kernel) weft_run_kernel(method->host, kernel, epilogue, &at, count);
   return kernel;
 }
 

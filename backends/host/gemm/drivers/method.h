@@ -3,6 +3,8 @@
 #ifndef WEFT_BACKENDS_HOST_GEMM_DRIVERS_METHOD_H
 #define WEFT_BACKENDS_HOST_GEMM_DRIVERS_METHOD_H
 
+#include <math.h>
+
 #include "backends/host/gemm/kernels/cache.h"
 #include "core/float_state.h"
 
@@ -26,6 +28,7 @@ struct weft_gemm_method {
   int64_t workspace_bytes;           /* in whole cache lines */
   int64_t block_rows, block_columns; /* of the blocked and converted paths */
   int64_t chunk;                     /* matrices that are packed or converted together */
+  bool packs_b;                      /* on the blocked path */
   bool uses_bf16_dot;                /* in place of FMAs, wherever it has their bits */
   bool is_planned;                   /* its kernels are generated without waiting for work */
 };
@@ -41,15 +44,30 @@ static inline bool weft_is_one_piece(const weft_gemm_method *method) {
          d->n.extent == method->n.extent && d->k.extent == method->k.extent;
 }
 
-/* Sets the descriptor's kinds of scalar, and runs it. Returns the code if later calls like this one
-   need only call that, with no epilogue; and otherwise NULL. */
-weft_gemm_code weft_gemm_multiply(const weft_gemm_method *method, weft_descriptor *d,
-                                  const weft_gemm_epilogue *epilogue, weft_gemm_place at,
-                                  int64_t count);
+/* Sets the descriptor's kinds of scalar, and returns its generated kernel or NULL. */
+WEFT_INLINE weft_gemm_kernel *weft_gemm_kernel_for(const weft_gemm_method *method,
+                                                   weft_descriptor *d,
+                                                   const weft_gemm_epilogue *epilogue,
+                                                   int64_t count) {
+  d->alpha = epilogue->alpha.kind, d->beta = epilogue->beta.kind;
+  const bool is_due = method->is_planned && count > 0;
+  return weft_find_kernel(method->host, d, is_due ? INFINITY : (double)count * weft_cycles_of(d));
+}
 
-/* The first half of that: it sets the kinds, and returns the generated kernel or NULL. */
-weft_gemm_kernel *weft_gemm_kernel_for(const weft_gemm_method *method, weft_descriptor *d,
-                                       const weft_gemm_epilogue *epilogue, int64_t count);
+/* Runs the descriptor on either kind of kernel. Returns the code if later calls like this one need
+   only call that, with no epilogue; and otherwise NULL. */
+WEFT_INLINE weft_gemm_code weft_gemm_multiply(const weft_gemm_method *method, weft_descriptor *d,
+                                              const weft_gemm_epilogue *epilogue,
+                                              weft_gemm_place at, int64_t count) {
+  weft_gemm_kernel *kernel = weft_gemm_kernel_for(method, d, epilogue, count);
+  if (!kernel) {
+    weft_kernels_of(method)->multiply(d, epilogue, &at, count);
+    return NULL;
+  }
+  const weft_runner *runner = weft_run_kernel(method->host, kernel, epilogue, &at, count);
+  const bool reads_epilogue = d->alpha != WEFT_FACTOR_ONE || d->beta > WEFT_FACTOR_ONE;
+  return runner && !runner->variant.packs && !reads_epilogue ? runner->code : NULL;
+}
 
 /* Reads the scalars. The epilogue has no workspace yet. */
 void weft_gemm_start_epilogue(const weft_gemm_shape *shape, const weft_scalar *alpha,

@@ -23,7 +23,7 @@ enum {
 /* The names below are a weft_instruction's fields. "Memory" is at base + offset. */
 typedef enum {
   OP_ENTER,      /* `number` has the USES_ flags */
-  OP_LEAVE,      /* likewise */
+  OP_LEAVE,      /* likewise; returns WEFT_OK */
   OP_SET,        /* to = number, which is not negative */
   OP_OFFSET,     /* to = base + offset */
   OP_FETCH,      /* to = the signed integer of `bytes` in memory */

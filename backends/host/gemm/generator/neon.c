@@ -94,6 +94,7 @@ static int64_t encode(weft_machine_code *out, const weft_instruction *in) {
     case OP_LEAVE:
       move_callers_vectors(out, 0x6D400000);
       offset(out, STACK, STACK, 64);
+      set(out, 0, 0);
       return weft_append(out, 0xD65F03C0, 4); /* ret */
     case OP_SET:
       return set(out, to, in->number);

@@ -106,8 +106,8 @@ static int64_t enter(weft_machine_code *out, int64_t uses) {
 static int64_t leave(weft_machine_code *out, int64_t uses) {
   if (uses & USES_STREAMS) weft_append(out, 0xF8AE0F, 3); /* sfence */
   for (int r = R_CONSTANTS - 1; uses & USES_SPARES && r >= R_SPARE; r--)
-    one_register(out, 0x58, integers[r]); /* pop */
-  return weft_append(out, 0xC377F8C5, 4); /* vzeroupper; ret */
+    one_register(out, 0x58, integers[r]);     /* pop */
+  return weft_append(out, 0xC3C03177F8C5, 6); /* vzeroupper; xor eax, eax; ret */
 }
 
 static int64_t encode_integer(weft_machine_code *out, const weft_instruction *in) {

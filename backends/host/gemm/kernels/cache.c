@@ -10,7 +10,8 @@
 enum {
   MOST_KERNELS = WEFT_ARENA_BYTES / 4096,
   SLOTS = 2 * MOST_KERNELS,
-  TALLIES = 4096,
+  TALLIES = 1024,
+  WORDS = sizeof(weft_descriptor) / sizeof(uint64_t),
   CALL_CYCLES = 100,        /* that a generated kernel and its shortcut spare any call */
   REPAYING_CYCLES = 1000000 /* a few times what generating takes */
 };
@@ -30,16 +31,27 @@ __attribute__((constructor)) static void keep_generating_after_fork(void) {
   pthread_atfork(NULL, NULL, free_in_child);
 }
 
-static uint64_t hash_of(const weft_descriptor *d) {
+WEFT_INLINE uint64_t word_of(const weft_descriptor *d, size_t i) {
+  uint64_t word;
+  memcpy(&word, (const char *)d + i * sizeof word, sizeof word);
+  return word;
+}
+
+/* The products are independent, so the hash takes little longer than one of them. */
+WEFT_INLINE uint64_t hash_of(const weft_descriptor *d) {
   const uint64_t mixer = 0x9E3779B97F4A7C15;
-  uint64_t hash = 0, word;
-#pragma GCC unroll 17
-  for (size_t at = 0; at < sizeof *d; at += sizeof word) {
-    memcpy(&word, (const char *)d + at, sizeof word);
-    hash = (hash << 7 | hash >> 57) ^ word;
-    if (at % 32 == 0) hash *= mixer;
-  }
+  uint64_t hash = 0;
+#pragma GCC unroll 32
+  for (size_t i = 0; i < WORDS; i++)
+    hash += word_of(d, i) * ((mixer * (i + 1) * (i + 1)) >> 33 | 1);
   return (hash ^ hash >> 32) * mixer;
+}
+
+WEFT_INLINE bool are_same(const weft_descriptor *x, const weft_descriptor *y) {
+  uint64_t difference = 0;
+#pragma GCC unroll 32
+  for (size_t i = 0; i < WORDS; i++) difference |= word_of(x, i) ^ word_of(y, i);
+  return difference == 0;
 }
 
 /* The slot that has the descriptor's kernel, or else the empty one where that would go. */
@@ -48,7 +60,7 @@ static _Atomic uint16_t *slot_of(const weft_descriptor *d, uint64_t hash,
   for (uint64_t i = hash >> 40;; i++) {
     const int number = slots[i % SLOTS];
     *kernel = number ? &kernels[number - 1] : NULL;
-    if (!number || memcmp(&kernels[number - 1].of, d, sizeof *d) == 0) return &slots[i % SLOTS];
+    if (!number || are_same(&kernels[number - 1].of, d)) return &slots[i % SLOTS];
   }
 }
 

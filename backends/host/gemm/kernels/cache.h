@@ -44,7 +44,7 @@ int weft_make_runners(const weft_host *host, const weft_descriptor *d, const wef
 /* Runs the products, and meanwhile any race. Returns the runner if calls of this length need never
    choose again, and otherwise NULL. It is in race.c. */
 const weft_runner *weft_run_kernel(const weft_host *host, weft_gemm_kernel *kernel,
-                                   const weft_gemm_epilogue *epilogue, weft_gemm_place at,
+                                   const weft_gemm_epilogue *epilogue, const weft_gemm_place *first,
                                    int64_t count);
 
 #endif

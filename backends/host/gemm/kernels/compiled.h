@@ -17,10 +17,11 @@ typedef void weft_packer(const weft_pack_job *job, char *dst, const char *src);
 
 typedef struct {
   int element_bytes, vector_bytes;
-  int block_rows, block_columns; /* the best tile when A comes from level 2 */
+  int block_rows, block_columns; /* of a slab and a panel on the blocked path */
+  bool has_wide_tiles;           /* whose columns of B can be too many for one set of level 1 */
   /* Runs any descriptor whose operands have the type of the sums. */
-  void (*multiply)(const weft_descriptor *d, const weft_gemm_epilogue *epilogue, weft_gemm_place at,
-                   int64_t count);
+  void (*multiply)(const weft_descriptor *d, const weft_gemm_epilogue *epilogue,
+                   const weft_gemm_place *first, int64_t count);
   /* C = beta C along one line of `count` elements. */
   void (*scale)(const weft_factor *beta, char *c, int64_t step, int64_t count);
   weft_packer *pack;

@@ -104,8 +104,9 @@ static WEFT_NOINLINE int64_t race(const weft_host *host, weft_gemm_kernel *kerne
 }
 
 const weft_runner *weft_run_kernel(const weft_host *host, weft_gemm_kernel *kernel,
-                                   const weft_gemm_epilogue *epilogue, weft_gemm_place at,
+                                   const weft_gemm_epilogue *epilogue, const weft_gemm_place *first,
                                    int64_t count) {
+  weft_gemm_place at = {first->a, first->b, first->c};
   const bool may_race = kernel->of.races && kernel->stage != WEFT_RACE_OVER &&
                         (double)count * weft_cycles_of(&kernel->of) >= LEAST_SLICE_CYCLES;
   if (may_race && !kernel->is_racing && !atomic_exchange(&kernel->is_racing, true)) {

@@ -10,7 +10,8 @@ weft_packer WEFT_PASTE(KERNELS_NAME, _pack);
 
 enum {
   MOST_DOWN = VEC_REGISTERS < 16 ? 2 : 3,
-  MOST_ACROSS = 4 / PARTS,
+  MOST_SUMS = VEC_REGISTERS < 16 ? 8 : 12,
+  MOST_ACROSS = 6,
   CHUNK_BYTES = 16 << 10 /* of operands that go through the tiles together, within level 1 */
 };
 
@@ -21,6 +22,10 @@ typedef enum {
   LOOSE,       /* rows of any strides; the other lanes repeat the last */
   INTERLEAVED, /* one element of each of several matrices, for B too */
 } holding;
+
+WEFT_INLINE int most_across(holding holds, int down) {
+  return (holds == WHOLE && down == 2 ? MOST_SUMS / 2 : 4) / PARTS;
+}
 
 /* Constant in each instance. */
 typedef struct {
@@ -67,8 +72,9 @@ WEFT_INLINE vec load_factor(const holding holds, const char *p, int part) {
 WEFT_INLINE void add_products(const tile_form form, const tile_job *job, const char *a,
                               const char *b, vec *sums) {
   const weft_descriptor *d = job->of;
-  int64_t left = d->k.extent;
-  do {
+  if (d->k.extent < 1) __builtin_unreachable();
+#pragma GCC unroll 2
+  for (int64_t left = d->k.extent; left > 0; left--) {
     vec column[MOST_DOWN];
     UNROLLED
     for (int v = 0; v < form.down; v++)
@@ -82,14 +88,18 @@ WEFT_INLINE void add_products(const tile_form form, const tile_job *job, const c
         sums[j * form.down + v] = vec_fma(column[v], factor, sums[j * form.down + v]);
     }
     a += job->a_depth, b += d->k.step.b;
-  } while (--left > 0);
+  }
+}
+
+WEFT_INLINE char *in_c(const tile_form form, const tile_job *job, char *c, int i) {
+  return c + i / form.down * job->of->n.step.c + row_offset(form, job, i % form.down);
 }
 
 /* All of the tile's C is read before any is written, because vectors may share rows. */
 WEFT_INLINE void store_sums(const tile_form form, const tile_job *job, char *c, vec *sums) {
   const weft_descriptor *d = job->of;
   const int count = form.down * form.across;
-  const int64_t row = d->m.step.c, column = d->n.step.c;
+  const int64_t row = d->m.step.c;
   UNROLLED
   for (int i = 0; i < count * (PARTS - 1); i++)
     sums[i] = join_parts(d->conjugate_a, d->conjugate_b, sums[i], sums[count + i]);
@@ -97,27 +107,29 @@ WEFT_INLINE void store_sums(const tile_form form, const tile_job *job, char *c, 
     UNROLLED
     for (int i = 0; i < count; i++) sums[i] = scaled(&job->epilogue->alpha, sums[i]);
   }
-  if (d->beta != WEFT_FACTOR_ZERO) {
+  if (d->beta == WEFT_FACTOR_ONE) {
     UNROLLED
-    for (int i = 0; i < count; i++) {
-      const char *old = c + i / form.down * column + row_offset(form, job, i % form.down);
-      sums[i] =
-          add_scaled(&job->epilogue->beta, load_rows(form.holds, old, job->rows, row), sums[i]);
-    }
+    for (int i = 0; i < count; i++)
+      sums[i] += load_rows(form.holds, in_c(form, job, c, i), job->rows, row);
+  } else if (d->beta != WEFT_FACTOR_ZERO) {
+    UNROLLED
+    for (int i = 0; i < count; i++)
+      sums[i] = add_scaled(&job->epilogue->beta,
+                           load_rows(form.holds, in_c(form, job, c, i), job->rows, row), sums[i]);
   }
+  char *places[MOST_SUMS]; /* found first, since a store might change the job */
   UNROLLED
-  for (int i = 0; i < count; i++)
-    store_rows(form.holds, c + i / form.down * column + row_offset(form, job, i % form.down),
-               job->rows, row, sums[i]);
+  for (int i = 0; i < count; i++) places[i] = in_c(form, job, c, i);
+  UNROLLED
+  for (int i = 0; i < count; i++) store_rows(form.holds, places[i], job->rows, row, sums[i]);
 }
 
 WEFT_INLINE void run_tiles(const tile_form form, const tile_job *job, weft_gemm_place first) {
   const weft_descriptor *d = job->of;
-  for (int64_t i = 0; i < job->count; i++) {
-    for (int64_t panel = 0; panel < job->panels; panel++) {
-      const weft_gemm_place at =
-          weft_gemm_move(weft_gemm_move(first, job->step, i), d->n.step, panel * form.across);
-      vec sums[MOST_DOWN * MOST_ACROSS * PARTS];
+  for (int64_t left = job->count; left > 0; left--, first = weft_gemm_move(first, job->step, 1)) {
+    weft_gemm_place at = first;
+    for (int64_t panels = job->panels; panels > 0; panels--) {
+      vec sums[MOST_SUMS];
       UNROLLED
       for (int s = 0; s < form.down * form.across * PARTS; s++)
         sums[s] = form.holds == PARTIAL ? nan_from(job->rows * PARTS) : vec_set(0);
@@ -127,6 +139,7 @@ WEFT_INLINE void run_tiles(const tile_form form, const tile_job *job, weft_gemm_
         add_products(form, job, at.a + job->terms[t].a * d->step.a,
                      at.b + job->terms[t].b * d->step.b, sums);
       store_sums(form, job, at.c, sums);
+      at.b += form.across * d->n.step.b, at.c += form.across * d->n.step.c;
     }
   }
 }
@@ -135,24 +148,27 @@ typedef void tile_function(const tile_job *job, const char *a, const char *b, ch
 
 #define EACH_WIDTH(X, holds, down) \
   X(holds, down, 1) X(holds, down, 2) X(holds, down, 3) X(holds, down, 4)
-#define EACH_TILE(X)      \
-  EACH_WIDTH(X, WHOLE, 1) \
-  EACH_WIDTH(X, WHOLE, 2) \
-  EACH_WIDTH(X, WHOLE, 3) \
-  EACH_WIDTH(X, PARTIAL, 1) EACH_WIDTH(X, LOOSE, 1) EACH_WIDTH(X, INTERLEAVED, 1)
+#define EACH_TILE(X)                                                        \
+  EACH_WIDTH(X, WHOLE, 1)                                                   \
+  EACH_WIDTH(X, WHOLE, 2)                                                   \
+  X(WHOLE, 2, 5)                                                            \
+  X(WHOLE, 2, 6)                                                            \
+  EACH_WIDTH(X, WHOLE, 3) EACH_WIDTH(X, PARTIAL, 1) EACH_WIDTH(X, LOOSE, 1) \
+      EACH_WIDTH(X, INTERLEAVED, 1)
 #define TILE(holds, down, across)                                                                 \
   static void tile_##holds##_##down##_##across(const tile_job *job, const char *a, const char *b, \
                                                char *c) {                                         \
-    if ((down) <= MOST_DOWN && (across) <= MOST_ACROSS)                                           \
+    if ((down) <= MOST_DOWN && (across) <= most_across(holds, down))                              \
       run_tiles((tile_form){holds, down, across}, job, (weft_gemm_place){a, b, c});               \
   }
 #define ENTRY(holds, down, across) [holds][down][across] = tile_##holds##_##down##_##across,
 EACH_TILE(TILE)
-static tile_function *const tiles[INTERLEAVED + 1][4][5] = {EACH_TILE(ENTRY)};
+static tile_function *const tiles[INTERLEAVED + 1][4][MOST_ACROSS + 1] = {EACH_TILE(ENTRY)};
 
-static void run_slab(tile_job *job, holding holds, weft_gemm_place at) {
-  tile_function *const *widths = tiles[holds][divide_up(job->rows, LANES)];
-  const weft_cut panels = weft_cut_evenly(job->of->n.extent, MOST_ACROSS);
+WEFT_INLINE void run_slab(tile_job *job, holding holds, weft_gemm_place at) {
+  const int down = (int)((uint64_t)(job->rows + LANES - 1) / LANES);
+  tile_function *const *widths = tiles[holds][down];
+  const weft_cut panels = weft_cut_evenly(job->of->n.extent, most_across(holds, down));
   job->panels = panels.count;
   widths[panels.size](job, at.a, at.b, at.c);
   at = weft_gemm_move(at, job->of->n.step, panels.size * panels.count);
@@ -161,35 +177,36 @@ static void run_slab(tile_job *job, holding holds, weft_gemm_place at) {
 }
 
 /* The thinner slabs come first, so that a ragged vector has another to overlap. */
-static void run_slabs(tile_job job, bool packs, weft_gemm_place first) {
-  const weft_descriptor *d = job.of;
+WEFT_INLINE void run_slabs(tile_job *job, bool packs, weft_gemm_place first) {
+  const weft_descriptor *d = job->of;
   const bool is_loose = d->m.step.c != ELEMENT_BYTES || (!packs && d->m.step.a != ELEMENT_BYTES) ||
                         d->addressing == WEFT_BY_INDICES;
   const weft_cut slabs = weft_cut_evenly(divide_up(d->m.extent, LANES), is_loose ? 1 : MOST_DOWN);
-  for (int64_t slab = 0, row = 0; row < d->m.extent; slab++, row += job.rows) {
+  for (int64_t slab = 0, row = 0; row < d->m.extent; slab++, row += job->rows) {
     weft_gemm_place at = weft_gemm_move(first, d->m.step, row);
-    job.rows = min_i64((slabs.size - (slab < slabs.rest)) * LANES, d->m.extent - row);
+    job->rows = min_i64((slabs.size - (slab < slabs.rest)) * LANES, d->m.extent - row);
     if (packs) {
-      job.a_row = ELEMENT_BYTES, job.a_depth = slabs.size * VEC_BYTES;
-      const weft_pack_job copy = {job.rows,    d->k.extent, 1,           d->m.step.a,
-                                  d->k.step.a, 0,           job.a_depth, 0};
-      WEFT_PASTE(KERNELS_NAME, _pack)(&copy, job.epilogue->workspace, at.a);
-      at.a = job.epilogue->workspace;
+      job->a_row = ELEMENT_BYTES, job->a_depth = slabs.size * VEC_BYTES;
+      const weft_pack_job copy = {job->rows, d->k.extent,  1, d->m.step.a, d->k.step.a,
+                                  0,         job->a_depth, 0};
+      WEFT_PASTE(KERNELS_NAME, _pack)(&copy, job->epilogue->workspace, at.a);
+      at.a = job->epilogue->workspace;
     }
-    run_slab(&job, is_loose ? LOOSE : job.rows < LANES ? PARTIAL : WHOLE, at);
+    run_slab(job, is_loose ? LOOSE : job->rows < LANES ? PARTIAL : WHOLE, at);
   }
 }
 
 static void multiply(const weft_descriptor *d, const weft_gemm_epilogue *epilogue,
-                     weft_gemm_place first, int64_t count) {
+                     const weft_gemm_place *start, int64_t count) {
   static const weft_term itself = {0, 0};
+  const weft_gemm_place first = {start->a, start->b, start->c};
   const weft_gemm_path path = weft_compiled_path(d);
   tile_job job = {d, epilogue,    LANES, d->m.step.a, d->k.step.a,
                   0, d->m.extent, 1,     d->m.step,   &itself};
   int64_t i = 0, chunk = 1;
   for (; path == WEFT_PATH_INTERLEAVED && i + LANES <= count; i += LANES)
     run_slab(&job, INTERLEAVED, weft_gemm_move(first, d->step, i));
-  if (d->addressing == WEFT_BY_STRIDES && path != WEFT_PATH_PACKED)
+  if (count > 1 && d->addressing == WEFT_BY_STRIDES && path != WEFT_PATH_PACKED)
     chunk += (int64_t)(CHUNK_BYTES / weft_bytes_of(d));
   for (job.step = d->step; i < count; i += chunk) {
     weft_gemm_place at = weft_gemm_move(first, d->step, i);
@@ -202,7 +219,7 @@ static void multiply(const weft_descriptor *d, const weft_gemm_epilogue *epilogu
       job.terms = epilogue->terms + epilogue->starts[i];
       job.term_count = epilogue->starts[i + 1] - epilogue->starts[i];
     }
-    run_slabs(job, path == WEFT_PATH_PACKED, at);
+    run_slabs(&job, path == WEFT_PATH_PACKED, at);
   }
 }
 
@@ -219,7 +236,8 @@ static void scale(const weft_factor *beta, char *c, int64_t step, int64_t count)
 const weft_gemm_kernels KERNELS_NAME = {.element_bytes = ELEMENT_BYTES,
                                         .vector_bytes = VEC_BYTES,
                                         .block_rows = (VEC_REGISTERS > 16 ? 4 : MOST_DOWN) * LANES,
-                                        .block_columns = (VEC_REGISTERS > 16 ? 6 : 4) / PARTS,
+                                        .block_columns = (VEC_REGISTERS > 16 ? 6 : 12) / PARTS,
+                                        .has_wide_tiles = VEC_REGISTERS > 16 && PARTS == 1,
                                         .multiply = multiply,
                                         .scale = scale,
                                         .pack = WEFT_PASTE(KERNELS_NAME, _pack)};

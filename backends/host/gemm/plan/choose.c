@@ -41,10 +41,13 @@ static void choose_blocks(weft_gemm_method *method) {
   method->block_rows = min_i64(max_i64(rows / slab, 1), divide_up(method->m.extent, slab)) * slab;
   method->block_columns =
       min_i64(B_BLOCK_BYTES / b_column / panel, divide_up(method->n.extent, panel)) * panel;
-  method->workspace_bytes =
-      round_up(method->block_rows * row_bytes, WEFT_CACHE_LINE) + method->block_columns * b_column;
+  method->workspace_bytes = round_up(method->block_rows * row_bytes, WEFT_CACHE_LINE);
   d->m = (weft_gemm_axis){min_i64(slab, method->m.extent), {size, 0, method->m.step.c}};
-  d->n = (weft_gemm_axis){min_i64(panel, method->n.extent), {0, b_column, method->n.step.c}};
+  method->packs_b = method->k.step.b != size ||
+                    (kernels->has_wide_tiles && method->n.step.b % (WEFT_WAY_BYTES / 2) == 0);
+  d->n = (weft_gemm_axis){min_i64(panel, method->n.extent),
+                          {0, method->packs_b ? b_column : method->n.step.b, method->n.step.c}};
+  if (method->packs_b) method->workspace_bytes += method->block_columns * b_column;
   d->k.step = (weft_gemm_offsets){slab * size, size, 0};
   d->step = (weft_gemm_offsets){slab * row_bytes, 0, slab * method->m.step.c};
   d->addressing = WEFT_BY_STRIDES, d->path = WEFT_PATH_AUTO;
@@ -112,24 +115,19 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const
   method->is_planned = method->uses_bf16_dot = false;
   method->workspace_bytes = 0;
   weft_descriptor *d = &method->piece;
-  *d = (weft_descriptor){shape->m,
-                         shape->n,
-                         {min_i64(shape->k.extent, WEFT_GEMM_DEPTH), shape->k.step},
-                         run->along.step,
-                         .input = shape->recipe.a,
-                         .output = shape->recipe.c,
-                         .addressing = is_alone ? WEFT_ALONE : WEFT_BY_STRIDES,
-                         .conjugate_a = shape->conjugate_a,
-                         .conjugate_b = shape->conjugate_b,
-                         .streams = prefetch == WEFT_SWITCH_AUTO
-                                        ? run->bytes > 2 * (double)host->caches.level2
-                                        : prefetch == WEFT_SWITCH_ON,
-                         .races = setting[WEFT_KEY_GEMM_RACE],
-                         .path = setting[WEFT_KEY_GEMM_PATH] <= WEFT_PATH_BLOCKED
-                                     ? (uint8_t)setting[WEFT_KEY_GEMM_PATH]
-                                     : WEFT_PATH_AUTO,
-                         .prefetch = (uint8_t)prefetch,
-                         .vector_bytes = (uint32_t)weft_kernels_of(method)->vector_bytes};
+  /* Field by field, since clearing it first would take as long as a small product does. */
+  d->m = shape->m, d->n = shape->n, d->k = shape->k, d->step = run->along.step;
+  d->k.extent = min_i64(shape->k.extent, WEFT_GEMM_DEPTH);
+  d->input = shape->recipe.a, d->output = shape->recipe.c;
+  d->addressing = is_alone ? WEFT_ALONE : WEFT_BY_STRIDES;
+  d->conjugate_a = shape->conjugate_a, d->conjugate_b = shape->conjugate_b;
+  d->streams = prefetch == WEFT_SWITCH_AUTO ? run->bytes > 2 * (double)host->caches.level2
+                                            : prefetch == WEFT_SWITCH_ON;
+  d->races = setting[WEFT_KEY_GEMM_RACE];
+  d->path = (uint8_t)(setting[WEFT_KEY_GEMM_PATH] <= WEFT_PATH_BLOCKED ? setting[WEFT_KEY_GEMM_PATH]
+                                                                       : WEFT_PATH_AUTO);
+  d->prefetch = (uint8_t)prefetch;
+  d->vector_bytes = (uint32_t)weft_kernels_of(method)->vector_bytes;
   d->may_pack = may_pack(d);
   if (WEFT_UNLIKELY(!shape->recipe.native)) {
     weft_gemm_choose_converted(run->along.extent, method);

@@ -134,8 +134,9 @@ static weft_status run_fully(const char *operation, void *state,
   job.start = weft_gemm_start(plan->shape, operands->a, operands->b, operands->c);
   weft_gemm_start_epilogue(plan->shape, operands->alpha, operands->beta, &job.epilogue);
   job.epilogue.workspace = workspace.memory;
-  if (plan->threads == 1 && plan->batch->rank == 1 && weft_is_one_piece(&plan->method) &&
-      job.epilogue.alpha.kind != WEFT_FACTOR_ZERO) {
+  const bool is_one_call =
+      plan->threads == 1 && plan->batch->rank == 1 && weft_is_one_piece(&plan->method);
+  if (WEFT_LIKELY(is_one_call) && WEFT_LIKELY(job.epilogue.alpha.kind != WEFT_FACTOR_ZERO)) {
     weft_descriptor d = plan->method.piece;
     const weft_gemm_code code =
         weft_gemm_multiply(&plan->method, &d, &job.epilogue, job.start, plan->batch->count);

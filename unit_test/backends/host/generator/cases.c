@@ -61,8 +61,8 @@ random_case make_random_case(void) {
                            .addressing = (uint8_t)addressing,
                            .conjugate_a = is_complex_type && x.a.conjugated,
                            .conjugate_b = is_complex_type && x.b.conjugated};
-  x.of.alpha = (uint8_t)random_between(WEFT_FACTOR_ONE, last_kind);
-  x.of.beta = (uint8_t)random_between(WEFT_FACTOR_ZERO, last_kind);
+  x.of.alpha = random_between(WEFT_FACTOR_ONE, last_kind);
+  x.of.beta = random_between(WEFT_FACTOR_ZERO, last_kind);
   x.of.path =
       (uint8_t)(random_between(0, 1) ? WEFT_PATH_AUTO
                                      : random_between(WEFT_PATH_REGISTERS, WEFT_PATH_INTERLEAVED));
@@ -88,9 +88,9 @@ const char *case_text(const weft_descriptor *d, const weft_variant *v) {
            weft_dtype_name(d->input), weft_dtype_name(d->output), (int)d->m.extent,
            (int)d->n.extent, (int)d->k.extent, (int)d->step.a, (int)d->m.step.a, (int)d->k.step.a,
            (int)d->step.b, (int)d->k.step.b, (int)d->n.step.b, (int)d->step.c, (int)d->m.step.c,
-           (int)d->n.step.c, d->addressing, d->alpha, d->beta, v->turned ? "turned, " : "",
-           v->packs ? "packed, " : "", v->width, v->rows, v->columns, v->matrices, v->down,
-           v->across[0], v->across[1], v->along, v->distance, v->level, v->prefetches_c,
-           v->streams_c);
+           (int)d->n.step.c, d->addressing, (int)d->alpha, (int)d->beta,
+           v->turned ? "turned, " : "", v->packs ? "packed, " : "", v->width, v->rows, v->columns,
+           v->matrices, v->down, v->across[0], v->across[1], v->along, v->distance, v->level,
+           v->prefetches_c, v->streams_c);
   return text;
 }

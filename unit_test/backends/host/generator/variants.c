@@ -18,14 +18,15 @@ typedef struct {
   weft_term terms[MOST_PRODUCTS * MOST_TERMS];
 } call;
 
-static weft_scalar scalar_of_kind(int kind, double re) {
-  return weft_complex(kind <= WEFT_FACTOR_ONE ? kind : re, kind == WEFT_FACTOR_COMPLEX ? -0.3 : 0);
+static weft_scalar scalar_of_kind(int64_t kind, double re) {
+  return weft_complex(kind <= WEFT_FACTOR_ONE ? (double)kind : re,
+                      kind == WEFT_FACTOR_COMPLEX ? -0.3 : 0);
 }
 
 static void prepare(const random_case *x, call *to) {
   const int64_t count = x->c.extents[0];
   const weft_gemm_shape shape = {
-      .recipe = {.c = x->of.output, .sum = (uint8_t)dtype_held(x->of.output)}};
+      .recipe = {.c = (uint8_t)x->of.output, .sum = (uint8_t)dtype_held(x->of.output)}};
   to->alpha = scalar_of_kind(x->of.alpha, 0.7), to->beta = scalar_of_kind(x->of.beta, 1.3);
   weft_gemm_start_epilogue(&shape, &to->alpha, &to->beta, &to->epilogue);
   if (x->of.may_pack)
@@ -59,7 +60,7 @@ static void run_compiled(weft_space *space, const random_case *x, const call *wi
   } else {
     ((weft_host *)space->state)
         ->isa.gemm[x->of.input]
-        ->multiply(&x->of, &with->epilogue, with->at, x->c.extents[0]);
+        ->multiply(&x->of, &with->epilogue, &with->at, x->c.extents[0]);
   }
 }
 
@@ -151,14 +152,14 @@ static void check_terms(weft_space *space) {
                   b = make_operand(SLOT_B, WEFT_F64, 3, LIST(4, 2, 5), &(layout){0});
   fill_fractions(a), fill_fractions(b);
   double c[5][3], expected[5][3];
-  const weft_descriptor d = {{3, {8, 0, 8}},  {5, {0, 8, 24}}, {2, {24, 40, 0}},
-                             {48, 80, 120},   WEFT_F64,        WEFT_F64,
-                             WEFT_BY_INDICES, WEFT_FACTOR_ONE, .beta = WEFT_FACTOR_ZERO};
+  const weft_descriptor d = {{3, {8, 0, 8}}, {5, {0, 8, 24}}, {2, {24, 40, 0}},
+                             {48, 80, 120},  WEFT_FACTOR_ONE, WEFT_FACTOR_ZERO,
+                             WEFT_F64,       WEFT_F64,        .addressing = WEFT_BY_INDICES};
   const weft_gemm_epilogue epilogue = {.starts = LIST(1, 4),
                                        .terms = (weft_term[]){{0, 0}, {1, 0}, {2, 1}, {3, 2}}};
   ((weft_host *)space->state)
       ->isa.gemm[WEFT_F64]
-      ->multiply(&d, &epilogue, (weft_gemm_place){a.data, b.data, (char *)c}, 1);
+      ->multiply(&d, &epilogue, &(weft_gemm_place){a.data, b.data, (char *)c}, 1);
   assert_ok(
       weft_gemm(space, weft_real(1),
                 weft_matrix((double *)a.data + 6, WEFT_F64, WEFT_HOST, WEFT_COLUMN_MAJOR, 3, 6),

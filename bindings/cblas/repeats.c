@@ -1,0 +1,64 @@
+#include "bindings/cblas/repeats.h"
+
+#include <stdatomic.h>
+
+enum {
+  SLOT_BITS = 8,
+  LONGEST_SIDE = 32,
+  REPAYING_CALLS = 4096, /* which take a few times as long as making a plan does */
+  IS_TAKEN = -1
+};
+
+typedef struct {
+  uint64_t words[4];
+} key;
+
+/* A slot keeps its plan for good. Until then it counts the calls of the last product to come. */
+static struct {
+  _Atomic(weft_gemm_plan *) plan;
+  key of;
+  _Atomic int64_t tally; /* a hash, plus the calls */
+} slots[1 << SLOT_BITS];
+
+static uint64_t joined(int high, int low) { return (uint64_t)(uint32_t)high << 32 | (uint32_t)low; }
+
+static key key_of(const weft_cblas_product *p) {
+  /* A value that does not fit its 16 bits is invalid, and must not pass for a valid one. */
+  const int too_large = (unsigned)(p->layout | p->transa | p->transb) > UINT16_MAX;
+  const uint64_t options = joined(p->layout, p->transa) << 16 | joined((int)p->dtype, p->transb);
+  return (key){
+      {too_large ? 0 : options, joined(p->m, p->n), joined(p->k, p->lda), joined(p->ldb, p->ldc)}};
+}
+
+static uint64_t hash_of(key x) {
+  return (x.words[0] + 3 * x.words[1] + (x.words[2] << 9) + (x.words[3] << 18)) *
+         0x9E3779B97F4A7C15;
+}
+
+weft_gemm_plan *weft_cblas_plan_for(const weft_cblas_product *p) {
+  const key x = key_of(p);
+  const uint64_t i = hash_of(x) >> (64 - SLOT_BITS);
+  weft_gemm_plan *plan = slots[i].plan;
+  const uint64_t *y = slots[i].of.words;
+  return plan && x.words[0] == y[0] && x.words[1] == y[1] && x.words[2] == y[2] &&
+                 x.words[3] == y[3]
+             ? plan
+             : NULL;
+}
+
+void weft_cblas_count_call(const weft_cblas_product *p, const weft_gemm_group *views) {
+  if (p->m > LONGEST_SIDE || p->n > LONGEST_SIDE || p->k > LONGEST_SIDE) return;
+  const uint64_t hash = hash_of(key_of(p)), i = hash >> (64 - SLOT_BITS);
+  const int64_t start = (int64_t)(hash >> 2);
+  int64_t seen = slots[i].tally;
+  if (seen == IS_TAKEN) return;
+  const int64_t calls = seen > start && seen - start < REPAYING_CALLS ? seen - start + 1 : 1;
+  const bool repays = calls == REPAYING_CALLS;
+  if (!atomic_compare_exchange_strong(&slots[i].tally, &seen, repays ? IS_TAKEN : start + calls) ||
+      !repays)
+    return;
+  weft_gemm_plan *plan = NULL;
+  weft_gemm_plan_create(weft_cblas_space(), views->a, views->b, views->c, &plan);
+  slots[i].of = key_of(p);
+  slots[i].plan = plan;
+}
