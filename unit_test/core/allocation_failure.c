@@ -18,12 +18,12 @@ static void *c_list[2];
 static weft_gemm_group group;
 static weft_scalar one;
 
-/* A long k needs workspace, and the lists are out of order, which needs an index. */
+/* A large product needs workspace, and the lists are out of order, which needs an index. */
 static void make_operands(void) {
   const layout rows = {.speed = {0}};
-  a = make_operand(SLOT_A, WEFT_F64, 3, LIST(2, 9, 300), &rows);
-  b = make_operand(SLOT_B, WEFT_F64, 3, LIST(2, 300, 9), &rows);
-  c = make_operand(SLOT_C, WEFT_F64, 3, LIST(2, 9, 9), &rows);
+  a = make_operand(SLOT_A, WEFT_F64, 3, LIST(2, 70, 300), &rows);
+  b = make_operand(SLOT_B, WEFT_F64, 3, LIST(2, 300, 70), &rows);
+  c = make_operand(SLOT_C, WEFT_F64, 3, LIST(2, 70, 70), &rows);
   for (int i = 0; i < 2; i++) {
     a_list[i] = weft_select(a, 0, 1 - i).data;
     b_list[i] = weft_select(b, 0, 1 - i).data;

@@ -62,16 +62,16 @@ static void open_shared(const char *settings) {
 static void close_shared(void) { weft_space_destroy(space), weft_gemm_plan_destroy(plan); }
 
 /* OpenMP's own waits are hidden from ThreadSanitizer, so the space has no threads. */
-TEST(callers_with_small_stacks_share_a_space_and_a_plan) {
+static void run_callers(const char *settings, void *(*work)(void *)) {
   pthread_attr_t small;
   pthread_attr_init(&small);
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* which need far more */
   pthread_attr_setstacksize(&small, SMALL_STACK_BYTES);
 #endif
-  open_shared("serial");
+  open_shared(settings);
   pthread_t callers[CALLERS];
   for (int c = 0; c < CALLERS; c++)
-    assert_int_equal(pthread_create(&callers[c], &small, use_everything, &space), 0);
+    assert_int_equal(pthread_create(&callers[c], &small, work, &space), 0);
   for (int c = 0; c < CALLERS; c++) {
     void *token = NULL;
     pthread_join(callers[c], &token);
@@ -80,6 +80,8 @@ TEST(callers_with_small_stacks_share_a_space_and_a_plan) {
   close_shared();
   pthread_attr_destroy(&small);
 }
+
+TEST(callers_with_small_stacks_share_a_space_and_a_plan) { run_callers("serial", use_everything); }
 
 TEST(the_rounding_mode_and_raised_flags_are_left_alone) {
   for (int reproducible = 0; reproducible < 2; reproducible++) {
@@ -105,6 +107,33 @@ TEST(nothing_is_kept_once_a_space_is_gone) {
   assert_true(held[11] <= held[9]);
 }
 
+static weft_view batch_of(const double *data, int64_t count, int64_t side) {
+  return weft_batch(data, WEFT_F64, WEFT_HOST, WEFT_COLUMN_MAJOR, count, side, side);
+}
+
+/* Enough of a few shapes that their kernels are generated, raced and given shortcuts. */
+static void *repeat_products(void *token) {
+  enum { COUNT = 512, CALLS = 600, LONGEST = 7, ELEMENTS = COUNT * LONGEST * LONGEST };
+  double *ones = malloc(ELEMENTS * sizeof *ones), *c = malloc(ELEMENTS * sizeof *c);
+  bool good = ones && c;
+  for (int e = 0; good && e < ELEMENTS; e++) ones[e] = 1;
+  for (int call = 0; good && call < CALLS; call++) {
+    const int64_t side = LONGEST - call % 2;
+    const weft_view a = batch_of(ones, COUNT, side), all = batch_of(c, COUNT, side);
+    good = !weft_gemm(space, weft_real(1), a, a, weft_real(0), all) &&
+           !weft_gemm(space, weft_real(1), weft_select(a, 0, 0), weft_select(a, 0, 0), weft_real(1),
+                      weft_select(all, 0, 0)) &&
+           c[0] == 2 * (double)side && c[COUNT * side * side - 1] == (double)side;
+  }
+  free(ones), free(c);
+  return good ? token : NULL;
+}
+
+TEST(callers_with_small_stacks_generate_and_race_the_same_kernels) {
+  run_callers("serial,gemm_generate=1", repeat_products);
+}
+
 RUN_TESTS(cmocka_unit_test(callers_with_small_stacks_share_a_space_and_a_plan),
+          cmocka_unit_test(callers_with_small_stacks_generate_and_race_the_same_kernels),
           cmocka_unit_test(the_rounding_mode_and_raised_flags_are_left_alone),
           cmocka_unit_test(nothing_is_kept_once_a_space_is_gone))

@@ -9,8 +9,8 @@
    kind that the hinted path always takes and it did not. check_gemm() calls this. */
 void note_path(weft_space *space, weft_view a, weft_view b, weft_view c);
 
-/* If the space has a hint, some product that was noted since the last call took that path. Portable
-   C has no registers path, so there that hint forces nothing. */
+/* If the space has a hint, some product that was noted since the last call took that path. Only
+   generated kernels have the registers path, so without those that hint forces nothing. */
 void assert_hint_was_taken(weft_space *space);
 void forget_paths(void);
 

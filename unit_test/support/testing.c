@@ -1,6 +1,7 @@
 #include "support/testing.h"
 
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 weft_space *open_space(const char *format, ...) {
@@ -101,9 +102,26 @@ void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype))
   for_each_blas_space(extra, check_blas_types);
 }
 
+/* So many shapes would fill the cache of generated kernels, and the rest would not test it. */
+static void check_blas_types_in_children(weft_space *space) {
+  for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) {
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+      setenv("CMOCKA_TEST_ABORT", "1", 1);
+      dtype_check(space, dtype);
+      _exit(0);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+  }
+}
+
 void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dtype)) {
   dtype_check = check;
-  for_each_on("serial", extra, check_blas_types);
+  for_each_on("serial", extra,
+              getenv("TEST_SETTINGS") ? check_blas_types_in_children : check_blas_types);
 }
 
 void for_each_type_set(const char *extra, unsigned sets, void (*check)(weft_space *, type_set)) {

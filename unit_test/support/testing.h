@@ -76,8 +76,8 @@ void skip_without_gpu(void);
   }
 
 /* Calls `check` on each host space of the build, with each instruction set of the CPU. Spaces with
-   threads get three, and wake them for any work at all. `extra` is more settings. If CUDA is
-   being tested, that is the one space instead. */
+   threads get three, and wake them for any work at all. `extra` and TEST_SETTINGS are more
+   settings. If CUDA is being tested, that is the one space instead. */
 void for_each_blas_space(const char *extra, void (*check)(weft_space *space));
 
 /* The same, with each of the chosen types of GEMM. */

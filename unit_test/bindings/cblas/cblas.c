@@ -190,9 +190,35 @@ TEST(a_bad_argument_is_reported_and_the_program_goes_on) {
       "weft_gemm: a has NULL data, which only an empty view may\n");
 }
 
+static void multiply_into_null(void) {
+  const double x[4] = {0};
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2, 2, 2, 1, x, 2, x, 2, 1, NULL, 2);
+}
+
+/* It is repeated until it has a plan. */
+TEST(a_repeated_product_still_heeds_every_argument) {
+  enum { CALLS = 10000 };
+  const double a[] = {1, 2, 3, 4, 5, 6}, b[] = {1, 0, 0, 1};
+  double c[4] = {0};
+  for (int i = 0; i < CALLS; i++)
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2, 2, 2, 1, a, 2, b, 2, 1, c, 2);
+  assert_true(c[0] == CALLS && c[1] == 2 * CALLS);
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2, 2, 2, -2, a, 2, b, 2, 0, c, 2);
+  assert_true(c[1] == -4);
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 2, 2, 2, 0, NULL, 2, NULL, 2, 3, c, 2);
+  assert_true(c[1] == -12);
+  cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, 2, 2, 2, 1, a, 2, b, 2, 0, c, 2);
+  assert_true(c[1] == 3);
+  dgemm_("N", "N", &(int){2}, &(int){2}, &(int){2}, b, a, &(int){3}, b, &(int){2}, b + 1, c,
+         &(int){2});
+  assert_true(c[2] == 4);
+  assert_non_null(strstr(captured_stderr(multiply_into_null), "cblas_dgemm did not run"));
+}
+
 RUN_TESTS(cmocka_unit_test(a_bad_variable_gets_one_warning_and_the_others_still_count),
           cmocka_unit_test(batches_are_right_in_every_order_and_transpose),
           cmocka_unit_test(products_of_different_sizes_on_one_c_are_all_applied),
+          cmocka_unit_test(a_repeated_product_still_heeds_every_argument),
           cmocka_unit_test(what_the_standard_allows_is_accepted),
           cmocka_unit_test(levels_1_and_2_read_odd_arguments_as_the_reference_does),
           cmocka_unit_test(a_bad_argument_is_reported_and_the_program_goes_on))

@@ -31,7 +31,7 @@ static void check_cube(weft_space *space, weft_dtype dtype) {
 
 TEST(every_shape_to_17_stays_inside_its_operands) { for_each_kernel_set("", check_cube); }
 
-static void check_small_kernels(weft_space *space, weft_dtype dtype) {
+static void check_small_shapes(weft_space *space, weft_dtype dtype) {
   for (int m = 1; m <= 8; m++) {
     for (int k = 1; k <= 8; k++) {
       for (int form = 0; form < 8; form++) {
@@ -43,9 +43,9 @@ static void check_small_kernels(weft_space *space, weft_dtype dtype) {
   }
 }
 
-TEST(every_small_kernel_is_right_in_every_form) { for_each_kernel_set("", check_small_kernels); }
+TEST(every_shape_to_8_is_right_in_every_form) { for_each_kernel_set("", check_small_shapes); }
 
-static void check_shallow_kernels(weft_space *space, weft_dtype dtype) {
+static void check_short_depths(weft_space *space, weft_dtype dtype) {
   for (int m = 1; m <= 33; m++) {
     for (int k = 1; k <= (m <= 16 ? 17 : 8); k++) {
       for (int ending = 0; ending < COUNT_OF(endings); ending++)
@@ -54,7 +54,7 @@ static void check_shallow_kernels(weft_space *space, weft_dtype dtype) {
   }
 }
 
-TEST(a_short_k_is_right_at_every_height) { for_each_kernel_set("", check_shallow_kernels); }
+TEST(a_short_k_is_right_at_every_height) { for_each_kernel_set("", check_short_depths); }
 
 static void check_end_to_end(weft_space *space, weft_dtype dtype) {
   for (int m = 1; m <= 8; m++) {
@@ -67,7 +67,7 @@ static void check_end_to_end(weft_space *space, weft_dtype dtype) {
   }
 }
 
-TEST(stores_that_spill_onto_the_next_column_are_put_right) {
+TEST(matrices_that_lie_end_to_end_leave_their_neighbours_alone) {
   for_each_kernel_set("", check_end_to_end);
 }
 
@@ -159,16 +159,18 @@ TEST(a_transposed_half_matrix_is_packed_inside_the_workspace) {
   for_each_type_set("math=float", HALF_TYPES, check_deep_halves);
 }
 
-/* Only this much work is worth the search. */
-static void check_weighed_tiles(weft_space *space, weft_dtype dtype) {
+/* Long enough to be cut into chunks, or into strips. */
+static void check_long_batches(weft_space *space, weft_dtype dtype) {
   for (int turn = 0; turn < 12; turn++) {
     const int64_t m = random_between(1, 70), n = turn ? random_between(1, 30) : 901;
     const int64_t k = random_between(1, 20), count = 1 + 13000 / (m * n + (m + n) * k);
     check_form(space, dtype, (batch_size){count, m, n, k}, turn % 8, turn % 3);
+    check_form(space, dtype, (batch_size){2, 384 + 7 * (int64_t)turn, k, turn ? 3 : 300}, turn % 8,
+               turn % 3);
   }
 }
 
-TEST(tiles_chosen_by_cost_cover_a_long_batch) { for_each_kernel_set("", check_weighed_tiles); }
+TEST(tiles_cover_a_long_batch) { for_each_kernel_set("", check_long_batches); }
 
 static void check_registers(weft_space *space, weft_dtype dtype) {
   static const int64_t counts[] = {2, 17, 67};
@@ -247,11 +249,11 @@ TEST(interleaved_batches_with_power_of_two_strides_are_right) {
 TEST(interleaved_batches_of_every_length_are_right) { for_each_kernel_set("", check_lanes); }
 
 RUN_SPACE_TESTS(cmocka_unit_test(every_shape_to_17_stays_inside_its_operands),
-                cmocka_unit_test(every_small_kernel_is_right_in_every_form),
+                cmocka_unit_test(every_shape_to_8_is_right_in_every_form),
                 cmocka_unit_test(a_short_k_is_right_at_every_height),
-                cmocka_unit_test(stores_that_spill_onto_the_next_column_are_put_right),
+                cmocka_unit_test(matrices_that_lie_end_to_end_leave_their_neighbours_alone),
                 cmocka_unit_test(a_dense_batch_raises_no_overflow_of_its_own),
-                cmocka_unit_test(tiles_chosen_by_cost_cover_a_long_batch),
+                cmocka_unit_test(tiles_cover_a_long_batch),
                 cmocka_unit_test(every_tile_is_right_at_every_height),
                 cmocka_unit_test(halves_are_right_at_every_height_and_depth),
                 cmocka_unit_test(a_transposed_half_matrix_is_packed_inside_the_workspace),

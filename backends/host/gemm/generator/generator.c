@@ -68,7 +68,7 @@ static void look_ahead(weft_tiler *t, int64_t ahead, int64_t together) {
   weft_builder *b = &t->builder;
   for (int o = 0; o < OPERANDS; o++) {
     const weft_operand *x = &t->operands[o];
-    t->ahead[o] = o == C && t->variant.streams_c ? 0 : together * prefetched_bytes(t, x);
+    t->ahead[o] = o == C && t->variant.memory.streams_c ? 0 : together * prefetched_bytes(t, x);
     if (t->ahead[o] > 0 && t->of->addressing == WEFT_BY_POINTERS) {
       EMIT(b, OP_FETCH, .to = R_AHEAD + o, .bytes = 8, .base = R_ARRAYS + x->pointer - R_A,
            .offset = 8 * ahead);
@@ -86,7 +86,9 @@ static void write_batch(weft_tiler *t) {
   const bool by_pointers = t->of->addressing == WEFT_BY_POINTERS;
   const int64_t together = (int64_t)v->matrices * v->along;
   const int64_t ahead =
-      v->distance ? max_i64((int64_t)(v->distance * 1024 / weft_bytes_of(t->of)), together) : 0;
+      v->memory.distance
+          ? max_i64((int64_t)(v->memory.distance * 1024 / weft_bytes_of(t->of)), together)
+          : 0;
   const weft_loop loop = weft_begin_loop_on(b, R_COUNT, together, by_pointers ? ahead : 0);
   for (int o = 0; by_pointers && o < OPERANDS; o++)
     EMIT(b, OP_FETCH, .to = R_A + o, .bytes = 8, .base = R_ARRAYS + o);
@@ -105,10 +107,10 @@ static void write_batch(weft_tiler *t) {
 /* Makes the variant for what write_batch() has left of the batch. False if nothing is left. */
 static bool take_fewer(const weft_descriptor *d, weft_variant *v) {
   const bool has_rest =
-      v->along > 1 || v->matrices > 1 || (v->distance && d->addressing == WEFT_BY_POINTERS);
+      v->along > 1 || v->matrices > 1 || (v->memory.distance && d->addressing == WEFT_BY_POINTERS);
   if (v->along == 1) v->matrices = weft_is_interleaved(d) && v->matrices > 1 ? v->matrices / 2 : 1;
   v->along = 1;
-  v->distance = 0, v->streams_c = false;
+  v->memory = (weft_memory_use){0};
   return has_rest;
 }
 
@@ -125,7 +127,7 @@ static void write_kernel(weft_tiler *t, const weft_descriptor *d, weft_variant v
     EMIT(b, OP_OFFSET, .to = R_ARRAYS + o, .base = R_A + o);
   do {
     weft_start_tiler(t, d, &v);
-    b->stream_bytes = v.streams_c ? v.width : 0;
+    b->stream_bytes = v.memory.streams_c ? v.width : 0;
     (d->addressing == WEFT_ALONE ? write_products : write_batch)(t);
   } while (take_fewer(d, &v));
   EMIT(b, OP_LEAVE, .number = uses);
@@ -133,9 +135,9 @@ static void write_kernel(weft_tiler *t, const weft_descriptor *d, weft_variant v
 
 bool weft_generate(const weft_encoder *encoder, const weft_descriptor *d,
                    const weft_variant *variant, weft_generated *result) {
-  const bool has_spares =
-      variant->distance || d->addressing == WEFT_BY_POINTERS || d->addressing == WEFT_BY_INDICES;
-  const int uses = (has_spares ? USES_SPARES : 0) | (variant->streams_c ? USES_STREAMS : 0);
+  const bool has_spares = variant->memory.distance || d->addressing == WEFT_BY_POINTERS ||
+                          d->addressing == WEFT_BY_INDICES;
+  const int uses = (has_spares ? USES_SPARES : 0) | (variant->memory.streams_c ? USES_STREAMS : 0);
   weft_tiler t;
   weft_start_builder(&t.builder, encoder, result);
   write_kernel(&t, d, *variant, uses);

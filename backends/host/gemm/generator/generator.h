@@ -7,6 +7,13 @@
 #include "backends/host/gemm/descriptor.h"
 #include "backends/host/gemm/generator/encoder.h"
 
+typedef struct {
+  uint8_t distance;  /* to prefetch the batch, in KiB but at least one matrix; or 0 */
+  uint8_t level;     /* the weft_cache_level to prefetch into */
+  bool prefetches_c; /* each tile asks for its own C as it starts */
+  bool streams_c;    /* C is stored past the caches, and must be aligned as the vectors are long */
+} weft_memory_use;
+
 /* One way to compute a descriptor's products. */
 typedef struct {
   bool turned; /* it computes C' = B' A', and the fields below speak of that product */
@@ -17,19 +24,16 @@ typedef struct {
   uint8_t down, across[2], along;
   bool by_vectors; /* A's vectors take four steps each in turn, to share what turning them loads */
 
-  uint8_t distance;  /* to prefetch the batch, in KiB but at least one matrix; or 0 */
-  uint8_t level;     /* the weft_cache_level to prefetch into */
-  bool prefetches_c; /* each tile asks for its own C as it starts */
-  bool streams_c;    /* C is stored past the caches, and must be aligned to `width` */
+  weft_memory_use memory;
 } weft_variant;
 
 enum { WEFT_MOST_VARIANTS = 10, WEFT_CONSTANT_BYTES = 4 << 10, WEFT_CODE_BYTES = 96 << 10 };
 
-/* Each lists variants and returns their number. The first lists tilings, the likeliest to be
-   quickest first. The second lists `tiling` itself, then the same with other uses of memory. */
-int weft_list_tilings(const weft_encoder *encoder, const weft_descriptor *d, weft_variant *list);
-int weft_list_prefetches(const weft_encoder *encoder, const weft_descriptor *d,
-                         const weft_variant *tiling, weft_variant *list);
+/* Each lists up to WEFT_MOST_VARIANTS that differ from `leader` in one way, and returns their
+   number. Tilings come with the likeliest to be quickest first, and need no leader. */
+typedef int weft_variant_lister(const weft_encoder *encoder, const weft_descriptor *d,
+                                const weft_variant *leader, weft_variant *list);
+weft_variant_lister weft_list_tilings, weft_list_prefetches;
 
 weft_gemm_path weft_path_of(const weft_descriptor *d, const weft_variant *variant);
 

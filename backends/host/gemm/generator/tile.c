@@ -114,7 +114,7 @@ static void write_steps(tile *x, int steps) {
         for (int o = 0; o < OPERANDS; o++) {
           for (; asked[o] * passes * steps < share[o] * written; asked[o] += WEFT_CACHE_LINE)
             EMIT(b, OP_PREFETCH, .base = R_AHEAD + o, .offset = asked[o],
-                 .number = t->variant.level);
+                 .number = t->variant.memory.level);
         }
       }
     }
@@ -194,7 +194,7 @@ void weft_write_tile(weft_tiler *t, int rows, int columns) {
     weft_move(b, R_PACKED, -t->k * t->operands[A].steps[DEPTH]);
     return;
   }
-  if (v->prefetches_c) prefetch_c(t, rows, columns);
+  if (v->memory.prefetches_c) prefetch_c(t, rows, columns);
   for (int i = 0; i < count; i++) {
     x.sums[i].spot = spot_in(&x, i / v->along % x.down, i / v->along / x.down, 0, i % v->along);
     for (int part = 0; part < t->parts; part++)

@@ -221,7 +221,8 @@ static bool may_gain_by_turning(const weft_descriptor *d) {
          (d->n.extent > d->m.extent || d->m.step.a != size || d->n.step.b == size);
 }
 
-int weft_list_tilings(const weft_encoder *encoder, const weft_descriptor *d, weft_variant *list) {
+int weft_list_tilings(const weft_encoder *encoder, const weft_descriptor *d,
+                      const weft_variant *leader, weft_variant *list) {
   search s;
   s.encoder = encoder, s.all.count = 0;
   for (int heeds = d->path != WEFT_PATH_AUTO; heeds >= 0 && s.all.count == 0; heeds--) {
@@ -231,38 +232,37 @@ int weft_list_tilings(const weft_encoder *encoder, const weft_descriptor *d, wef
         try_width(&s, d, (weft_variant){.turned = turned, .width = (uint8_t)width});
     }
   }
+  const weft_memory_use usual = {.distance = d->streams && is_batch(d) ? 2 : 0,
+                                 .level = WEFT_LEVEL1};
   int count = 0;
-  for (; count < s.all.count && s.all.best[count].cycles <= worth_a_try * s.all.best[0].cycles;
-       count++) {
-    list[count] = s.all.best[count].variant;
-    if (!d->streams) continue;
-    list[count].distance = is_batch(d) ? 2 : 0, list[count].level = WEFT_LEVEL1;
+  for (int i = 0; i < s.all.count && s.all.best[i].cycles <= worth_a_try * s.all.best[0].cycles;
+       i++) {
+    list[count] = s.all.best[i].variant;
+    list[count].memory = leader ? leader->memory : usual;
+    count += !leader || memcmp(&list[count], leader, sizeof *leader) != 0;
   }
   return count;
 }
 
 int weft_list_prefetches(const weft_encoder *encoder, const weft_descriptor *d,
-                         const weft_variant *tiling, weft_variant *list) {
-  static const struct {
-    bool is_for_memory;
-    uint8_t distance, level;
-    bool prefetches_c, streams_c;
-  } ways[] = {{false, 0, WEFT_LEVEL1, false, false}, {false, 0, WEFT_LEVEL1, true, false},
-              {false, 1, WEFT_LEVEL1, false, false}, {true, 8, WEFT_LEVEL1, false, false},
-              {true, 8, WEFT_LEVEL2, false, false},  {true, 4, WEFT_ONCE_ONLY, false, false},
-              {true, 4, WEFT_LEVEL1, false, true}};
+                         const weft_variant *leader, weft_variant *list) {
+  enum { FOR_CACHE = 3 }; /* the first few; the rest are only for operands that stream */
+  static const weft_memory_use uses[] = {
+      {0, WEFT_LEVEL1, false, false}, {0, WEFT_LEVEL1, true, false},
+      {1, WEFT_LEVEL1, false, false}, {8, WEFT_LEVEL1, false, false},
+      {8, WEFT_LEVEL2, false, false}, {4, WEFT_ONCE_ONLY, false, false},
+      {2, WEFT_LEVEL1, false, true}};
   const bool may_stream =
       encoder->has_streams && d->beta == WEFT_FACTOR_ZERO && d->addressing == WEFT_BY_STRIDES;
+  const int offered = d->prefetch == WEFT_SWITCH_OFF ? 0
+                      : d->streams                   ? WEFT_COUNT_OF(uses)
+                                                     : FOR_CACHE;
   int count = 0;
-  list[count++] = *tiling;
-  for (int w = 0; w < WEFT_COUNT_OF(ways) && d->prefetch != WEFT_SWITCH_OFF; w++) {
-    if ((ways[w].is_for_memory && !d->streams) || (ways[w].streams_c && !may_stream)) continue;
-    if (ways[w].distance ? !is_batch(d) : d->prefetch == WEFT_SWITCH_ON) continue;
-    weft_variant *v = &list[count];
-    *v = *tiling;
-    v->distance = ways[w].distance, v->level = ways[w].distance ? ways[w].level : tiling->level;
-    v->prefetches_c = ways[w].prefetches_c, v->streams_c = ways[w].streams_c;
-    count += memcmp(v, tiling, sizeof *v) != 0;
+  for (const weft_memory_use *use = uses; use < uses + offered; use++) {
+    if (use->distance ? !is_batch(d) : d->prefetch == WEFT_SWITCH_ON) continue;
+    list[count] = *leader;
+    list[count].memory = *use;
+    count += (may_stream || !use->streams_c) && memcmp(use, &leader->memory, sizeof *use) != 0;
   }
   return count;
 }

@@ -122,7 +122,7 @@ static WEFT_COLD weft_gemm_kernel *add_kernel(const weft_host *host, const weft_
     weft_variant variants[WEFT_MOST_VARIANTS];
     kernel = &kernels[kernel_count++];
     kernel->of = *d;
-    weft_make_runners(host, d, variants, weft_list_tilings(host->isa.encoder, d, variants), 1,
+    weft_make_runners(host, d, variants, weft_list_tilings(host->isa.encoder, d, NULL, variants), 1,
                       kernel->leaders);
     *slot = (uint16_t)kernel_count;
   }

@@ -14,7 +14,7 @@ typedef struct {
 } weft_runner;
 
 /* A kernel starts as the variant that looks quickest. Two heats may each replace it. */
-typedef enum { WEFT_TILINGS_HEAT, WEFT_PREFETCHES_HEAT, WEFT_RACE_OVER } weft_stage_of_race;
+typedef enum { WEFT_PREFETCHES_HEAT, WEFT_TILINGS_HEAT, WEFT_RACE_OVER } weft_stage_of_race;
 
 typedef struct {
   weft_descriptor of;
@@ -29,7 +29,7 @@ typedef struct {
 } weft_gemm_kernel;
 
 static inline const weft_runner *weft_leader_of(const weft_gemm_kernel *kernel) {
-  return &kernel->leaders[kernel->stage];
+  return &kernel->leaders[atomic_load(&kernel->stage)];
 }
 
 /* Returns NULL if the compiled tile must run. The caller is about to do `cycles` of work, and the

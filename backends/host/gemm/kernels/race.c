@@ -21,22 +21,23 @@ static double nanoseconds_now(void) {
   return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-static bool can_run(const weft_runner *runner, const char *c) {
-  return !runner->variant.streams_c || (uintptr_t)c % runner->variant.width == 0;
+/* The runner, unless C is not aligned for its streams. The first leader has none. */
+static const weft_runner *able(const weft_gemm_kernel *kernel, const weft_runner *runner,
+                               const char *c) {
+  return runner->variant.memory.streams_c && (uintptr_t)c % runner->variant.width ? kernel->leaders
+                                                                                  : runner;
 }
 
 /* The leader runs first. Races may take only the first half of the arena. */
 static void start_heat(const weft_host *host, weft_gemm_kernel *kernel) {
   const weft_runner *leader = weft_leader_of(kernel);
-  weft_variant variants[WEFT_MOST_VARIANTS];
-  const int listed =
-      kernel->stage == WEFT_TILINGS_HEAT
-          ? weft_list_tilings(host->isa.encoder, &kernel->of, variants)
-          : weft_list_prefetches(host->isa.encoder, &kernel->of, &leader->variant, variants);
-  const int most = weft_arena_room() > WEFT_ARENA_BYTES / 2 ? WEFT_MOST_VARIANTS : 0;
+  weft_variant rivals[WEFT_MOST_VARIANTS];
+  int count = (kernel->stage == WEFT_TILINGS_HEAT ? weft_list_tilings : weft_list_prefetches)(
+      host->isa.encoder, &kernel->of, &leader->variant, rivals);
+  if (weft_arena_room() < WEFT_ARENA_BYTES / 2) count = 0;
   kernel->runners[0] = *leader;
-  kernel->runner_count =
-      1 + weft_make_runners(host, &kernel->of, variants + 1, listed - 1, most, kernel->runners + 1);
+  kernel->runner_count = 1 + weft_make_runners(host, &kernel->of, rivals, count,
+                                               WEFT_MOST_VARIANTS - 1, kernel->runners + 1);
 }
 
 /* The third best: a runner is slowed now and then by other programs, and is seldom lucky. */
@@ -56,7 +57,7 @@ static void finish_heat(weft_gemm_kernel *kernel) {
   for (int r = 1; r < kernel->runner_count; r++) {
     if (usual_time(kernel->times[r]) < to_beat) winner = r, to_beat = usual_time(kernel->times[r]);
   }
-  kernel->leaders[kernel->stage + 1] = kernel->runners[winner];
+  kernel->leaders[atomic_load(&kernel->stage) + 1] = kernel->runners[winner];
   kernel->runner_count = kernel->turns = 0;
   kernel->stage++;
 }
@@ -72,8 +73,7 @@ static int64_t take_turn(weft_gemm_kernel *kernel, const weft_gemm_epilogue *epi
   /* Each round starts with another runner, since a call's first slice may differ from its last. */
   const int round = kernel->turns / kernel->runner_count,
             r = (kernel->turns + round) % kernel->runner_count;
-  const weft_runner *runner =
-      can_run(&kernel->runners[r], at.c) ? &kernel->runners[r] : kernel->runners;
+  const weft_runner *runner = able(kernel, &kernel->runners[r], at.c);
   const double start = nanoseconds_now();
   runner->code(epilogue, at.a, at.b, at.c, slice);
   kernel->times[r][round] = (float)((nanoseconds_now() - start) / (double)slice);
@@ -115,8 +115,7 @@ const weft_runner *weft_run_kernel(const weft_host *host, weft_gemm_kernel *kern
     if (done == count) return NULL;
     at = skip(&kernel->of, at, done), count -= done;
   }
-  const weft_runner *runner = weft_leader_of(kernel);
-  if (!can_run(runner, at.c)) runner = &kernel->leaders[WEFT_PREFETCHES_HEAT];
+  const weft_runner *runner = able(kernel, weft_leader_of(kernel), at.c);
   runner->code(epilogue, at.a, at.b, at.c, count);
-  return may_race || runner->variant.streams_c ? NULL : runner;
+  return may_race || runner->variant.memory.streams_c ? NULL : runner;
 }

@@ -73,7 +73,7 @@ random_case make_random_case(void) {
 
 int list_variants(const weft_encoder *encoder, const weft_descriptor *d,
                   weft_variant list[2 * WEFT_MOST_VARIANTS]) {
-  const int tilings = weft_list_tilings(encoder, d, list);
+  const int tilings = weft_list_tilings(encoder, d, NULL, list);
   if (tilings == 0) FAIL("no variant for %s", case_text(d, &(weft_variant){0}));
   return tilings +
          weft_list_prefetches(encoder, d, &list[random_between(0, tilings - 1)], list + tilings);
@@ -90,7 +90,7 @@ const char *case_text(const weft_descriptor *d, const weft_variant *v) {
            (int)d->step.b, (int)d->k.step.b, (int)d->n.step.b, (int)d->step.c, (int)d->m.step.c,
            (int)d->n.step.c, d->addressing, (int)d->alpha, (int)d->beta,
            v->turned ? "turned, " : "", v->packs ? "packed, " : "", v->width, v->rows, v->columns,
-           v->matrices, v->down, v->across[0], v->across[1], v->along, v->distance, v->level,
-           v->prefetches_c, v->streams_c);
+           v->matrices, v->down, v->across[0], v->across[1], v->along, v->memory.distance,
+           v->memory.level, v->memory.prefetches_c, v->memory.streams_c);
   return text;
 }

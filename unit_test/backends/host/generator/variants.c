@@ -101,10 +101,10 @@ static void check_case(weft_space *space, const weft_encoder *encoder) {
   const int count = list_variants(encoder, &x.of, variants);
   for (const weft_variant *v = variants; v < variants + count; v++) {
     if (!weft_generate(encoder, &x.of, v, &kernel)) {
-      refused += !v->streams_c;
+      refused += !v->memory.streams_c;
       continue;
     }
-    if (v->streams_c && (uintptr_t)x.c.data % v->width != 0) continue;
+    if (v->memory.streams_c && (uintptr_t)x.c.data % v->width != 0) continue;
     const weft_gemm_code code = load(&kernel);
     write_values(x.c, before);
     feclearexcept(FE_ALL_EXCEPT);
@@ -118,7 +118,7 @@ static void check_case(weft_space *space, const weft_encoder *encoder) {
     }
     free(found);
     tried[WEFT_PATH_AUTO]++, tried[weft_path_of(&x.of, v)]++, turned += v->turned,
-        streamed += v->streams_c;
+        streamed += v->memory.streams_c;
   }
   if (!gaps_are_untouched(SLOT_C, x.c)) FAIL("a gap was written by %s", case_text(&x.of, variants));
   free(before), free(expected);
