@@ -15,7 +15,7 @@ static bool read_field(const char *line, const char *key, int count, int64_t *nu
   return at && (at += strlen(key), read_numbers(&at, ",", count, numbers) == count);
 }
 
-static bool read_product(const char *line, shape *s, double *runs, int64_t *nanoseconds) {
+static bool read_product(const char *line, shape *s, int64_t *nanoseconds) {
   static const char *const types[] = {" a_type=", " b_type=", " type="}, *const operands[] = {
                                                                              " a=", " b=", " c="};
   int64_t steps[3], batch = 0;
@@ -31,7 +31,8 @@ static bool read_product(const char *line, shape *s, double *runs, int64_t *nano
     good = s->types[o] && read_field(line, operands[o], 2, &s->strides[o][1]);
   }
   if (!good || !has_sizes(s) || s->count < 1 || *nanoseconds < 0) return false;
-  *runs = steps[2] == 0 ? 1 : (double)batch / (double)s->count;
+  s->by_pointers = steps[2] == 0 && s->count > 1;
+  s->runs = steps[2] == 0 || batch < s->count ? 1 : batch / s->count;
   /* Matrices that were found by pointers are laid one after another. */
   const int64_t rows[] = {s->m, s->k, s->m}, columns[] = {s->k, s->n, s->n};
   for (int o = 0; steps[2] == 0 && o < 3; o++) {
@@ -56,11 +57,10 @@ static bool is_empty_call(const char *record) {
 static void read_record(reader *r, const char *record) {
   const bool is_product = strncmp(record, "weft_gemm", 9) == 0 || strstr(record, " operands=");
   shape s = {.m = 0};
-  double runs = 1;
   int64_t nanoseconds = 0;
   if (!is_product || is_empty_call(record)) return;
-  if (read_product(record, &s, &runs, &nanoseconds)) {
-    add_workload(r->all, &s, runs, 1e-9 * (double)(nanoseconds + 1));
+  if (read_product(record, &s, &nanoseconds)) {
+    add_workload(r->all, &s, 1, 1e-9 * (double)(nanoseconds + 1));
     r->found++;
   } else if (r->left_out++ == 0) {
     r->first_left_out = r->line;

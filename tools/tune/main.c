@@ -16,14 +16,7 @@ static const char usage[] =
     "WEFT_SPACE and the other variables apply. Only comments and export lines go to stdout, so\n"
     "  weft-tune --log run.log > tuned.sh && . ./tuned.sh\n";
 
-enum {
-  MOST_TUNED = 12,
-  MOST_VALUES = 8,
-  TEXT_SIZE = 256,
-  TRIAL_ROUNDS = 5,
-  FINAL_ROUNDS = 21,
-  BAR_WIDTH = 30
-};
+enum { MOST_VALUES = 8, TRIAL_ROUNDS = 5, FINAL_ROUNDS = 21, BAR_WIDTH = 30 };
 static const double least_gain = 1.05; /* less is lost in a shared machine's noise */
 
 typedef struct {
@@ -70,7 +63,8 @@ static void show_progress(int done, int total) {
   fprintf(stderr, "] %d of %d%s", done, total, done == total ? "\n" : "");
 }
 
-/* One knob at a time, keeping a value only if it wins twice. The gain is then measured afresh. */
+/* One knob at a time, keeping a value only if it applies and wins twice. The gain is then measured
+ * afresh. */
 static weft_status search(const bench *b, knob *knobs, double *gain) {
   int done = 0, total = 1;
   for (const knob *k = knobs; k->key; k++) {
@@ -84,7 +78,10 @@ static weft_status search(const bench *b, knob *knobs, double *gain) {
       const char *before = k->best;
       k->best = *value;
       spell(knobs, tried);
-      status = compare(b, tried, best, TRIAL_ROUNDS, gain);
+      bool applies = false;
+      *gain = 1;
+      status = changes_a_plan(b, tried, best, &applies);
+      if (status == WEFT_OK && applies) status = compare(b, tried, best, TRIAL_ROUNDS, gain);
       if (status == WEFT_OK && *gain >= least_gain)
         status = compare(b, tried, best, TRIAL_ROUNDS, gain);
       if (status != WEFT_OK) return status;
@@ -171,7 +168,7 @@ int main(int argc, char **argv) {
   for (const workload *w = all.items; w < all.items + all.count; w++) {
     printf("# %s %lldx%lldx%lld, batch %lld, calls %.0f\n",
            weft_dtype_name((weft_dtype)w->of.types[0]), (long long)w->of.m, (long long)w->of.n,
-           (long long)w->of.k, (long long)w->of.count, w->calls);
+           (long long)w->of.k, (long long)w->of.count * w->of.runs, w->calls);
   }
   return tune(&all);
 }

@@ -8,15 +8,26 @@
 enum { USUAL_BATCH_BYTES = 384 << 10, MOST_SHAPES = 4096 };
 static const int64_t largest_number = INT64_C(1) << 40, largest_side = 1 << 20;
 
+double run_length(const shape *s, int o) {
+  const int64_t extents[] = {s->count, o == 1 ? s->k : s->m, o == 0 ? s->k : s->n};
+  double length = 1;
+  for (int d = 0; d < 3; d++) length += (double)(extents[d] - 1) * (double)llabs(s->strides[o][d]);
+  return length;
+}
+
 /* A batch this far past the caches is as quick, for each matrix, as a longer one. */
 static double shorten_batch(shape *s) {
-  const int64_t count = s->count, most_bytes = 1 << 30;
+  const double matrices = (double)s->count * (double)s->runs;
+  const int64_t most_bytes = 1 << 30;
   for (int o = 0; o < 3; o++) {
     const int64_t step =
         llabs(s->strides[o][0]) * (int64_t)weft_dtype_size((weft_dtype)s->types[o]);
     if (step > most_bytes / s->count) s->count = step < most_bytes ? most_bytes / step : 1;
+    const double most_runs =
+        (double)most_bytes / (double)weft_dtype_size((weft_dtype)s->types[o]) / run_length(s, o);
+    if (most_runs < (double)s->runs) s->runs = most_runs < 1 ? 1 : (int64_t)most_runs;
   }
-  return (double)count / (double)s->count;
+  return matrices / (double)s->count / (double)s->runs;
 }
 
 void add_workload(workloads *all, shape *s, double calls, double seconds) {
@@ -76,8 +87,11 @@ bool add_argument(workloads *all, const char *word) {
   at += strcspn(at, ":");
   int64_t sizes[3] = {0};
   const int given = *at++ ? read_numbers(&at, "xX", 3, sizes) : 0;
-  shape s = {{type, type, type_of_c[type]}, sizes[0], sizes[given / 2],
-             sizes[given == 3 ? 2 : 0],     0,        {{0}}};
+  shape s = {{type, type, type_of_c[type]},
+             sizes[0],
+             sizes[given / 2],
+             sizes[given == 3 ? 2 : 0],
+             .runs = 1};
   if (given % 2 == 0 || !has_sizes(&s))
     return refuse(word, "the size is not n or MxNxK, from 1 to 1048576");
   bool transposed[3] = {false};

@@ -8,8 +8,10 @@
 
 /* Two are the same shape if their bytes are. */
 typedef struct {
-  int64_t types[3]; /* A's, B's and C's weft_dtype */
-  int64_t m, n, k, count;
+  int64_t types[3];       /* A's, B's and C's weft_dtype */
+  int64_t m, n, k, count; /* of matrices that are evenly spaced */
+  int64_t runs;           /* of `count` matrices, in one call */
+  int64_t by_pointers;
   int64_t strides[3][3]; /* of each: between matrices, rows and columns */
 } shape;
 
@@ -30,6 +32,9 @@ bool add_log(workloads *all, const char *path);
 /* What the readers of arguments and of logs share. add_workload() may shorten the batch. */
 void add_workload(workloads *all, shape *s, double calls, double seconds);
 bool has_sizes(const shape *s);
+
+/* The elements from the first of one run of operand o to its last. */
+double run_length(const shape *s, int o);
 
 /* 0 if it is none. */
 int64_t type_named(const char *text, size_t length);

@@ -205,7 +205,10 @@ static void try_width(search *s, const weft_descriptor *d, weft_variant v) {
 }
 
 weft_gemm_path weft_path_of(const weft_descriptor *d, const weft_variant *v) {
-  if (v->rows * v->columns == 1 && weft_is_interleaved(d)) return WEFT_PATH_INTERLEAVED;
+  /* A vector of just one element can be read either way. */
+  const bool is_along_batch =
+      v->rows * v->columns == 1 && (v->matrices > 1 || d->path != WEFT_PATH_PACKED);
+  if (is_along_batch && weft_is_interleaved(d)) return WEFT_PATH_INTERLEAVED;
   if (v->packs) return WEFT_PATH_PACKED;
   return v->columns * v->matrices > 1 ? WEFT_PATH_REGISTERS : WEFT_PATH_DIRECT;
 }

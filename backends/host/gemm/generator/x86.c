@@ -137,9 +137,9 @@ static int64_t encode_integer(weft_machine_code *out, const weft_instruction *in
 }
 
 static int load_opcode(int bytes, int width) {
-  if (bytes == width) return MAP_0F | 0x10;                               /* vmovups */
-  if (bytes == 8 && width == 16) return PF2 | MAP_0F | W1_IF_EVEX | 0x12; /* vmovddup */
-  if (bytes == 2) return P66 | MAP_0F38 | 0x79;                           /* vpbroadcastw */
+  if (bytes == width) return MAP_0F | 0x10;                                 /* vmovups */
+  if (bytes == 8 && width == 16) return P66 | MAP_0F38 | W1_IF_EVEX | 0x59; /* vpbroadcastq */
+  if (bytes == 2) return P66 | MAP_0F38 | 0x79;                             /* vpbroadcastw */
   /* vbroadcastss, sd, f128 or f32x4, and f32x8 */
   return P66 | MAP_0F38 | (bytes == 8 ? W1_IF_EVEX : 0) | (0x18 + __builtin_ctz(bytes / 4));
 }

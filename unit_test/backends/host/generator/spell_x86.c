@@ -61,7 +61,7 @@ static words spell_load(const weft_instruction *in, const char *at, const char *
   if (in->bytes == in->width) return printed("vmovups %s,%s", at, to);
   if (in->bytes >= 16)
     return printed("vbroadcast%s %s,%s", part(in->bytes, in->width, in->to), at, to);
-  const char *of_8 = in->width == 16 ? "vmovddup" : "vbroadcastsd";
+  const char *of_8 = in->width == 16 ? "vpbroadcastq" : "vbroadcastsd";
   return printed("%s %s,%s",
                  in->bytes == 2   ? "vpbroadcastw"
                  : in->bytes == 4 ? "vbroadcastss"
