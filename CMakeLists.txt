@@ -34,7 +34,7 @@ weft_add_sources(blas/gemm bound.c check.c format.c gemm.c grouped.c grouped_run
 weft_add_sources(blas/operands operands.c)
 weft_add_sources(blas/solve solve.c)
 weft_add_sources(blas/vector exact_sum.c fold.c reductions.c updates.c)
-weft_add_sources(backends/host/gemm/drivers blocked.c converted.c converted_layout.c epilogue.c lanes.c scale.c strips.c
+weft_add_sources(backends/host/gemm/drivers blocked.c converted.c epilogue.c lanes.c scale.c staging.c strips.c
   sums.c)
 weft_add_sources(backends/host/gemm/generator builder.c generator.c lanes.c results.c tile.c variants.c vectors.c)
 weft_add_sources(backends/host/gemm/kernels arena.c cache.c race.c)

@@ -3,28 +3,8 @@
 
 #include <string.h>
 
-void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_converter convert,
-                int parts, bool outwards, char *callers) {
-  weft_copy_axis axes[3];
-  weft_staging_axes(block, operand, outwards, axes);
-  if (parts == 2 && axes[0].dst == 2 * (int64_t)WEFT_WORD && axes[0].src == axes[0].dst) {
-    axes[0] = (weft_copy_axis){2 * axes[0].extent, WEFT_WORD, WEFT_WORD};
-    parts = 1;
-  }
-  for (int64_t at = 0; at < (int64_t)parts * WEFT_WORD; at += WEFT_WORD) {
-    convert((outwards ? callers : operand->room) + at, (outwards ? operand->room : callers) + at,
-            axes);
-  }
-}
-
 static weft_converter converter(const weft_gemm_block *block, weft_dtype from, weft_dtype to) {
   return block->kernels->blocks->convert[from][to];
-}
-
-weft_converter weft_widener_of(const weft_gemm_block *block) {
-  const weft_gemm_recipe recipe = block->method->recipe;
-  return dtype_part(recipe.a) == WEFT_F32 ? block->kernels->blocks->round[recipe.format]
-                                          : converter(block, recipe.a, WEFT_F32);
 }
 
 static int parts_of(const weft_gemm_block *block) {
@@ -47,8 +27,8 @@ static void multiply_widened(weft_gemm_block *block, const weft_gemm_epilogue *e
   weft_gemm_multiply(block->method, &d, epilogue, staged, count);
 }
 
-void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
-                             weft_gemm_place at, char *c) {
+static void block_by_fmas(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
+                          weft_gemm_place at, char *c) {
   const weft_gemm_method *method = block->method;
   const int64_t k = epilogue->alpha.kind == WEFT_FACTOR_ZERO ? 0 : method->k.extent;
   const bool tries_dot = method->uses_bf16_dot && k > 0 && rounds_to_nearest();
@@ -76,7 +56,7 @@ static void run_block(weft_gemm_block *block, const weft_gemm_epilogue *epilogue
   char *c = block->stages_c ? block->c.room : at.c;
   const bool only_scales = epilogue->alpha.kind == WEFT_FACTOR_ZERO || block->method->k.extent == 0;
   if (recipe.unit == WEFT_UNIT_FMA || (only_scales && recipe.unit != WEFT_UNIT_INTEGER)) {
-    weft_gemm_block_by_fmas(block, epilogue, at, c);
+    block_by_fmas(block, epilogue, at, c);
   } else {
     weft_gemm_block_by_sums(block, epilogue, at, c);
   }

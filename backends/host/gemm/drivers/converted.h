@@ -27,7 +27,7 @@ typedef struct {
   char *spare; /* the rest of the workspace */
 } weft_gemm_block;
 
-/* Completes a method for `count` matrices. Its piece starts as a whole product. */
+/* Sizes a method's blocks for `count` matrices. Its piece starts as a whole product. */
 void weft_gemm_choose_converted(int64_t count, weft_gemm_method *method);
 
 /* The kernel that makes a recipe's sums, or NULL for FMAs. */
@@ -40,13 +40,7 @@ weft_descriptor weft_staged_piece(const weft_gemm_block *block);
 int64_t weft_gemm_lay_out_block(const weft_gemm_method *method, weft_gemm_block *block,
                                 char *workspace);
 
-/* The block's three loops over an operand, from the caller's layout to the workspace's or back. */
-void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand, bool outwards,
-                       weft_copy_axis axes[3]);
-
-/* Each does the block's m x n, for all of k, into the C at `c`. `at` is the caller's A and B. */
-void weft_gemm_block_by_fmas(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
-                             weft_gemm_place at, char *c);
+/* Does the block's m x n, for all of k, into the C at `c`. `at` is the caller's A and B. */
 void weft_gemm_block_by_sums(weft_gemm_block *block, const weft_gemm_epilogue *epilogue,
                              weft_gemm_place at, char *c);
 

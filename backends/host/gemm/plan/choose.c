@@ -130,6 +130,7 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const
   d->vector_bytes = (uint32_t)weft_kernels_of(method)->vector_bytes;
   d->may_pack = may_pack(d);
   if (WEFT_UNLIKELY(!shape->recipe.native)) {
+    method->driver = weft_gemm_converted;
     weft_gemm_choose_converted(run->along.extent, method);
   } else if (shape->k.extent == 0) {
     method->driver = weft_gemm_scale;

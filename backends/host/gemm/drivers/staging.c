@@ -1,4 +1,4 @@
-/* How large the converted path's blocks are, and how their operands lie in the workspace. */
+/* How large the converted path's blocks are, and how their operands get to the workspace. */
 #include <string.h>
 
 #include "backends/host/gemm/drivers/converted.h"
@@ -155,7 +155,6 @@ weft_descriptor weft_staged_piece(const weft_gemm_block *block) {
 }
 
 void weft_gemm_choose_converted(int64_t count, weft_gemm_method *method) {
-  method->driver = weft_gemm_converted;
   method->uses_bf16_dot = suits_bf16_dot(method);
   method->block_rows = even_side(method->m.extent);
   method->block_columns = even_side(method->n.extent);
@@ -172,8 +171,9 @@ void weft_gemm_choose_converted(int64_t count, weft_gemm_method *method) {
   if (weft_sum_kernel_of(method)) method->piece.k.extent = 0;
 }
 
-void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand, bool outwards,
-                       weft_copy_axis axes[3]) {
+/* The block's three loops over an operand, from the caller's layout to the workspace's or back. */
+static void list_axes(const weft_gemm_block *block, const weft_staging *operand, bool outwards,
+                      weft_copy_axis axes[3]) {
   int rank = 0;
   for (int i = 0; i < 3; i++) {
     const int loop = operand->order[i];
@@ -183,4 +183,24 @@ void weft_staging_axes(const weft_gemm_block *block, const weft_staging *operand
     rank = weft_add_copy_axis(axes, rank, axis);
   }
   while (rank < 3) axes[rank++] = (weft_copy_axis){1, 0, 0};
+}
+
+void weft_stage(const weft_gemm_block *block, const weft_staging *operand, weft_converter convert,
+                int parts, bool outwards, char *callers) {
+  weft_copy_axis axes[3];
+  list_axes(block, operand, outwards, axes);
+  if (parts == 2 && axes[0].dst == 2 * (int64_t)WEFT_WORD && axes[0].src == axes[0].dst) {
+    axes[0] = (weft_copy_axis){2 * axes[0].extent, WEFT_WORD, WEFT_WORD};
+    parts = 1;
+  }
+  for (int64_t at = 0; at < (int64_t)parts * WEFT_WORD; at += WEFT_WORD) {
+    convert((outwards ? callers : operand->room) + at, (outwards ? operand->room : callers) + at,
+            axes);
+  }
+}
+
+weft_converter weft_widener_of(const weft_gemm_block *block) {
+  const weft_gemm_recipe recipe = block->method->recipe;
+  return dtype_part(recipe.a) == WEFT_F32 ? block->kernels->blocks->round[recipe.format]
+                                          : block->kernels->blocks->convert[recipe.a][WEFT_F32];
 }
