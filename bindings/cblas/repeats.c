@@ -4,21 +4,22 @@
 
 enum {
   SLOT_BITS = 8,
+  TRIES = 4, /* neighbouring slots that a product may have */
   LONGEST_SIDE = 32,
   REPAYING_CALLS = 4096, /* which take a few times as long as making a plan does */
-  IS_TAKEN = -1
+  CALLS = 0xFFFF         /* the bits of a tally that count; all are set once the slot is taken */
 };
 
 typedef struct {
   uint64_t words[4];
 } key;
 
-/* A slot keeps its plan for good. Until then it counts the calls of the last product to come. */
+/* A slot keeps its plan for good. Until then it counts one product's calls. */
 static struct {
   _Atomic(weft_gemm_plan *) plan;
   key of;
-  _Atomic int64_t tally; /* a hash, plus the calls */
-} slots[1 << SLOT_BITS];
+  _Atomic uint64_t tally; /* a hash above the calls */
+} slots[(1 << SLOT_BITS) + TRIES];
 
 static uint64_t joined(int high, int low) { return (uint64_t)(uint32_t)high << 32 | (uint32_t)low; }
 
@@ -37,26 +38,35 @@ static uint64_t hash_of(key x) {
 
 weft_gemm_plan *weft_cblas_plan_for(const weft_cblas_product *p) {
   const key x = key_of(p);
-  const uint64_t i = hash_of(x) >> (64 - SLOT_BITS);
-  weft_gemm_plan *plan = slots[i].plan;
-  const uint64_t *y = slots[i].of.words;
-  return plan && x.words[0] == y[0] && x.words[1] == y[1] && x.words[2] == y[2] &&
-                 x.words[3] == y[3]
-             ? plan
-             : NULL;
+  for (uint64_t first = hash_of(x) >> (64 - SLOT_BITS), i = first; i < first + TRIES; i++) {
+    weft_gemm_plan *plan = slots[i].plan;
+    const uint64_t *y = slots[i].of.words;
+    if (plan && x.words[0] == y[0] && x.words[1] == y[1] && x.words[2] == y[2] &&
+        x.words[3] == y[3])
+      return plan;
+  }
+  return NULL;
+}
+
+/* The slot that is counting this hash, or else the one with the fewest calls. */
+static uint64_t slot_for(uint64_t hash) {
+  uint64_t best = hash >> (64 - SLOT_BITS);
+  for (uint64_t first = best, i = first; i < first + TRIES; i++) {
+    if ((slots[i].tally | CALLS) == (hash | CALLS)) return i;
+    if ((slots[i].tally & CALLS) < (slots[best].tally & CALLS)) best = i;
+  }
+  return best;
 }
 
 void weft_cblas_count_call(const weft_cblas_product *p, const weft_gemm_group *views) {
   if (p->m > LONGEST_SIDE || p->n > LONGEST_SIDE || p->k > LONGEST_SIDE) return;
-  const uint64_t hash = hash_of(key_of(p)), i = hash >> (64 - SLOT_BITS);
-  const int64_t start = (int64_t)(hash >> 2);
-  int64_t seen = slots[i].tally;
-  if (seen == IS_TAKEN) return;
-  const int64_t calls = seen > start && seen - start < REPAYING_CALLS ? seen - start + 1 : 1;
+  const uint64_t hash = hash_of(key_of(p)), i = slot_for(hash);
+  uint64_t seen = slots[i].tally;
+  if ((seen & CALLS) == CALLS) return;
+  const uint64_t calls = (seen | CALLS) == (hash | CALLS) ? (seen & CALLS) + 1 : 1;
   const bool repays = calls == REPAYING_CALLS;
-  if (!atomic_compare_exchange_strong(&slots[i].tally, &seen, repays ? IS_TAKEN : start + calls) ||
-      !repays)
-    return;
+  const uint64_t tally = (hash & ~(uint64_t)CALLS) | (repays ? CALLS : calls);
+  if (!atomic_compare_exchange_strong(&slots[i].tally, &seen, tally) || !repays) return;
   weft_gemm_plan *plan = NULL;
   weft_gemm_plan_create(weft_cblas_space(), views->a, views->b, views->c, &plan);
   slots[i].of = key_of(p);

@@ -23,7 +23,7 @@ struct weft_gemm_plan {
   weft_gemm_member *members;           /* one a group; a strided plan has a single member */
   weft_gemm_batch batch;               /* strided plans only */
   int64_t entry_count;                 /* grouped plans only, like the next */
-  struct weft_gemm_last_run *last_run; /* see grouped.c; from the heap, or NULL */
+  struct weft_gemm_last_run *last_run; /* see order.h; from the heap, or NULL */
   weft_view *views; /* copies, three a group; NULL if the caller's views outlive the plan */
   weft_gemm_signature signatures[]; /* one a group */
 };

@@ -15,9 +15,9 @@
     - On the host, a call raises the invalid and overflow exceptions that its documented arithmetic
       raises, and no spurious ones.
     - Only the elements of the views are read or written, never the gaps between them.
-    - The bits of the result do not depend on the threads, the path, the layout or the batch. The
-      one exception is math=auto on a GPU, where each call picks the unit that multiplies
-      (docs/gemm-cuda.md).
+    - The bits of the result do not depend on the threads, the path, the layout or the batch,
+      apart from the payloads of NaNs. The one exception is math=auto on a GPU, where each call
+      picks the unit that multiplies (docs/gemm-cuda.md).
     - On CUDA a call is queued, and may return WEFT_ERROR_DEVICE. The matrices must stay valid until
       a fence; the arrays of groups, scalars and pointers only until the call returns.
     - Many threads may make calls at once, even on the same space or the same plan.

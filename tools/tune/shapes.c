@@ -1,18 +1,19 @@
 #include "shapes.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { USUAL_BATCH_BYTES = 384 << 10, MOST_SHAPES = 4096 };
+enum { USUAL_BATCH_BYTES = 384 << 10, MOST_SHAPES = 4096, GAP = 16 };
 static const int64_t largest_number = INT64_C(1) << 40, largest_side = 1 << 20;
 
-double run_length(const shape *s, int o) {
+double run_stride(const shape *s, int o) {
   const int64_t extents[] = {s->count, o == 1 ? s->k : s->m, o == 0 ? s->k : s->n};
   double length = 1;
   for (int d = 0; d < 3; d++) length += (double)(extents[d] - 1) * (double)llabs(s->strides[o][d]);
-  return length;
+  return fmax(length, (double)s->count * (double)llabs(s->strides[o][0])) + GAP;
 }
 
 /* A batch this far past the caches is as quick, for each matrix, as a longer one. */
@@ -24,7 +25,7 @@ static double shorten_batch(shape *s) {
         llabs(s->strides[o][0]) * (int64_t)weft_dtype_size((weft_dtype)s->types[o]);
     if (step > most_bytes / s->count) s->count = step < most_bytes ? most_bytes / step : 1;
     const double most_runs =
-        (double)most_bytes / (double)weft_dtype_size((weft_dtype)s->types[o]) / run_length(s, o);
+        (double)most_bytes / (double)weft_dtype_size((weft_dtype)s->types[o]) / run_stride(s, o);
     if (most_runs < (double)s->runs) s->runs = most_runs < 1 ? 1 : (int64_t)most_runs;
   }
   return matrices / (double)s->count / (double)s->runs;

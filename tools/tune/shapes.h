@@ -33,8 +33,9 @@ bool add_log(workloads *all, const char *path);
 void add_workload(workloads *all, shape *s, double calls, double seconds);
 bool has_sizes(const shape *s);
 
-/* The elements from the first of one run of operand o to its last. */
-double run_length(const shape *s, int o);
+/* The elements from one run of operand o to the next. The log says only that the runs did not
+   continue each other, so each is followed by a gap. */
+double run_stride(const shape *s, int o);
 
 /* 0 if it is none. */
 int64_t type_named(const char *text, size_t length);

@@ -5,17 +5,15 @@
 #include <string.h>
 #include <time.h>
 
-enum { MOST_ROUNDS = 32, MOST_GIB = 4, GAP = 16 /* elements */ };
+enum { MOST_ROUNDS = 32, MOST_GIB = 4 };
 static const double turn_seconds = 0.02;    /* shared among the shapes */
 static const double warm_up_seconds = 0.08; /* for each */
 
-/* With no data, and its strides made positive. The log does not say how far apart the runs were,
-   only that they did not continue each other, so each is followed by a gap. */
+/* With no data, and its strides made positive. */
 static weft_view view_of(const shape *s, int o, weft_memory memory) {
   const int64_t extents[] = {s->runs, s->count, o == 1 ? s->k : s->m, o == 0 ? s->k : s->n};
-  const int64_t step = llabs(s->strides[o][0]), whole = (int64_t)fmin(run_length(s, o), 0x1p50);
-  const int64_t apart = (whole > step * s->count ? whole : step * s->count) + GAP;
-  const int64_t strides[] = {apart, step, llabs(s->strides[o][1]), llabs(s->strides[o][2])};
+  const int64_t strides[] = {(int64_t)fmin(run_stride(s, o), 0x1p50), llabs(s->strides[o][0]),
+                             llabs(s->strides[o][1]), llabs(s->strides[o][2])};
   const int skipped = s->runs > 1 ? 0 : s->count > 1 ? 1 : 2;
   return weft_view_wrap(NULL, (weft_dtype)s->types[o], memory, 4 - skipped, extents + skipped,
                         strides + skipped);
@@ -146,10 +144,11 @@ weft_status changes_a_plan(const bench *b, const char *settings, const char *aga
   *changes = false;
   for (size_t i = 0; i < b->all->count; i++) {
     const weft_gemm_info *x = &infos[0][i], *y = &infos[1][i];
+    const bool can_prefetch = strcmp(x->kernel, "compiled") != 0;
     const bool has_blocks =
         strcmp(x->path, "blocked") == 0 || weft_space_memory(b->space) == WEFT_DEVICE;
     *changes |= strcmp(x->path, y->path) != 0 || x->threads != y->threads ||
-                x->prefetch != y->prefetch ||
+                (can_prefetch && x->prefetch != y->prefetch) ||
                 (has_blocks && x->workspace_bytes != y->workspace_bytes);
   }
   return WEFT_OK;

@@ -44,7 +44,7 @@ says 1 '^0$' grep -Evc '^(# [-A-Za-z0-9 ,.:%]+|unset WEFT_[A-Z_]+|export WEFT_[A
 grep -h weft_gemm log | sed -E 's/ batch=1 / batch=4096 /; s/ steps=[^ ]+ run=1 / steps=4,4,4 run=8 /' >runs
 WEFT_ISA=generic WEFT_NUM_THREADS=1 weft-tune --log runs >tuned.sh
 says 0 '^# f64 2x2x2, batch 4096, calls 1$' cat tuned.sh
-says 1 '^0$' grep -Ec 'export WEFT_(GEMM_BLOCK|THREAD_GRAIN|GEMM_PATH=(registers|direct|interleaved))' tuned.sh
+says 1 '^0$' grep -Ec 'export WEFT_(GEMM_BLOCK|GEMM_PREFETCH|THREAD_GRAIN|GEMM_PATH=(registers|direct|interleaved))' tuned.sh
 
 # Three calls, as they might be saved. The last shape stops the tuning once the log has been listed.
 grep -h weft_gemm log log log >three

@@ -19,7 +19,7 @@ static hint hint_of(weft_space *space) {
 
 static bool is(hint h, const char *name) { return strcmp(h.name, name) == 0; }
 
-static weft_gemm_info info_of(weft_space *space, weft_view a, weft_view b, weft_view c) {
+weft_gemm_info plan_info_of(weft_space *space, weft_view a, weft_view b, weft_view c) {
   weft_gemm_plan *plan = NULL;
   weft_gemm_info info;
   assert_ok(weft_gemm_plan_create(space, a, b, c, &plan));
@@ -33,7 +33,7 @@ static bool is_absent(weft_space *space, hint h) {
   if (is(h, "auto")) return true;
   if (!is(h, "registers")) return false;
   const weft_view v = weft_matrix(NULL, WEFT_F32, WEFT_HOST, WEFT_ROW_MAJOR, 2, 2);
-  return strcmp(info_of(space, v, v, v).kernel, "compiled") == 0;
+  return strcmp(plan_info_of(space, v, v, v).kernel, "compiled") == 0;
 }
 
 int64_t lanes_of(weft_space *space, weft_dtype dtype) {
@@ -75,7 +75,7 @@ static bool must_take(weft_space *space, hint h, weft_view a, weft_view b, weft_
 void note_path(weft_space *space, weft_view a, weft_view b, weft_view c) {
   const hint h = hint_of(space);
   if (is_absent(space, h)) return;
-  const weft_gemm_info info = info_of(space, a, b, c);
+  const weft_gemm_info info = plan_info_of(space, a, b, c);
   taken += is(h, info.path);
   const bool has_no_choice = strcmp(info.path, "converted") == 0 || strcmp(info.path, "empty") == 0;
   if (is(h, info.path) || has_no_choice || !must_take(space, h, a, b, c)) return;

@@ -5,6 +5,8 @@
 
 #include "support/testing.h"
 
+weft_gemm_info plan_info_of(weft_space *space, weft_view a, weft_view b, weft_view c);
+
 /* If the space has a hint, asks this product's plan for its path, and fails if the product is of a
    kind that the hinted path always takes and it did not. check_gemm() calls this. */
 void note_path(weft_space *space, weft_view a, weft_view b, weft_view c);

@@ -5,6 +5,7 @@
 
 #include "support/formats.h"
 #include "support/oracle.h"
+#include "support/paths.h"
 
 static const layout rows = {.speed = {0}};
 
@@ -29,15 +30,6 @@ static double product_of(weft_space *space, type_set types, int64_t k, double x,
   return first_of(c);
 }
 
-static weft_gemm_info info_of(weft_space *space, weft_view a, weft_view b, weft_view c) {
-  weft_gemm_plan *plan = NULL;
-  weft_gemm_info info;
-  assert_ok(weft_gemm_plan_create(space, a, b, c, &plan));
-  assert_ok(weft_gemm_plan_info(plan, 0, &info));
-  weft_gemm_plan_destroy(plan);
-  return info;
-}
-
 /* The largest error of a random product, as a share of the bound in `claim`, or its plan's. */
 static double share_of_bound(weft_space *space, type_set types, int64_t k, double a_scale,
                              double b_scale, const weft_gemm_info *claim) {
@@ -46,7 +38,7 @@ static double share_of_bound(weft_space *space, type_set types, int64_t k, doubl
                          matrix_of(SLOT_C, types.c, M, N, 0)};
   fill_scaled_fractions(v[0], a_scale);
   fill_scaled_fractions(v[1], b_scale);
-  const weft_gemm_info info = claim ? *claim : info_of(space, v[0], v[1], v[2]);
+  const weft_gemm_info info = claim ? *claim : plan_info_of(space, v[0], v[1], v[2]);
   assert_done(space, weft_gemm(space, weft_real(1), v[0], v[1], weft_real(0), v[2]));
   number *x = read_values(v[0]), *y = read_values(v[1]), *z = read_values(v[2]);
   double largest = 0;
@@ -104,7 +96,7 @@ TEST(a_bound_fails_when_the_format_is_the_next_narrower) {
     weft_space *claimed = open_space("precision=%s", precisions[p]),
                *used = open_space("precision=%s", precisions[p + 1]);
     const weft_view square = matrix_of(SLOT_A, WEFT_F32, 8, 8, 0);
-    const weft_gemm_info claim = info_of(claimed, square, square, square);
+    const weft_gemm_info claim = plan_info_of(claimed, square, square, square);
     assert_true(share_of_bound(claimed, f32, 8, 1, 1, &claim) <= 1 &&
                 share_of_bound(used, f32, 8, 1, 1, &claim) > 1);
     weft_space_destroy(claimed);

@@ -68,11 +68,10 @@ static void run_block(weft_gemm_block *block, const weft_gemm_epilogue *epilogue
    where the result must be the nearest. */
 static bool run_unstaged(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                          weft_gemm_place at, int64_t count) {
-  weft_descriptor d = method->piece;
+  weft_descriptor d = weft_piece_of(method);
   if (!dtype_is_half(d.input) || d.k.extent == 0 || epilogue->alpha.kind == WEFT_FACTOR_ZERO ||
       (d.output == WEFT_F16 && !rounds_to_nearest()))
     return false;
-  d.m.extent = method->m.extent, d.n.extent = method->n.extent;
   weft_gemm_kernel *kernel = weft_gemm_kernel_for(method, &d, epilogue, count);
   if (kernel) weft_run_kernel(method->host, kernel, epilogue, &at, count);
   return kernel;

@@ -4,8 +4,7 @@
 
 void weft_gemm_in_lanes(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                         weft_gemm_place first, int64_t count) {
-  weft_descriptor d = method->piece;
-  d.m.extent = method->m.extent, d.n.extent = method->n.extent;
+  weft_descriptor d = weft_piece_of(method);
   char *a = epilogue->workspace, *b = a + d.k.extent * d.k.step.a;
   for (int64_t done = 0; done < count; done += method->chunk) {
     const weft_gemm_place at = weft_gemm_move(first, d.step, done);

@@ -3,8 +3,6 @@
 #ifndef WEFT_BACKENDS_HOST_GEMM_DRIVERS_METHOD_H
 #define WEFT_BACKENDS_HOST_GEMM_DRIVERS_METHOD_H
 
-#include <math.h>
-
 #include "backends/host/gemm/kernels/cache.h"
 #include "core/float_state.h"
 
@@ -22,8 +20,8 @@ struct weft_gemm_method {
   weft_gemm_recipe recipe;
   weft_gemm_axis m, n, k; /* in a copy, m and n may be made shorter */
   weft_gemm_offsets step;
-  /* What does most of the work. At the edges the driver makes it smaller. It has no k if no kernel
-     of FMAs runs. */
+  /* The descriptor that does most of the work; the driver makes it smaller at the edges. Its k is 0
+     if the sums are not made by FMAs. */
   weft_descriptor piece;
   int64_t workspace_bytes;           /* in whole cache lines */
   int64_t block_rows, block_columns; /* of the blocked and converted paths */
@@ -37,6 +35,14 @@ static inline const weft_gemm_kernels *weft_kernels_of(const weft_gemm_method *m
   return method->host->isa.gemm[method->recipe.sum];
 }
 
+/* The piece, cut down to a method whose m or n has been made shorter. */
+static inline weft_descriptor weft_piece_of(const weft_gemm_method *method) {
+  weft_descriptor d = method->piece;
+  d.m.extent = min_i64(d.m.extent, method->m.extent);
+  d.n.extent = min_i64(d.n.extent, method->n.extent);
+  return d;
+}
+
 /* Whether the piece is all of each product. */
 static inline bool weft_is_one_piece(const weft_gemm_method *method) {
   const weft_descriptor *d = &method->piece;
@@ -44,14 +50,15 @@ static inline bool weft_is_one_piece(const weft_gemm_method *method) {
          d->n.extent == method->n.extent && d->k.extent == method->k.extent;
 }
 
-/* Sets the descriptor's kinds of scalar, and returns its generated kernel or NULL. */
+/* Sets the descriptor's kinds of scalar, and returns its generated kernel or NULL. A count of 0
+   only looks. */
 WEFT_INLINE weft_gemm_kernel *weft_gemm_kernel_for(const weft_gemm_method *method,
                                                    weft_descriptor *d,
                                                    const weft_gemm_epilogue *epilogue,
                                                    int64_t count) {
   d->alpha = epilogue->alpha.kind, d->beta = epilogue->beta.kind;
-  const bool is_due = method->is_planned && count > 0;
-  return weft_find_kernel(method->host, d, is_due ? INFINITY : (double)count * weft_cycles_of(d));
+  return weft_find_kernel(method->host, d, (double)count * weft_cycles_of(d),
+                          method->is_planned && count > 0);
 }
 
 /* Runs the descriptor on either kind of kernel. Returns the code if later calls like this one need

@@ -4,8 +4,6 @@
 
 static void multiply_block(const weft_gemm_method *method, weft_descriptor d,
                            const weft_gemm_epilogue *epilogue, weft_gemm_place at, int64_t count) {
-  d.m.extent = min_i64(d.m.extent, method->m.extent);
-  d.n.extent = min_i64(d.n.extent, method->n.extent);
   const bool by_rows = d.m.extent < method->m.extent;
   const weft_gemm_axis *whole = by_rows ? &method->m : &method->n;
   const int64_t strip = by_rows ? d.m.extent : d.n.extent;
@@ -26,7 +24,7 @@ static void multiply_block(const weft_gemm_method *method, weft_descriptor d,
 
 void weft_gemm_in_strips(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                          weft_gemm_place at, int64_t count) {
-  weft_descriptor d = method->piece;
+  weft_descriptor d = weft_piece_of(method);
   weft_gemm_epilogue ending = *epilogue;
   for (int64_t done = 0; done < method->k.extent; done += WEFT_GEMM_DEPTH) {
     if (done > 0) weft_gemm_continue_epilogue(method, &ending);

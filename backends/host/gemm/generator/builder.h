@@ -17,8 +17,10 @@ typedef struct {
 
 typedef struct {
   int users;
-  unsigned kept;     /* a bit for each word of a piece that no shuffle has taken yet */
-  unsigned last_use; /* these two only while it is kept */
+  /* Nonzero while the value is kept for reuse. A bit is cleared when a shuffle takes that word of
+     each piece, so a value is dropped once it has been used up. */
+  unsigned kept;
+  unsigned last_use;
   weft_words holds;
 } weft_register;
 

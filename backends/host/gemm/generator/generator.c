@@ -18,7 +18,7 @@ static void cut(int64_t extent, int64_t slots, int most, stretch stretches[3]) {
 
 static void write_slab(weft_tiler *t, int rows, const stretch panels[3]) {
   const weft_operand a = t->operands[A];
-  if (t->variant.packs) weft_write_tile(t, rows, 0);
+  if (t->variant.packs) weft_write_packing(t, rows);
   for (const stretch *s = panels; s < panels + 3; s++) {
     if (s->count == 0) continue;
     const weft_loop loop = weft_begin_loop(&t->builder, s->count);

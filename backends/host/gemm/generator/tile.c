@@ -2,15 +2,12 @@
    multiplied as it lies, in (real, imaginary) pairs, by B's two parts in turn. */
 #include "backends/host/gemm/generator/tile.h"
 
-enum {
-  MOST_UNROLLED_FMAS = 192 /* more would crowd the cache of decoded instructions */,
-  MOST_KEPT_FACTORS = 1 /* of each step; more would push out what a transposition shares */
-};
+enum { MOST_UNROLLED_FMAS = 192 }; /* more would crowd the cache of decoded instructions */
 
 typedef struct {
   weft_tiler *tiler;
   int extents[AXES];
-  int down, across;
+  int down, across;              /* a tile that only packs has none across */
   weft_sum sums[MOST_REGISTERS]; /* along the batch, then down, then across */
 } tile;
 
@@ -45,7 +42,8 @@ static void multiply_step(tile *x, weft_spot spot, int count) {
   weft_builder *b = &t->builder;
   const int counts[] = {count, x->across * t->parts};
   const int held = counts[A] <= counts[B] ? A : B, passing = A + B - held;
-  const bool keeps_b = count < x->down && counts[B] <= MOST_KEPT_FACTORS; /* for the next vector */
+  /* A lone factor is kept for A's next vector. More would push out what a transposition shares. */
+  const bool keeps_b = count < x->down && counts[B] == 1;
   const bool fetches = counts[held] > 1 || keeps_b || !b->encoder->reads_memory;
   int waiting[MOST_REGISTERS], i[2], r[2];
   for (int h = 0; h < counts[held]; h++) {
@@ -177,6 +175,14 @@ static void prefetch_c(weft_tiler *t, int rows, int columns) {
   }
 }
 
+void weft_write_packing(weft_tiler *t, int rows) {
+  const weft_variant *v = &t->variant;
+  tile x = {t, {rows, 1, 0, v->matrices * v->along}, .down = (int)divide_up(rows, v->rows)};
+  write_depth(&x);
+  t->operands[A] = packed_operand(&x);
+  weft_move(&t->builder, R_PACKED, -t->k * t->operands[A].steps[DEPTH]);
+}
+
 void weft_write_tile(weft_tiler *t, int rows, int columns) {
   const weft_variant *v = &t->variant;
   weft_builder *b = &t->builder;
@@ -187,13 +193,6 @@ void weft_write_tile(weft_tiler *t, int rows, int columns) {
   const int count = x.down * x.across * v->along;
   b->failed |= count * t->parts >= b->encoder->registers;
   if (b->failed) return;
-  if (columns == 0) {
-    x.extents[COLUMNS] = 1;
-    write_depth(&x);
-    t->operands[A] = packed_operand(&x);
-    weft_move(b, R_PACKED, -t->k * t->operands[A].steps[DEPTH]);
-    return;
-  }
   if (v->memory.prefetches_c) prefetch_c(t, rows, columns);
   for (int i = 0; i < count; i++) {
     x.sums[i].spot = spot_in(&x, i / v->along % x.down, i / v->along / x.down, 0, i % v->along);

@@ -53,7 +53,9 @@ enum { WHOLE = -1 };
 weft_words weft_words_at(weft_tiler *t, int operand, const weft_spot *spot, int part);
 int weft_width_at(const weft_tiler *t, const weft_spot *spot);
 
-/* With no columns, it packs the rows of A and makes the packed copy operand A. */
+/* Packs these rows of A, and makes the copy operand A. */
+void weft_write_packing(weft_tiler *t, int rows);
+
 void weft_write_tile(weft_tiler *t, int rows, int columns);
 
 /* A vector of sums, with a register for each part of B. */

@@ -1,7 +1,6 @@
 #include "backends/host/gemm/kernels/cache.h"
 
 #include <errno.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -12,8 +11,8 @@ enum {
   SLOTS = 2 * MOST_KERNELS,
   TALLIES = 1024,
   WORDS = sizeof(weft_descriptor) / sizeof(uint64_t),
-  CALL_CYCLES = 100,        /* that a generated kernel and its shortcut spare any call */
-  REPAYING_CYCLES = 1000000 /* a few times what generating takes */
+  CALL_CYCLES = 100,                 /* that a generated kernel and its shortcut spare any call */
+  CYCLES_BEFORE_GENERATING = 1000000 /* a few times what generating takes */
 };
 
 static weft_gemm_kernel kernels[MOST_KERNELS];
@@ -24,8 +23,14 @@ static _Atomic uint16_t slots[SLOTS]; /* a kernel's number from 1, by open addre
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static weft_generated draft;
 
-/* The thread whose turn it was does not exist in the child of a fork, and has published nothing. */
-static void free_in_child(void) { turn = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
+/* A thread that was generating or racing does not exist in the child of a fork. Each publishes its
+   work last, so the child can start that work again. */
+static void free_in_child(void) {
+  turn = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  for (weft_gemm_kernel *kernel = kernels; kernel < kernels + kernel_count; kernel++) {
+    if (kernel->is_racing) kernel->runner_count = kernel->turns = 0, kernel->is_racing = false;
+  }
+}
 
 __attribute__((constructor)) static void keep_generating_after_fork(void) {
   pthread_atfork(NULL, NULL, free_in_child);
@@ -69,7 +74,7 @@ static _Atomic uint16_t *slot_of(const weft_descriptor *d, uint64_t hash,
    Threads may lose each other's counts, which only delays a kernel. */
 static bool repays(uint64_t hash, double cycles) {
   static _Atomic uint64_t tallies[TALLIES][2];
-  if (cycles >= REPAYING_CYCLES) return true;
+  if (cycles >= CYCLES_BEFORE_GENERATING) return true;
   _Atomic uint64_t *pair = tallies[(hash >> 20) % TALLIES];
   const uint64_t tag = hash >> 32 << 32;
   uint64_t seen[2];
@@ -82,7 +87,7 @@ static bool repays(uint64_t hash, double cycles) {
                           memory_order_relaxed);
   }
   seen[own] += (uint64_t)cycles + CALL_CYCLES;
-  const bool has_repaid = (uint32_t)seen[own] >= REPAYING_CYCLES;
+  const bool has_repaid = (uint32_t)seen[own] >= CYCLES_BEFORE_GENERATING;
   atomic_store_explicit(&pair[own], has_repaid ? 0 : seen[own], memory_order_relaxed);
   return has_repaid;
 }
@@ -130,14 +135,15 @@ static WEFT_COLD weft_gemm_kernel *add_kernel(const weft_host *host, const weft_
   return kernel;
 }
 
-weft_gemm_kernel *weft_find_kernel(const weft_host *host, const weft_descriptor *d, double cycles) {
+weft_gemm_kernel *weft_find_kernel(const weft_host *host, const weft_descriptor *d, double cycles,
+                                   bool insists) {
   const int setting = host->settings->value[WEFT_KEY_GEMM_GENERATE];
   if (!host->isa.encoder || setting == WEFT_SWITCH_OFF) return NULL;
-  if (setting == WEFT_SWITCH_ON) cycles = INFINITY;
+  insists |= setting == WEFT_SWITCH_ON;
   const uint64_t hash = hash_of(d);
   weft_gemm_kernel *kernel = NULL;
   slot_of(d, hash, &kernel);
-  if (!kernel && cycles > 0 && weft_arena_room() > 0 && repays(hash, cycles))
-    kernel = add_kernel(host, d, isinf(cycles));
+  if (!kernel && cycles > 0 && weft_arena_room() > 0 && (insists || repays(hash, cycles)))
+    kernel = add_kernel(host, d, insists);
   return kernel && kernel->leaders[0].code ? kernel : NULL;
 }

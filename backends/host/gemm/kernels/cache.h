@@ -1,5 +1,5 @@
-/* The process's generated kernels, by descriptor. Finding one takes no lock, and a thread never
-   waits while another generates or races. A kernel lasts until the process ends. */
+/* The process's generated kernels, by descriptor. Finding one takes no lock. A kernel lasts until
+   the process ends. */
 #ifndef WEFT_BACKENDS_HOST_GEMM_KERNELS_CACHE_H
 #define WEFT_BACKENDS_HOST_GEMM_KERNELS_CACHE_H
 
@@ -33,8 +33,10 @@ static inline const weft_runner *weft_leader_of(const weft_gemm_kernel *kernel) 
 }
 
 /* Returns NULL if the compiled tile must run. The caller is about to do `cycles` of work, and the
-   kernel is generated once the work repays that. INFINITY also waits for other threads. */
-weft_gemm_kernel *weft_find_kernel(const weft_host *host, const weft_descriptor *d, double cycles);
+   kernel is generated once the work repays that, unless another thread is generating. A caller
+   that `insists` has it generated now, and waits for its turn. */
+weft_gemm_kernel *weft_find_kernel(const weft_host *host, const weft_descriptor *d, double cycles,
+                                   bool insists);
 
 /* Generates up to `most` of the variants, and returns how many runners that made; or -1 if another
    thread is generating. */

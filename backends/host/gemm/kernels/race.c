@@ -7,8 +7,9 @@
 #include "backends/host/gemm/kernels/cache.h"
 
 enum {
-  REPAYING_CYCLES = 16000000, /* of work before a race, which takes a tenth of that to set up */
-  LEAST_SLICE_CYCLES = 3000,  /* the clock cannot time a shorter call */
+  CYCLES_BEFORE_RACING =
+      16000000,              /* of work before a race, which takes a tenth of that to set up */
+  LEAST_SLICE_CYCLES = 3000, /* the clock cannot time a shorter call */
   SLICE_CYCLES = 60000,
   STREAMED_SLICE_BYTES = 1 << 20, /* so that a runner meets memory as it has itself left it */
   SLICE_MULTIPLE = 16             /* of products; a vector holds no more */
@@ -21,23 +22,26 @@ static double nanoseconds_now(void) {
   return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-/* The runner, unless C is not aligned for its streams. The first leader has none. */
+/* The runner; or if C is not aligned for its streaming stores, the first leader, which has none. */
 static const weft_runner *able(const weft_gemm_kernel *kernel, const weft_runner *runner,
                                const char *c) {
   return runner->variant.memory.streams_c && (uintptr_t)c % runner->variant.width ? kernel->leaders
                                                                                   : runner;
 }
 
-/* The leader runs first. Races may take only the first half of the arena. */
-static void start_heat(const weft_host *host, weft_gemm_kernel *kernel) {
+/* The leader runs first. Races may take only the first half of the arena. Returns false if
+   another thread is generating. */
+static bool start_heat(const weft_host *host, weft_gemm_kernel *kernel) {
   const weft_runner *leader = weft_leader_of(kernel);
   weft_variant rivals[WEFT_MOST_VARIANTS];
   int count = (kernel->stage == WEFT_TILINGS_HEAT ? weft_list_tilings : weft_list_prefetches)(
       host->isa.encoder, &kernel->of, &leader->variant, rivals);
   if (weft_arena_room() < WEFT_ARENA_BYTES / 2) count = 0;
   kernel->runners[0] = *leader;
-  kernel->runner_count = 1 + weft_make_runners(host, &kernel->of, rivals, count,
-                                               WEFT_MOST_VARIANTS - 1, kernel->runners + 1);
+  count = weft_make_runners(host, &kernel->of, rivals, count, WEFT_MOST_VARIANTS - 1,
+                            kernel->runners + 1);
+  if (count >= 0) kernel->runner_count = 1 + count;
+  return count >= 0;
 }
 
 /* The third best: a runner is slowed now and then by other programs, and is seldom lucky. */
@@ -77,6 +81,7 @@ static int64_t take_turn(weft_gemm_kernel *kernel, const weft_gemm_epilogue *epi
   const double start = nanoseconds_now();
   runner->code(epilogue, at.a, at.b, at.c, slice);
   kernel->times[r][round] = (float)((nanoseconds_now() - start) / (double)slice);
+  if (runner != &kernel->runners[r]) kernel->times[r][round] = INFINITY;
   kernel->turns++;
   return slice;
 }
@@ -92,9 +97,9 @@ static WEFT_NOINLINE int64_t race(const weft_host *host, weft_gemm_kernel *kerne
                                   int64_t count) {
   int64_t done = 0;
   kernel->cycles += (double)count * weft_cycles_of(&kernel->of);
-  while (kernel->cycles >= REPAYING_CYCLES && kernel->stage != WEFT_RACE_OVER && done < count) {
-    if (kernel->runner_count == 0) start_heat(host, kernel);
-    if (kernel->runner_count == 0) break; /* another thread is generating */
+  while (kernel->cycles >= CYCLES_BEFORE_RACING && kernel->stage != WEFT_RACE_OVER &&
+         done < count) {
+    if (kernel->runner_count == 0 && !start_heat(host, kernel)) break;
     if (kernel->runner_count > 1)
       done += take_turn(kernel, epilogue, skip(&kernel->of, at, done), count - done);
     if (kernel->runner_count == 1 || kernel->turns == kernel->runner_count * WEFT_RACE_ROUNDS)

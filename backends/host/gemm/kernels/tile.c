@@ -9,22 +9,22 @@
 weft_packer WEFT_PASTE(KERNELS_NAME, _pack);
 
 enum {
-  MOST_DOWN = VEC_REGISTERS < 16 ? 2 : 3,
+  TALLEST = VEC_REGISTERS < 16 ? 2 : 3,
   MOST_SUMS = VEC_REGISTERS < 16 ? 8 : 12,
-  MOST_ACROSS = 6,
+  WIDEST = 6,
   CHUNK_BYTES = 16 << 10 /* of operands that go through the tiles together, within level 1 */
 };
 
 /* What a vector holds. */
 typedef enum {
-  WHOLE,       /* contiguous rows; a last vector is moved back to overlap the one before */
+  FULL,        /* contiguous rows; a last vector is moved back to overlap the one before */
   PARTIAL,     /* fewer contiguous rows than it has lanes; the other lanes' sums are NaN */
   LOOSE,       /* rows of any strides; the other lanes repeat the last */
   INTERLEAVED, /* one element of each of several matrices, for B too */
 } holding;
 
 WEFT_INLINE int most_across(holding holds, int down) {
-  return (holds == WHOLE && down == 2 ? MOST_SUMS / 2 : 4) / PARTS;
+  return (holds == FULL && down == 2 ? MOST_SUMS / 2 : 4) / PARTS;
 }
 
 /* Constant in each instance. */
@@ -58,7 +58,7 @@ WEFT_INLINE vec load_rows(const holding holds, const char *p, int64_t rows, int6
 
 WEFT_INLINE void store_rows(const holding holds, char *p, int64_t rows, int64_t step, vec x) {
   if (holds == PARTIAL) vec_store_part(p, x, vec_make_edge((int)rows * PARTS));
-  if (holds == WHOLE || holds == INTERLEAVED) vec_store(p, x);
+  if (holds == FULL || holds == INTERLEAVED) vec_store(p, x);
   for (int64_t i = 0; holds == LOOSE && i < rows; i++)
     memcpy(p + i * step, (const char *)&x + i * ELEMENT_BYTES, ELEMENT_BYTES);
 }
@@ -75,7 +75,7 @@ WEFT_INLINE void add_products(const tile_form form, const tile_job *job, const c
   if (d->k.extent < 1) __builtin_unreachable();
 #pragma GCC unroll 2
   for (int64_t left = d->k.extent; left > 0; left--) {
-    vec column[MOST_DOWN];
+    vec column[TALLEST];
     UNROLLED
     for (int v = 0; v < form.down; v++)
       column[v] = load_rows(form.holds, a + row_offset(form, job, v), job->rows, job->a_row);
@@ -148,22 +148,22 @@ typedef void tile_function(const tile_job *job, const char *a, const char *b, ch
 
 #define EACH_WIDTH(X, holds, down) \
   X(holds, down, 1) X(holds, down, 2) X(holds, down, 3) X(holds, down, 4)
-#define EACH_TILE(X)      \
-  EACH_WIDTH(X, WHOLE, 1) \
-  EACH_WIDTH(X, WHOLE, 2) \
-  X(WHOLE, 2, 5)          \
-  X(WHOLE, 2, 6)          \
-  EACH_WIDTH(X, WHOLE, 3) \
+#define EACH_TILE(X)     \
+  EACH_WIDTH(X, FULL, 1) \
+  EACH_WIDTH(X, FULL, 2) \
+  X(FULL, 2, 5)          \
+  X(FULL, 2, 6)          \
+  EACH_WIDTH(X, FULL, 3) \
   EACH_WIDTH(X, PARTIAL, 1) EACH_WIDTH(X, LOOSE, 1) EACH_WIDTH(X, INTERLEAVED, 1)
 #define TILE(holds, down, across)                                                                 \
   static void tile_##holds##_##down##_##across(const tile_job *job, const char *a, const char *b, \
                                                char *c) {                                         \
-    if ((down) <= MOST_DOWN && (across) <= most_across(holds, down))                              \
+    if ((down) <= TALLEST && (across) <= most_across(holds, down))                                \
       run_tiles((tile_form){holds, down, across}, job, (weft_gemm_place){a, b, c});               \
   }
 #define ENTRY(holds, down, across) [holds][down][across] = tile_##holds##_##down##_##across,
 EACH_TILE(TILE)
-static tile_function *const tiles[INTERLEAVED + 1][4][MOST_ACROSS + 1] = {EACH_TILE(ENTRY)};
+static tile_function *const tiles[INTERLEAVED + 1][4][WIDEST + 1] = {EACH_TILE(ENTRY)};
 
 WEFT_INLINE void run_slab(tile_job *job, holding holds, weft_gemm_place at) {
   const int down = (int)((uint64_t)(job->rows + LANES - 1) / LANES);
@@ -181,7 +181,7 @@ WEFT_INLINE void run_slabs(tile_job *job, bool packs, weft_gemm_place first) {
   const weft_descriptor *d = job->of;
   const bool is_loose = d->m.step.c != ELEMENT_BYTES || (!packs && d->m.step.a != ELEMENT_BYTES) ||
                         d->addressing == WEFT_BY_INDICES;
-  const weft_cut slabs = weft_cut_evenly(divide_up(d->m.extent, LANES), is_loose ? 1 : MOST_DOWN);
+  const weft_cut slabs = weft_cut_evenly(divide_up(d->m.extent, LANES), is_loose ? 1 : TALLEST);
   for (int64_t slab = 0, row = 0; row < d->m.extent; slab++, row += job->rows) {
     weft_gemm_place at = weft_gemm_move(first, d->m.step, row);
     job->rows = min_i64((slabs.size - (slab < slabs.rest)) * LANES, d->m.extent - row);
@@ -192,7 +192,7 @@ WEFT_INLINE void run_slabs(tile_job *job, bool packs, weft_gemm_place first) {
       WEFT_PASTE(KERNELS_NAME, _pack)(&copy, job->epilogue->workspace, at.a);
       at.a = job->epilogue->workspace;
     }
-    run_slab(job, is_loose ? LOOSE : job->rows < LANES ? PARTIAL : WHOLE, at);
+    run_slab(job, is_loose ? LOOSE : job->rows < LANES ? PARTIAL : FULL, at);
   }
 }
 
@@ -225,7 +225,7 @@ static void multiply(const weft_descriptor *d, const weft_gemm_epilogue *epilogu
 
 static void scale(const weft_factor *beta, char *c, int64_t step, int64_t count) {
   for (; count > 0; count -= LANES, c += LANES * step) {
-    const holding holds = step == ELEMENT_BYTES && count >= LANES ? WHOLE : LOOSE;
+    const holding holds = step == ELEMENT_BYTES && count >= LANES ? FULL : LOOSE;
     const int64_t rows = min_i64(count, LANES);
     store_rows(holds, c, rows, step,
                beta->kind == WEFT_FACTOR_ZERO ? vec_set(0)
@@ -235,7 +235,7 @@ static void scale(const weft_factor *beta, char *c, int64_t step, int64_t count)
 
 const weft_gemm_kernels KERNELS_NAME = {.element_bytes = ELEMENT_BYTES,
                                         .vector_bytes = VEC_BYTES,
-                                        .block_rows = (VEC_REGISTERS > 16 ? 4 : MOST_DOWN) * LANES,
+                                        .block_rows = (VEC_REGISTERS > 16 ? 4 : TALLEST) * LANES,
                                         .block_columns = (VEC_REGISTERS > 16 ? 6 : 12) / PARTS,
                                         .has_wide_tiles = VEC_REGISTERS > 16 && PARTS == 1,
                                         .multiply = multiply,

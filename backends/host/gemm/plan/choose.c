@@ -7,12 +7,12 @@ enum {
   MOST_A_BLOCK_BYTES = 1 << 20,
   LEAST_BLOCKED_SIDE = 64, /* of m and n; with less, nothing is used often enough to pack both */
   STRIP_MULTIPLE = 48,     /* rows or columns, which every likely tile divides */
-  LANE_BYTES = 24 << 10,
-  LONGEST_PACKED_LANE_SIDE = 128,
-  LEAST_PACKED_LANE_FMAS = 32,
-  STRIP_BYTES = 16 << 10,
-  LEAST_STRIPS = 8,
-  LEAST_PACKED_FMAS = 1024, /* a shorter product does not repay borrowing workspace */
+  STRIP_BYTES = 16 << 10,  /* of the operands that a strip does not share, to stay in level 1 */
+  LEAST_STRIPS = 8,        /* fewer would not repay a second kernel for the rest */
+  LANE_BYTES = 24 << 10,   /* of interleaved A and B at a time, likewise for level 1 */
+  LONGEST_PACKED_LANE_SIDE = 128, /* which keeps their copy to 2 MiB */
+  LEAST_PACKED_LANE_FMAS = 32,    /* a smaller product takes less time than its copy would */
+  LEAST_PACKED_FMAS = 1024,       /* a shorter product does not repay borrowing workspace */
   LEAST_PACKED_COLUMNS =
       24 /* uses of each slab of A that can repay copying it for locality alone */
 };
@@ -143,16 +143,17 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const
   }
 }
 
-void weft_gemm_prepare(weft_gemm_method *method) {
+void weft_gemm_prepare(const weft_gemm_method *method) {
   static const weft_gemm_epilogue adding = {.alpha.kind = WEFT_FACTOR_ONE,
                                             .beta.kind = WEFT_FACTOR_ONE};
-  method->is_planned = true;
-  if (method->piece.k.extent > 0) weft_gemm_kernel_for(method, &method->piece, &adding, 1);
+  if (!method->is_planned) return;
+  weft_descriptor d = weft_piece_of(method);
+  if (d.m.extent > 0 && d.k.extent > 0) weft_gemm_kernel_for(method, &d, &adding, 1);
 }
 
 void weft_gemm_describe_method(const weft_gemm_method *method, const weft_gemm_shape *shape,
                                const weft_gemm_operands *scalars, weft_gemm_info *info) {
-  weft_descriptor d = method->piece;
+  weft_descriptor d = weft_piece_of(method);
   weft_gemm_epilogue epilogue;
   weft_gemm_start_epilogue(shape, scalars->alpha, scalars->beta, &epilogue);
   const bool multiplies = d.k.extent > 0 && epilogue.alpha.kind != WEFT_FACTOR_ZERO;

@@ -7,15 +7,15 @@
 /* The products that a method is for. */
 typedef struct {
   weft_gemm_axis along; /* the batch's innermost axis */
-  bool by_pointers;     /* in place of its steps, if one kernel can take a whole product */
+  bool by_pointers;     /* the matrices are named by pointers, and `along` is not used */
   double bytes;         /* of operands, that each thread goes through */
 } weft_gemm_run;
 
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const weft_gemm_run *run,
                       weft_gemm_method *method);
 
-/* Makes the method a plan's, and generates its kernel for C += A B. */
-void weft_gemm_prepare(weft_gemm_method *method);
+/* If the method is a plan's, generates its kernel for C += A B. */
+void weft_gemm_prepare(const weft_gemm_method *method);
 
 void weft_gemm_describe_method(const weft_gemm_method *method, const weft_gemm_shape *shape,
                                const weft_gemm_operands *scalars, weft_gemm_info *info);

@@ -43,7 +43,8 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
     planned_group *group = &plan->groups[g];
     for (int u = 0; u < WEFT_GEMM_UPDATES; u++) atomic_init(&group->shortcuts[u], NULL);
     weft_gemm_choose(plan->host, &members[g].shape, &run, &group->method);
-    if (!once) weft_gemm_prepare(&group->method);
+    group->method.is_planned = !once;
+    weft_gemm_prepare(&group->method);
     plan->workspace_bytes = max_i64(plan->workspace_bytes, group->method.workspace_bytes);
   }
   return weft_workspace_reserve(operation, &plan->host->pool, block_bytes(plan, plan->threads));

@@ -89,6 +89,18 @@ static int64_t first_row(const strided_plan *plan, int64_t part) {
   return min_i64(share_begin(divide_up(m, line), part, plan->row_parts) * line, m);
 }
 
+/* Returns the method for one part of a matrix, and moves *at to that part. */
+static weft_gemm_method part_of(const strided_plan *plan, int64_t part, weft_gemm_place *at) {
+  const int64_t down = part % plan->row_parts, across = part / plan->row_parts,
+                n = plan->shape->n.extent;
+  const int64_t row = first_row(plan, down), column = share_begin(n, across, plan->column_parts);
+  weft_gemm_method method = plan->method;
+  method.m.extent = first_row(plan, down + 1) - row;
+  method.n.extent = share_begin(n, across + 1, plan->column_parts) - column;
+  if (at) *at = weft_gemm_move(weft_gemm_move(*at, method.m.step, row), method.n.step, column);
+  return method;
+}
+
 static void run_share(void *context, int thread) {
   const team_job *job = context;
   const strided_plan *plan = job->plan;
@@ -102,16 +114,10 @@ static void run_share(void *context, int thread) {
     return;
   }
   for (int64_t task = begin; task < end; task++) {
-    const int64_t matrix = task / parts, n = plan->shape->n.extent;
-    const int64_t down = task % plan->row_parts, across = task % parts / plan->row_parts;
-    const int64_t row = first_row(plan, down), column = share_begin(n, across, plan->column_parts);
-    weft_gemm_method method = plan->method;
-    method.m.extent = first_row(plan, down + 1) - row;
-    method.n.extent = share_begin(n, across + 1, plan->column_parts) - column;
-    if (method.m.extent == 0) continue;
-    const weft_gemm_place at =
-        weft_gemm_move(weft_gemm_move(job->start, method.m.step, row), method.n.step, column);
-    run_matrices(&method, &epilogue, plan->batch, at, matrix, matrix + 1);
+    weft_gemm_place at = job->start;
+    const weft_gemm_method method = part_of(plan, task % parts, &at);
+    if (method.m.extent > 0)
+      run_matrices(&method, &epilogue, plan->batch, at, task / parts, task / parts + 1);
   }
 }
 
@@ -166,7 +172,11 @@ static weft_status make_plan(const char *operation, weft_space *space, const wef
   if (!plan) return WEFT_ERROR_MEMORY;
   *state = plan;
   fill_plan(space, shape, batch, plan);
-  if (!once) weft_gemm_prepare(&plan->method);
+  plan->method.is_planned = !once;
+  for (int part = 0; part < plan->row_parts * plan->column_parts; part++) {
+    const weft_gemm_method method = part_of(plan, part, NULL);
+    weft_gemm_prepare(&method);
+  }
   return weft_workspace_reserve(operation, &plan->host->pool,
                                 plan->threads * plan->method.workspace_bytes);
 }
@@ -174,7 +184,8 @@ static weft_status make_plan(const char *operation, weft_space *space, const wef
 static void describe_plan(const void *state, const weft_gemm_operands *scalars,
                           weft_gemm_info *info) {
   const strided_plan *plan = state;
-  weft_gemm_describe_method(&plan->method, plan->shape, scalars, info);
+  const weft_gemm_method first = part_of(plan, 0, NULL);
+  weft_gemm_describe_method(&first, plan->shape, scalars, info);
   info->threads = plan->threads;
   info->workspace_bytes = plan->method.workspace_bytes;
 }

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "backends/host/generator/refusal.h"
-#include "support/testing.h"
+#include "support/paths.h"
 
 enum { LONGEST = 47, ELEMENTS = 1 << 16, CAP_BYTES = 64 << 20 };
 
@@ -56,13 +56,9 @@ static void multiply(int64_t count, int64_t m, int64_t n, int64_t k) {
 }
 
 static const char *planned_kernel(int64_t count, int64_t m, int64_t n, int64_t k) {
-  weft_gemm_plan *plan = NULL;
-  weft_gemm_info info;
-  assert_ok(weft_gemm_plan_create(space, batch(NULL, count, m, k), batch(NULL, count, k, n),
-                                  batch(NULL, count, m, n), &plan));
-  assert_ok(weft_gemm_plan_info(plan, 0, &info));
-  weft_gemm_plan_destroy(plan);
-  return info.kernel;
+  return plan_info_of(space, batch(NULL, count, m, k), batch(NULL, count, k, n),
+                      batch(NULL, count, m, n))
+      .kernel;
 }
 
 /* Executable memory that is no file's. */
@@ -104,6 +100,13 @@ TEST_ALONE(a_plan_has_code_at_once_and_a_race_follows_its_work, "") {
   assert_string_equal(planned_kernel(300, 9, 11, 13), "generated");
   multiply_at_length();
   assert_string_equal(planned_kernel(300, 9, 11, 13), "raced");
+}
+
+/* The threads' kernel is for half of the matrix. */
+TEST_ALONE(a_plan_describes_the_kernel_that_its_threads_run, "") {
+  space = open_space("num_threads=2");
+  for (int call = 0; call < 1000; call++) multiply(1, 100, 100, 100);
+  assert_string_equal(planned_kernel(1, 100, 100, 100), "raced");
 }
 
 TEST_ALONE(racing_can_be_turned_off, "gemm_race=0") {
@@ -182,6 +185,7 @@ TEST_ALONE(perf_is_told_the_names_only_on_request, "") {
 RUN_TESTS(cmocka_unit_test(shapes_that_come_once_get_no_code),
           cmocka_unit_test(a_shape_gets_code_once_its_work_repays_it),
           cmocka_unit_test(a_plan_has_code_at_once_and_a_race_follows_its_work),
+          cmocka_unit_test(a_plan_describes_the_kernel_that_its_threads_run),
           cmocka_unit_test(racing_can_be_turned_off),
           cmocka_unit_test(generating_can_be_turned_off),
           cmocka_unit_test(a_refusal_of_executable_memory_is_silent),
