@@ -56,7 +56,7 @@ static bool has_no_null(const weft_gemm_list *list, const weft_gemm_member *memb
 }
 
 static weft_status check_group(const char *operation, const weft_gemm_plan *plan, int64_t g,
-                               const weft_gemm_list *list, pointer_array arrays[3], int news) {
+                               const weft_gemm_list *list, pointer_array arrays[3]) {
   const weft_gemm_member *member = &plan->members[g];
   const weft_gemm_signature *signature = &plan->signatures[g];
   const weft_space *space = plan->space;
@@ -64,7 +64,7 @@ static weft_status check_group(const char *operation, const weft_gemm_plan *plan
     WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], signature->c->dtype));
     WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], signature->c->dtype));
   }
-  if (member->empty || (!space->backend->check_address && (!news || has_no_null(list, member))))
+  if (member->empty || (!space->backend->check_address && has_no_null(list, member)))
     return WEFT_OK;
   WEFT_TRY(check_pointers(operation, space, &arrays[0], member, signature->a, signature->spans.a));
   WEFT_TRY(check_pointers(operation, space, &arrays[1], member, signature->b, signature->spans.b));
@@ -106,9 +106,13 @@ static weft_status check(const char *operation, const weft_gemm_plan *plan, weft
                             {.name = "c", .data = (const void *const *)list->c}};
   for (int o = 0; o < 3; o++) WEFT_TRY(check_on_host(operation, plan->space, &arrays[o]));
   const int news = last ? compare_with(last, arrays, plan->entry_count) : WEFT_ALL_NEW;
+  const bool looks_at_pointers = news || plan->space->backend->check_address;
   bool has_scalar_views = false;
   for (int64_t g = 0; g < plan->group_count; g++) {
-    const weft_status status = check_group(operation, plan, g, list, arrays, news);
+    if (!looks_at_pointers &&
+        weft_gemm_update_of(&list->alpha[g], &list->beta[g]) != WEFT_GEMM_GENERAL)
+      continue;
+    const weft_status status = check_group(operation, plan, g, list, arrays);
     if (status != WEFT_OK) return weft_gemm_in_group(status, g);
     has_scalar_views |= list->alpha[g].dtype | list->beta[g].dtype;
   }

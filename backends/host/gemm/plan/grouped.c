@@ -30,10 +30,13 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
   *plan = (grouped_plan){.host = space->state, .members = members, .member_count = member_count};
   double bytes = 0;
   for (int64_t g = 0; g < member_count; g++) {
-    plan->entry_count += members[g].count;
+    planned_group *group = &plan->groups[g];
+    for (int u = 0; u < WEFT_GEMM_UPDATES; u++) atomic_init(&group->shortcuts[u], NULL);
+    group->end = plan->entry_count += members[g].count;
+    group->swapped = members[g].shape.swapped;
     if (members[g].empty) continue;
-    plan->groups[g].cycles = weft_gemm_cycles(&members[g].shape) + ENTRY_CYCLES;
-    plan->cycles += (double)members[g].count * plan->groups[g].cycles;
+    group->cycles = weft_gemm_cycles(&members[g].shape) + ENTRY_CYCLES;
+    plan->cycles += (double)members[g].count * group->cycles;
     bytes += (double)members[g].count * weft_gemm_bytes(&members[g].shape);
   }
   plan->threads = weft_host_threads_for(plan->host, plan->cycles);
@@ -41,7 +44,6 @@ weft_status weft_host_plan_grouped(const char *operation, weft_space *space, int
   for (int64_t g = 0; g < member_count; g++) {
     if (members[g].empty) continue;
     planned_group *group = &plan->groups[g];
-    for (int u = 0; u < WEFT_GEMM_UPDATES; u++) atomic_init(&group->shortcuts[u], NULL);
     weft_gemm_choose(plan->host, &members[g].shape, &run, &group->method);
     group->method.is_planned = !once;
     weft_gemm_prepare(&group->method);
@@ -86,10 +88,27 @@ static void run_singly(const stretch *work, weft_gemm_method method,
 }
 
 /* The caller's own arrays, as a kernel takes them. */
-WEFT_INLINE weft_gemm_place arrays_of(const stretch *work) {
-  const void *a = work->list->a + work->begin, *b = work->list->b + work->begin;
-  const bool swapped = work->shape->swapped;
-  return (weft_gemm_place){swapped ? b : a, swapped ? a : b, (char *)(work->list->c + work->begin)};
+WEFT_INLINE weft_gemm_place arrays_of(const weft_gemm_list *list, bool swapped, int64_t entry) {
+  const void *a = list->a + entry, *b = list->b + entry;
+  return (weft_gemm_place){swapped ? b : a, swapped ? a : b, (char *)(list->c + entry)};
+}
+
+/* Runs entries from `begin`, which is in group g, for as long as their groups have shortcuts.
+   Returns the first entry that is left. */
+static int64_t take_shortcuts(const team_job *job, int64_t g, int64_t begin, int64_t end) {
+  const weft_gemm_list *list = job->list;
+  for (; begin < end; g++) {
+    const planned_group *group = &job->plan->groups[g];
+    const weft_gemm_update update = weft_gemm_update_of(&list->alpha[g], &list->beta[g]);
+    const weft_gemm_code code =
+        atomic_load_explicit(&group->shortcuts[update], memory_order_acquire);
+    if (!code) break;
+    const weft_gemm_place at = arrays_of(list, group->swapped, begin);
+    const int64_t next = min_i64(group->end, end);
+    code(NULL, at.a, at.b, at.c, next - begin);
+    begin = next;
+  }
+  return begin;
 }
 
 /* Returns the code that is a shortcut for the stretch, or NULL. */
@@ -97,7 +116,9 @@ static weft_gemm_code run_by_pointers(const stretch *work, const weft_gemm_metho
                                       const weft_gemm_epilogue *epilogue) {
   weft_descriptor d = method->piece;
   if (!work->list->order && weft_gemm_may_shortcut(work->shape))
-    return weft_gemm_multiply(method, &d, epilogue, arrays_of(work), work->end - work->begin);
+    return weft_gemm_multiply(method, &d, epilogue,
+                              arrays_of(work->list, work->shape->swapped, work->begin),
+                              work->end - work->begin);
   for (int64_t position = work->begin; position < work->end; position += GATHERED) {
     const char *pointers[3][GATHERED];
     const int64_t count = min_i64(work->end - position, GATHERED);
@@ -121,24 +142,24 @@ static void run_positions(const team_job *job, char *workspace, int64_t begin, i
   for (int64_t position = begin, g = 0; position < end;) {
     g = weft_gemm_member_of(plan->members, plan->member_count, weft_gemm_entry_at(list, position),
                             g);
+    const int64_t left =
+        is_whole && !list->order ? take_shortcuts(job, g, position, end) : position;
+    if (left > position) {
+      position = left;
+      continue;
+    }
     planned_group *group = &plan->groups[g];
     const stretch work = {list, &plan->members[g].shape, position,
                           stretch_end(list, &plan->members[g], position, end)};
     position = work.end;
     const weft_gemm_update update = weft_gemm_update_of(&list->alpha[g], &list->beta[g]);
-    weft_gemm_code code = atomic_load_explicit(&group->shortcuts[update], memory_order_acquire);
-    if (code && is_whole && !list->order) {
-      const weft_gemm_place at = arrays_of(&work);
-      code(NULL, at.a, at.b, at.c, work.end - work.begin);
-      continue;
-    }
     const set_aside_state aside = weft_gemm_set_aside(work.shape->recipe);
     weft_gemm_epilogue epilogue;
     weft_gemm_start_epilogue(work.shape, &list->alpha[g], &list->beta[g], &epilogue);
     epilogue.workspace = workspace;
     if (is_whole && group->method.piece.addressing == WEFT_BY_POINTERS &&
         epilogue.alpha.kind != WEFT_FACTOR_ZERO) {
-      code = run_by_pointers(&work, &group->method, &epilogue);
+      const weft_gemm_code code = run_by_pointers(&work, &group->method, &epilogue);
       if (update != WEFT_GEMM_GENERAL)
         atomic_store_explicit(&group->shortcuts[update], code, memory_order_release);
     } else {

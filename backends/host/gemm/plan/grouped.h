@@ -11,7 +11,9 @@ enum {
 
 typedef struct {
   _Atomic(weft_gemm_code) shortcuts[WEFT_GEMM_UPDATES]; /* by pointers, for any count */
-  double cycles;                                        /* of one entry */
+  int64_t end; /* of its entries. With the next, it spares a shortcut from reading the member. */
+  bool swapped;
+  double cycles; /* of one entry */
   weft_gemm_method method;
 } planned_group;
 
