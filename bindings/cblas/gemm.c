@@ -66,8 +66,7 @@ static void multiply(const char *routine, const weft_cblas_product *p, const voi
   if (status != WEFT_OK) weft_cblas_report(routine, weft_last_error());
 }
 
-/* Returns false, having done nothing, unless an earlier call has left a plan that takes this one.
- */
+/* Returns false, having done nothing, unless earlier calls have left a plan for this one. */
 static bool repeat(const weft_cblas_product *p, const void *a, const void *b, void *c) {
   weft_gemm_plan *plan = weft_cblas_plan_for(p);
   return plan && weft_gemm_plan_run(plan, weft_cblas_scalar(p->dtype, p->alpha), a, b,

@@ -1,7 +1,6 @@
 /* Repeating a small product without checking and choosing again. A back end may leave the code that
    ran a call, and the next call with the same views needs only its pointers checked. A plan keeps
-   its own shortcuts. A space keeps those of plain calls, in a table that only ever gains entries.
- */
+   its own shortcuts. A space keeps those of plain calls, and never drops one. */
 #ifndef WEFT_BLAS_GEMM_SHORTCUTS_H
 #define WEFT_BLAS_GEMM_SHORTCUTS_H
 

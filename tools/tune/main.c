@@ -64,7 +64,7 @@ static void show_progress(int done, int total) {
 }
 
 /* One knob at a time, keeping a value only if it applies and wins twice. The gain is then measured
- * afresh. */
+   afresh. */
 static weft_status search(const bench *b, knob *knobs, double *gain) {
   int done = 0, total = 1;
   for (const knob *k = knobs; k->key; k++) {

@@ -76,7 +76,8 @@ void note_path(weft_space *space, weft_view a, weft_view b, weft_view c) {
   const hint h = hint_of(space);
   if (is_absent(space, h)) return;
   const weft_gemm_info info = plan_info_of(space, a, b, c);
-  taken += is(h, info.path);
+  /* A vector of one element has no lanes to fill, so that type has no registers path. */
+  taken += is(h, info.path) || (is(h, "registers") && lanes_of(space, c.dtype) == 1);
   const bool has_no_choice = strcmp(info.path, "converted") == 0 || strcmp(info.path, "empty") == 0;
   if (is(h, info.path) || has_no_choice || !must_take(space, h, a, b, c)) return;
   FAIL("%dx%dx%d of %s took the %s path on %s", (int)c.extents[c.rank - 2],

@@ -99,6 +99,10 @@ static inline double weft_bytes_of(const weft_descriptor *d) {
   return weft_product_bytes(d->input, d->output, d->m.extent, d->n.extent, d->k.extent);
 }
 
+static inline int weft_sum_bytes(const weft_descriptor *d) {
+  return (dtype_part(d->output) == WEFT_F64 ? 8 : 4) * (dtype_is_complex(d->output) ? 2 : 1);
+}
+
 /* Whether the batch has stride 1 in all three operands. */
 static inline bool weft_is_interleaved(const weft_descriptor *d) {
   return d->addressing == WEFT_BY_STRIDES && d->step.a == dtype_size(d->input) &&

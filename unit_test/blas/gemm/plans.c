@@ -40,6 +40,10 @@ TEST(a_hint_is_taken_where_it_can_be) {
   assert_string_equal(cube_info("gemm_path=blocked", 10, 4).path, "blocked");
   assert_string_equal(cube_info("gemm_path=packed", 1, 4).path, "packed");
   assert_string_equal(cube_info("gemm_path=interleaved", 10, 23).path, "direct");
+  assert_string_equal(
+      info_for("gemm_path=interleaved", WEFT_COLUMN_MAJOR, (batch_size){1, 99, 99999, 99}, false)
+          .path,
+      "blocked");
   assert_string_equal(cube_info("isa=generic", 10, 4).isa, "generic");
   assert_false(cube_info("gemm_prefetch=off", 1 << 20, 16).prefetch);
   assert_true(cube_info("gemm_prefetch=on", 4, 16).prefetch);

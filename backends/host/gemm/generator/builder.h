@@ -86,7 +86,7 @@ void weft_store(weft_builder *b, const weft_words *w, int r);
 /* Which of `count` things a slot holds. With too few to go round they repeat, or make two
    halves that overlap, so that a vector of them takes at most two loads. */
 static inline int weft_spread(int slot, int slots, int count) {
-  if (slots & (slots - 1)) return slot % count;
+  if (slots & (slots - 1)) return slot < count ? slot : count - 1;
   while (slots / 2 >= count) slots /= 2;
   slot &= slots - 1;
   return slot < slots / 2 ? slot : slot - slots + count;

@@ -4,7 +4,6 @@
 void weft_start_tiler(weft_tiler *t, const weft_descriptor *d, const weft_variant *variant) {
   const weft_variant v = t->variant = *variant;
   const weft_gemm_axis *m = v.turned ? &d->n : &d->m, *n = v.turned ? &d->m : &d->n, *k = &d->k;
-  const weft_dtype sum = dtype_held(d->output);
   t->operands[v.turned ? B : A] =
       (weft_operand){R_A, d->input, d->conjugate_a, {m->step.a, n->step.a, k->step.a, d->step.a}};
   t->operands[v.turned ? A : B] =
@@ -12,9 +11,9 @@ void weft_start_tiler(weft_tiler *t, const weft_descriptor *d, const weft_varian
   t->operands[C] = (weft_operand){R_C, d->output, false, {m->step.c, n->step.c, 0, d->step.c}};
   t->of = d;
   t->m = m->extent, t->n = n->extent, t->k = k->extent;
-  t->parts = 1 + dtype_is_complex(sum);
-  t->real_bytes = (int)dtype_size(dtype_part(sum));
-  const int lanes = v.width / (int)dtype_size(sum);
+  t->parts = 1 + dtype_is_complex(d->output);
+  t->real_bytes = weft_sum_bytes(d) / t->parts;
+  const int lanes = v.width / weft_sum_bytes(d);
   for (int lane = 0; lane < lanes; lane++) {
     const int slot = weft_spread(lane, lanes, v.rows * v.columns * v.matrices);
     t->slots[lane][ROWS] = (uint8_t)(slot % v.rows);

@@ -13,7 +13,8 @@ enum {
   HIDDEN_RESULTS = 9,      /* with more, a core cannot store one tile while it starts the next */
   LEVEL1_BYTES = 32 << 10
 };
-static const float fma_latency = 4, worth_a_try = 1.5F /* times the best estimate */;
+static const float fma_latency = 4;
+static const float worth_a_try = 1.5F; /* times the best estimate */
 
 /* What fetching one vector costs, found by counting the instructions for a few. */
 typedef struct {
@@ -180,28 +181,25 @@ static void try_lanes(search *s, const weft_descriptor *d, weft_variant v) {
 /* Vectors of one width hold rows alone; or fewer rows of several columns and matrices, where rows
    alone would leave lanes spare; or matrices alone. */
 static void try_width(search *s, const weft_descriptor *d, weft_variant v) {
-  const int lanes = v.width / (int)dtype_size(dtype_held(d->output));
+  const int lanes = v.width / weft_sum_bytes(d);
   const int64_t m = v.turned ? d->n.extent : d->m.extent, n = v.turned ? d->m.extent : d->n.extent;
   const bool is_longest = v.width == s->encoder->vector_bytes;
   const bool folds =
       (m % lanes != 0 || dtype_is_half(d->input)) && m < MOST_DOWN * (int64_t)lanes / 2;
-  for (int rows = lanes; rows > 0; rows--) {
+  v.rows = (uint8_t)lanes, v.columns = v.matrices = 1;
+  if (is_longest || 2 * m > lanes) try_lanes(s, d, v);
+  for (int rows = lanes - 1; folds && rows > 0; rows--) {
     const bool is_power = (rows & (rows - 1)) == 0;
+    const bool fits = is_power ? rows < 2 * m && 4 * (int64_t)rows >= min_i64(m, lanes) : rows == m;
     v.rows = (uint8_t)rows;
     v.columns = (uint8_t)min_i64(lanes / rows, n);
-    v.matrices = d->addressing == WEFT_BY_STRIDES && m <= rows && v.columns == n
-                     ? (uint8_t)(lanes / rows / v.columns)
-                     : 1;
-    const bool fits = is_power ? rows < 2 * m && 4 * (int64_t)rows >= min_i64(m, lanes) : rows == m;
-    if (rows == lanes ? is_longest || 2 * m > lanes
-                      : folds && fits && 2 * rows * v.columns * v.matrices > lanes &&
-                            v.columns * v.matrices > 1)
-      try_lanes(s, d, v);
+    const bool holds_matrices = d->addressing == WEFT_BY_STRIDES && m <= rows && v.columns == n;
+    v.matrices = holds_matrices ? (uint8_t)(lanes / rows / v.columns) : 1;
+    const int groups = v.columns * v.matrices;
+    if (fits && groups > 1 && 2 * rows * groups > lanes) try_lanes(s, d, v);
   }
-  if (weft_is_interleaved(d) && is_longest && m * n > 1)
-    try_lanes(
-        s, d,
-        (weft_variant){.turned = v.turned, .width = v.width, 1, 1, .matrices = (uint8_t)lanes});
+  v.rows = v.columns = 1, v.matrices = (uint8_t)lanes;
+  if (weft_is_interleaved(d) && is_longest && m * n > 1) try_lanes(s, d, v);
 }
 
 weft_gemm_path weft_path_of(const weft_descriptor *d, const weft_variant *v) {

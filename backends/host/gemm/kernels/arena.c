@@ -36,8 +36,7 @@ weft_gemm_code weft_arena_install(const weft_generated *kernel, const char *name
   if (arena == MAP_FAILED) return give_up(); /* NOLINT(*int-to-ptr) */
   used += length;                            /* first, in case another thread forks */
 
-  /* Short kernels start at different places in their pages, or they would share a few cache sets.
-   */
+  /* Kernels start at different places in their pages, so as not to share a few cache sets. */
   const int64_t places = (length - bytes) / WEFT_CACHE_LINE + 1;
   char *pages = arena + first, *start = pages + first / page * 11 % places * WEFT_CACHE_LINE;
   char *code = start + kernel->constant_bytes;

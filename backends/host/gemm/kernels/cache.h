@@ -18,8 +18,8 @@ typedef enum { WEFT_PREFETCHES_HEAT, WEFT_TILINGS_HEAT, WEFT_RACE_OVER } weft_st
 
 typedef struct {
   weft_descriptor of;
-  atomic_int stage;
   weft_runner leaders[WEFT_RACE_OVER + 1]; /* set as each stage begins */
+  atomic_int stage;
 
   atomic_bool is_racing; /* the thread that sets this owns the rest */
   double cycles;         /* of work so far */

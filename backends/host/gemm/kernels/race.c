@@ -7,9 +7,8 @@
 #include "backends/host/gemm/kernels/cache.h"
 
 enum {
-  CYCLES_BEFORE_RACING =
-      16000000,              /* of work before a race, which takes a tenth of that to set up */
-  LEAST_SLICE_CYCLES = 3000, /* the clock cannot time a shorter call */
+  CYCLES_BEFORE_RACING = 16000000, /* a few times what generating the rivals takes */
+  LEAST_SLICE_CYCLES = 3000,       /* the clock cannot time a shorter call */
   SLICE_CYCLES = 60000,
   STREAMED_SLICE_BYTES = 1 << 20, /* so that a runner meets memory as it has itself left it */
   SLICE_MULTIPLE = 16             /* of products; a vector holds no more */

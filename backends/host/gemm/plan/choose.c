@@ -13,13 +13,16 @@ enum {
   LONGEST_PACKED_LANE_SIDE = 128, /* which keeps their copy to 2 MiB */
   LEAST_PACKED_LANE_FMAS = 32,    /* a smaller product takes less time than its copy would */
   LEAST_PACKED_FMAS = 1024,       /* a shorter product does not repay borrowing workspace */
-  LEAST_PACKED_COLUMNS =
-      24 /* uses of each slab of A that can repay copying it for locality alone */
+  LEAST_PACKED_COLUMNS = 24       /* uses of A that can repay copying it for locality alone */
 };
 
+/* These two hints apply to every product whose k is one block. */
+static bool is_hinted_to_tiles(const weft_descriptor *d) {
+  return d->path == WEFT_PATH_DIRECT || d->path == WEFT_PATH_PACKED;
+}
+
 static bool may_pack(const weft_descriptor *d) {
-  if (d->path != WEFT_PATH_AUTO && d->path != WEFT_PATH_INTERLEAVED)
-    return d->path == WEFT_PATH_PACKED;
+  if (is_hinted_to_tiles(d)) return d->path == WEFT_PATH_PACKED;
   const bool is_awkward = d->m.step.a != dtype_size(d->input) || dtype_is_half(d->input);
   return (double)d->m.extent * (double)d->n.extent * (double)d->k.extent >= LEAST_PACKED_FMAS &&
          (is_awkward || d->n.extent >= LEAST_PACKED_COLUMNS);
@@ -61,7 +64,7 @@ static void choose_strips(weft_gemm_method *method) {
   const int64_t shorter = min_i64(d->m.extent, d->n.extent);
   method->driver = weft_gemm_in_strips;
   if (longer->extent < (int64_t)LEAST_STRIPS * STRIP_MULTIPLE || weft_is_interleaved(d)) return;
-  const int64_t line_bytes = (shorter + d->k.extent) * dtype_size(d->input);
+  const int64_t line_bytes = (shorter + d->k.extent) * weft_sum_bytes(d);
   const int64_t strip =
       min_i64(max_i64(STRIP_BYTES / line_bytes / STRIP_MULTIPLE, 1), LEAST_STRIPS / 2) *
       STRIP_MULTIPLE;
@@ -75,7 +78,7 @@ static void choose_strips(weft_gemm_method *method) {
 static bool choose_lanes(weft_gemm_method *method, int64_t count) {
   weft_descriptor *d = &method->piece;
   const int64_t m = d->m.extent, n = d->n.extent, k = method->k.extent;
-  if (!weft_is_interleaved(d) || (d->path && d->path != WEFT_PATH_INTERLEAVED) ||
+  if (!weft_is_interleaved(d) || is_hinted_to_tiles(d) ||
       max_i64(max_i64(m, n), k) > LONGEST_PACKED_LANE_SIDE)
     return false;
   const int64_t step = abs_i64(d->m.step.a) | abs_i64(d->k.step.a), inputs = (m + n) * k;
@@ -98,10 +101,12 @@ static bool choose_lanes(weft_gemm_method *method, int64_t count) {
 static bool needs_blocks(const weft_gemm_method *method) {
   const weft_descriptor *d = &method->piece;
   const bool is_deep = method->k.extent > WEFT_GEMM_DEPTH;
-  if (d->path != WEFT_PATH_AUTO && !is_deep) return d->path == WEFT_PATH_BLOCKED;
-  if (min_i64(d->m.extent, d->n.extent) < LEAST_BLOCKED_SIDE) return d->path == WEFT_PATH_BLOCKED;
-  return is_deep ||
-         d->n.extent > method->host->caches.level2 / 2 / dtype_size(d->input) / d->k.extent;
+  const bool is_hinted =
+      is_hinted_to_tiles(d) || (d->path == WEFT_PATH_INTERLEAVED && weft_is_interleaved(d));
+  if ((is_hinted && !is_deep) || min_i64(d->m.extent, d->n.extent) < LEAST_BLOCKED_SIDE ||
+      d->path == WEFT_PATH_BLOCKED)
+    return d->path == WEFT_PATH_BLOCKED;
+  return is_deep || d->n.extent > method->host->caches.level2 / 2 / weft_sum_bytes(d) / d->k.extent;
 }
 
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const weft_gemm_run *run,

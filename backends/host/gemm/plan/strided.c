@@ -85,7 +85,7 @@ typedef struct {
 /* Rows are cut at whole cache lines, so that threads seldom write to the same one. */
 static int64_t first_row(const strided_plan *plan, int64_t part) {
   const int64_t m = plan->shape->m.extent,
-                line = WEFT_CACHE_LINE / dtype_size(plan->shape->recipe.sum);
+                line = WEFT_CACHE_LINE / weft_sum_bytes(&plan->method.piece);
   return min_i64(share_begin(divide_up(m, line), part, plan->row_parts) * line, m);
 }
 
