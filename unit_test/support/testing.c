@@ -102,26 +102,33 @@ void for_each_target(const char *extra, void (*check)(weft_space *, weft_dtype))
   for_each_blas_space(extra, check_blas_types);
 }
 
-/* So many shapes would fill the cache of generated kernels, and the rest would not test it. */
-static void check_blas_types_in_children(weft_space *space) {
-  for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) {
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child == 0) {
-      setenv("CMOCKA_TEST_ABORT", "1", 1);
-      dtype_check(space, dtype);
-      _exit(0);
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+void check_in_child(void (*check)(weft_space *, type_set), weft_space *space, type_set types) {
+  if (!getenv("TEST_SETTINGS") || strcmp(weft_space_name(space), "serial") != 0) {
+    check(space, types);
+    return;
   }
+  fflush(NULL);
+  const pid_t child = fork();
+  if (child == 0) {
+    setenv("CMOCKA_TEST_ABORT", "1", 1);
+    check(space, types);
+    _exit(0);
+  }
+  int status = -1;
+  assert_int_equal(waitpid(child, &status, 0), child);
+  assert_int_equal(status, 0);
+}
+
+static void check_type_of_c(weft_space *space, type_set types) { dtype_check(space, types.c); }
+
+static void check_blas_types_in_children(weft_space *space) {
+  for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++)
+    check_in_child(check_type_of_c, space, (type_set){dtype, dtype, dtype});
 }
 
 void for_each_kernel_set(const char *extra, void (*check)(weft_space *, weft_dtype)) {
   dtype_check = check;
-  for_each_on("serial", extra,
-              getenv("TEST_SETTINGS") ? check_blas_types_in_children : check_blas_types);
+  for_each_on("serial", extra, check_blas_types_in_children);
 }
 
 void for_each_type_set(const char *extra, unsigned sets, void (*check)(weft_space *, type_set)) {

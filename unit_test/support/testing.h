@@ -94,6 +94,10 @@ void for_each_target(const char *extra, void (*check)(weft_space *space, weft_dt
 /* The same on the serial space alone. */
 void for_each_kernel_set(const char *extra, void (*check)(weft_space *space, weft_dtype dtype));
 
+/* For a check with so many shapes that it would fill the cache of generated kernels. Under
+   TEST_SETTINGS, a serial space's check runs in a child process. */
+void check_in_child(void (*check)(weft_space *, type_set), weft_space *space, type_set types);
+
 /* A fixed sequence, from `low` to `high` inclusive. */
 int64_t random_between(int64_t low, int64_t high);
 void seed_random(uint64_t seed);

@@ -67,6 +67,10 @@ static void check_small(weft_space *space, type_set types) {
   assert_hint_was_taken(space);
 }
 
+static void check_small_in_child(weft_space *space, type_set types) {
+  check_in_child(check_small, space, types);
+}
+
 TEST(every_layout_is_right_on_every_path) {
   static const char *const hints[] = {"",
                                       "gemm_prefetch=1",
@@ -82,7 +86,7 @@ TEST(every_layout_is_right_on_every_path) {
                                           "gemm_block=4,gemm_shared=1",
                                           "gemm_shared=64"};
   for (int h = 0; h < (testing_cuda() ? COUNT_OF(gpu_hints) : COUNT_OF(hints)); h++) {
-    for_each_type_set((testing_cuda() ? gpu_hints : hints)[h], BLAS_TYPES, check_small);
+    for_each_type_set((testing_cuda() ? gpu_hints : hints)[h], BLAS_TYPES, check_small_in_child);
   }
 }
 

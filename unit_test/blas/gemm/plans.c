@@ -26,7 +26,7 @@ static weft_gemm_info cube_info(const char *settings, int64_t count, int64_t sid
 TEST(a_plan_names_its_path) {
   const weft_gemm_info tiny = cube_info("", 1000, 2);
   assert_string_equal(tiny.path, strcmp(tiny.isa, "generic") ? "registers" : "direct");
-  assert_string_equal(cube_info("", 100, 23).path, "direct");
+  assert_string_equal(cube_info("", 100, 16).path, "direct");
   assert_string_equal(cube_info("", 1, 1024).path, "blocked");
   assert_string_equal(cube_info("", 0, 4).path, "empty");
   assert_string_equal(info_for("", WEFT_COLUMN_MAJOR, (batch_size){9, 23, 23, 23}, true).path,
@@ -39,7 +39,7 @@ TEST(a_plan_names_its_path) {
 TEST(a_hint_is_taken_where_it_can_be) {
   assert_string_equal(cube_info("gemm_path=blocked", 10, 4).path, "blocked");
   assert_string_equal(cube_info("gemm_path=packed", 1, 4).path, "packed");
-  assert_string_equal(cube_info("gemm_path=interleaved", 10, 23).path, "direct");
+  assert_string_equal(cube_info("gemm_path=interleaved", 10, 16).path, "direct");
   assert_string_equal(
       info_for("gemm_path=interleaved", WEFT_COLUMN_MAJOR, (batch_size){1, 99, 99999, 99}, false)
           .path,
