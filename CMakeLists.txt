@@ -33,15 +33,18 @@ weft_add_sources(blas/gemm bound.c check.c format.c gemm.c grouped.c grouped_run
   order.c plan.c policy.c shortcuts.c)
 weft_add_sources(blas/operands operands.c)
 weft_add_sources(blas/solve solve.c)
+weft_add_sources(blas/sparse by_sorting.c calls.c diagonal.c from_rows.c index_list.c product.c sparsity.c)
 weft_add_sources(blas/vector exact_sum.c fold.c reductions.c updates.c)
 weft_add_sources(backends/host/gemm/drivers blocked.c converted.c epilogue.c lanes.c scale.c staging.c strips.c
   sums.c)
-weft_add_sources(backends/host/gemm/generator builder.c generator.c lanes.c results.c tile.c variants.c vectors.c)
+weft_add_sources(backends/host/gemm/generator builder.c generator.c lanes.c results.c terms.c tile.c variants.c
+  vectors.c)
 weft_add_sources(backends/host/gemm/kernels arena.c cache.c race.c)
 weft_add_sources(backends/host/gemm/plan choose.c grouped.c grouped_share.c strided.c)
 weft_add_sources(backends/host/runtime convert.c copy.c crew.c fiber.c host.c launch.c launch_teams.c meeting.c
   reserve.c stacks.c workspace.c)
-weft_add_sources(backends/host elementwise/map.c isa/generic.c isa/isa.c solve/triangular.c vector/fold.c)
+weft_add_sources(backends/host elementwise/map.c isa/generic.c isa/isa.c solve/triangular.c sparse/gathered.c
+  sparse/product.c vector/fold.c)
 weft_add_sources(backends/serial serial.c)
 weft_internal(weft_objects)
 # Small structs are written a field at a time and read straight back. Pairing those reads into vector
@@ -96,7 +99,8 @@ endif()
 
 # The portable kernels of blas/, for the host.
 set(weft_portable_sources elementwise/portable_arithmetic.c elementwise/portable_functions.c
-  elementwise/portable_updates.c elementwise/strip.c solve/portable_solves.c vector/exact_sum.c vector/portable_folds.c)
+  elementwise/portable_updates.c elementwise/strip.c solve/portable_solves.c sparse/portable_diagonal.c
+  vector/exact_sum.c vector/portable_folds.c)
 list(TRANSFORM weft_portable_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
 add_library(weft_portable OBJECT ${weft_portable_sources})
 weft_internal(weft_portable)
@@ -104,7 +108,7 @@ target_compile_definitions(weft_portable PRIVATE ${weft_host_target})
 target_compile_options(weft_portable PRIVATE ${WEFT_KERNEL_OPTIONS})
 set_property(SOURCE backends/host/vector/portable_folds.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_property(SOURCE backends/host/elementwise/portable_updates.c backends/host/elementwise/strip.c
-  backends/host/solve/portable_solves.c backends/host/vector/portable_folds.c
+  backends/host/solve/portable_solves.c backends/host/sparse/portable_diagonal.c backends/host/vector/portable_folds.c
   APPEND PROPERTY COMPILE_OPTIONS ${weft_true_exceptions})
 # The elementwise functions' flags are dropped, so a selection between two results may compute both.
 set_property(SOURCE backends/host/elementwise/portable_arithmetic.c backends/host/elementwise/portable_functions.c
@@ -118,10 +122,11 @@ set(weft_all_objects $<TARGET_OBJECTS:weft_objects>
 set(weft_cuda_sources backend.c capture.c copy.c driver.c launch.c memory.c open.c queue.c
   blas/elementwise.c blas/own_kernels.c blas/solve.c blas/vector.c
   gemm/choose.c gemm/cublas.c gemm/cublas_call.c gemm/grouped.c gemm/layout.c gemm/method.c
-  gemm/strided.c gemm/table.c)
+  gemm/strided.c gemm/table.c sparse/product.c)
 list(TRANSFORM weft_cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
-set(weft_gemm_kernels fma.cu launch.cu model.cu tensor.cu)
-list(TRANSFORM weft_gemm_kernels PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/gemm/kernels/)
+set(weft_gemm_kernels gemm/kernels/fma.cu gemm/kernels/launch.cu gemm/kernels/model.cu gemm/kernels/tensor.cu
+  sparse/kernels/sparse.cu)
+list(TRANSFORM weft_gemm_kernels PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
 
 add_library(weft ${weft_all_objects})
 weft_list_spaces(weft ${WEFT_HAS_CUDA})

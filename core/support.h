@@ -31,6 +31,11 @@ static inline int64_t divide_up(int64_t x, int64_t y) {
 }
 static inline int64_t round_up(int64_t x, int64_t y) { return divide_up(x, y) * y; }
 
+/* The least that is at least x. */
+static inline int weft_power_of_two_from(int x) {
+  return x > 1 ? 2 << (31 - __builtin_clz((unsigned)x - 1)) : 1;
+}
+
 /* For x, y >= 0. */
 static inline int64_t gcd_i64(int64_t x, int64_t y) {
   while (y != 0) {

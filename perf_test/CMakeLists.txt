@@ -52,13 +52,25 @@ target_sources(weft-grouped-bench PRIVATE peers/libxsmm.cpp)
 target_link_libraries(weft-grouped-bench PRIVATE weft_gemm_cases)
 target_sources(weft-blas-bench PRIVATE suites/blas_routines.cpp)
 
+add_library(weft_sparse_bench OBJECT suites/sparse_bench.cpp suites/sparse_case.cpp peers/sparse_by_hand.cpp
+  peers/sparse_libraries.cpp)
+target_include_directories(weft_sparse_bench PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(weft_sparse_bench PUBLIC OpenMP::OpenMP_CXX benchmark::benchmark ${CMAKE_DL_LIBS})
+if(WEFT_HAS_CUDA AND TARGET CUDA::cusparse)
+  target_sources(weft_sparse_bench PRIVATE peers/cusparse.cpp)
+  target_compile_definitions(weft_sparse_bench PRIVATE WEFT_HAS_CUSPARSE=1)
+  target_include_directories(weft_sparse_bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+add_executable(weft-sparse-bench)
+target_link_libraries(weft-sparse-bench PRIVATE weft_sparse_bench Weft::weft weft_race_report)
+
 add_library(weft_kernel_by_weft STATIC suites/kernel_by_weft.c)
 weft_add_kernels(weft_kernel_by_weft suites/kernels.h)
 
 add_executable(weft-kernel-bench suites/kernel_bench.cpp peers/kernel_by_hand.c)
 target_link_libraries(weft-kernel-bench PRIVATE
   weft_kernel_by_weft Weft::weft weft_race_report OpenMP::OpenMP_C)
-set_source_files_properties(peers/kernel_by_hand.c PROPERTIES
+set_source_files_properties(peers/kernel_by_hand.c peers/sparse_by_hand.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-march=native;-falign-loops=32;-ffp-contract=fast;-fno-strict-aliasing")
 
 if(WEFT_HAS_CUDA)
@@ -75,7 +87,7 @@ find_path(LIBXSMM_INCLUDE_DIR libxsmm.h)
 find_library(LIBXSMM_LIBRARY xsmm)
 find_library(LIBXSMM_NOBLAS_LIBRARY xsmmnoblas)
 if(LIBXSMM_INCLUDE_DIR AND LIBXSMM_LIBRARY AND LIBXSMM_NOBLAS_LIBRARY)
-  foreach(target weft_gemm_bench weft-grouped-bench)
+  foreach(target weft_gemm_bench weft-grouped-bench weft_sparse_bench)
     target_compile_definitions(${target} PRIVATE WEFT_HAS_LIBXSMM=1)
     target_include_directories(${target} SYSTEM PRIVATE ${LIBXSMM_INCLUDE_DIR})
     target_link_libraries(${target} PUBLIC ${LIBXSMM_LIBRARY} ${LIBXSMM_NOBLAS_LIBRARY})

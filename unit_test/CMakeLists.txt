@@ -2,7 +2,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
 add_library(weft_test_support STATIC support/formats.c support/hazards.c support/operand.c
-  support/oracle.c support/order.c support/paths.c support/pinning.c support/spaces.c support/testing.c
+  support/oracle.c support/order.c support/paths.c support/patterns.c support/pinning.c support/spaces.c support/testing.c
   support/steps.c blas/elementwise/operations.c)
 target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(weft_test_support PUBLIC -ffp-contract=off)
@@ -128,6 +128,9 @@ foreach(suite updates reductions reduction_edges)
   weft_add_space_suite(blas_${suite} blas/vector/${suite} HOST)
 endforeach()
 weft_add_space_suite(blas_solves blas/solve/solves HOST)
+foreach(suite products bits sparsities arguments)
+  weft_add_space_suite(sparse_${suite} blas/sparse/${suite} HOST ONE_ORDER)
+endforeach()
 weft_add_space_suite(exact_sum blas/vector/exact_sum HOST)
 find_library(MPC_LIBRARY mpc)
 find_path(MPC_INCLUDE_DIR mpc.h)
@@ -180,7 +183,7 @@ endif()
 if(CMAKE_CROSSCOMPILING)
   # The point of the emulated run is the NEON kernels; the portable ones have been run natively.
   list(TRANSFORM gemm_suites PREPEND gemm_)
-  set_property(TEST ${gemm_suites} APPEND PROPERTY ENVIRONMENT TEST_ISA=neon)
+  set_property(TEST ${gemm_suites} sparse_products sparse_bits APPEND PROPERTY ENVIRONMENT TEST_ISA=neon)
   return()
 endif()
 

@@ -10,6 +10,7 @@ extern const struct weft_gemm_backend weft_cuda_gemm;
 extern const struct weft_elementwise_backend weft_cuda_elementwise;
 extern const struct weft_vector_backend weft_cuda_vector;
 extern const struct weft_solve_backend weft_cuda_solve;
+extern const struct weft_sparse_backend weft_cuda_sparse;
 
 static const char *device_name(const weft_space *space) {
   return ((const weft_cuda_queue *)space->state)->name;
@@ -25,6 +26,14 @@ static weft_status fence(const char *operation, weft_space *space) {
   const weft_status status = weft_cuda_wait(operation, queue);
   weft_cuda_leave(callers);
   return status;
+}
+
+/* An error here has broken the stream for good, so the next fence finds it too. */
+static void drain(weft_space *space) {
+  weft_cuda_queue *queue = space->state;
+  weft_cuda_context callers = weft_cuda_enter(queue->context);
+  if (cudaStreamSynchronize(queue->stream) != cudaSuccess) cudaGetLastError();
+  weft_cuda_leave(callers);
 }
 
 static weft_status fence_unless_captured(const char *operation, weft_space *space) {
@@ -46,6 +55,7 @@ const weft_backend weft_cuda_backend = {.kind = WEFT_SPACE_CUDA,
                                         .open = weft_cuda_open,
                                         .close = weft_cuda_close,
                                         .fence = fence,
+                                        .drain = drain,
                                         .fence_unless_captured = fence_unless_captured,
                                         .stream = stream,
                                         .device_name = device_name,
@@ -62,4 +72,5 @@ const weft_backend weft_cuda_backend = {.kind = WEFT_SPACE_CUDA,
                                         .gemm = &weft_cuda_gemm,
                                         .elementwise = &weft_cuda_elementwise,
                                         .vector = &weft_cuda_vector,
-                                        .solve = &weft_cuda_solve};
+                                        .solve = &weft_cuda_solve,
+                                        .sparse = &weft_cuda_sparse};

@@ -1,4 +1,6 @@
 /* The line that verbose=2 prints for each call. */
+#include "blas/gemm/log.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -17,6 +19,19 @@ static figures in_figures(double bound) {
   snprintf(shown.text, sizeof shown.text, "%de%d", (int)ceill(bound * powl(10, -exponent)),
            exponent);
   return shown;
+}
+
+weft_run_text weft_gemm_run_text(const weft_space *space, const weft_gemm_info *info,
+                                 int64_t nanoseconds) {
+  weft_run_text run;
+  snprintf(run.text, sizeof run.text,
+           "space=%s path=%s isa=%s threads=%d unit=%s operands=%s accumulator=%s flushes=%d "
+           "error=%s,%s,%s kernel=%s ns=%" PRId64,
+           weft_space_name(space), info->path, info->isa, info->threads, info->unit,
+           info->operand_format, weft_dtype_name(info->accumulator), info->flushes_subnormals,
+           in_figures(info->relative_error).text, in_figures(info->operand_underflow).text,
+           in_figures(info->absolute_error).text, info->kernel, nanoseconds);
+  return run;
 }
 
 static int64_t matrix_count(const weft_gemm_plan *plan) {
@@ -89,18 +104,13 @@ weft_status weft_gemm_end_watch(const weft_gemm_plan *plan, weft_watch *watch,
   fprintf(stderr,
           "weft: %s type=%s a_type=%s b_type=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
           " batch=%" PRId64 " groups=%" PRId64 " a=" PAIR " b=" PAIR " c=" PAIR " steps=" PAIR
-          ",%" PRId64 " run=%" PRId64
-          " space=%s path=%s isa=%s threads=%d unit=%s operands=%s accumulator=%s flushes=%d "
-          "error=%s,%s,%s kernel=%s ns=%" PRId64 "\n",
+          ",%" PRId64 " run=%" PRId64 " %s\n",
           operation, weft_dtype_name(c->dtype), weft_dtype_name(a->dtype),
           weft_dtype_name(b->dtype), c->extents[c->rank - 2], c->extents[c->rank - 1],
           a->extents[a->rank - 1], matrix_count(plan), plan->group_count, a->strides[a->rank - 2],
           a->strides[a->rank - 1], b->strides[b->rank - 2], b->strides[b->rank - 1],
           c->strides[c->rank - 2], c->strides[c->rank - 1], batch_stride(a, c), batch_stride(b, c),
-          batch_stride(c, c), run_length(plan, group), weft_space_name(plan->space), info.path,
-          info.isa, info.threads, info.unit, info.operand_format, weft_dtype_name(info.accumulator),
-          info.flushes_subnormals, in_figures(info.relative_error).text,
-          in_figures(info.operand_underflow).text, in_figures(info.absolute_error).text,
-          info.kernel, watch->nanoseconds);
+          batch_stride(c, c), run_length(plan, group),
+          weft_gemm_run_text(plan->space, &info, watch->nanoseconds).text);
   return WEFT_OK;
 }

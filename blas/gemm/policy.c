@@ -2,17 +2,20 @@
 
 static bool is_byte(weft_dtype dtype) { return dtype == WEFT_I8 || dtype == WEFT_U8; }
 
-static weft_status check_types(const char *operation, weft_dtype a, weft_dtype b, weft_dtype c) {
+weft_status weft_gemm_check_types(const char *operation, const char *const names[3], weft_dtype a,
+                                  weft_dtype b, weft_dtype c) {
   const bool one_type = a == b && b == c;
   if ((one_type && dtype_is_blas(c)) || (dtype_is_half(a) && a == b && (c == a || c == WEFT_F32)) ||
       (is_byte(a) && is_byte(b) && c == WEFT_I32)) {
     return WEFT_OK;
   }
-  return WEFT_FAIL(one_type ? WEFT_ERROR_UNSUPPORTED : WEFT_ERROR_ARGUMENT, operation,
-                   "a is %s, b is %s and c is %s; give all three one type of f16, bf16, f32, f64, "
-                   "cf32 and cf64; or two f16 or two bf16 operands and an f32 c; or i8 and u8 "
-                   "operands and an i32 c",
-                   weft_dtype_name(a), weft_dtype_name(b), weft_dtype_name(c));
+  return WEFT_FAIL(
+      one_type ? WEFT_ERROR_UNSUPPORTED : WEFT_ERROR_ARGUMENT, operation,
+      "%s is %s, %s is %s and %s is %s; give all three one type of f16, bf16, f32, f64, "
+      "cf32 and cf64; or two f16 or two bf16 operands and an f32 %s; or i8 and u8 "
+      "operands and an i32 %s",
+      names[0], weft_dtype_name(a), names[1], weft_dtype_name(b), names[2], weft_dtype_name(c),
+      names[2], names[2]);
 }
 
 static weft_format format_of(weft_dtype operand, weft_precision precision) {
@@ -54,7 +57,7 @@ static weft_status lack_tensor_cores(const char *operation, const weft_abilities
 weft_status weft_gemm_choose_recipe(const char *operation, const weft_settings *settings,
                                     const weft_abilities *device, weft_dtype a, weft_dtype b,
                                     weft_dtype c, weft_gemm_recipe *recipe) {
-  WEFT_TRY(check_types(operation, a, b, c));
+  WEFT_TRY(weft_gemm_check_types(operation, (const char *[]){"a", "b", "c"}, a, b, c));
   const bool reproducible = settings->value[WEFT_KEY_REPRODUCIBLE];
   weft_math math = (weft_math)settings->value[WEFT_KEY_MATH];
   if (reproducible && math == WEFT_MATH_AUTO) math = WEFT_MATH_FLOAT;

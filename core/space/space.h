@@ -39,8 +39,10 @@ typedef struct {
   weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);
-  /* The next three are NULL on the host. fence_unless_captured is for timing a call, and does
-     nothing while the queue's work is being recorded in a graph. */
+  /* The next four are NULL on the host. drain waits, and leaves any error for the next fence.
+     fence_unless_captured is for timing a call, and does nothing while the queue's work is being
+     recorded in a graph. */
+  void (*drain)(weft_space *space);
   weft_status (*fence_unless_captured)(const char *operation, weft_space *space);
   void *(*stream)(const weft_space *space);
   const char *(*device_name)(const weft_space *space);
@@ -78,6 +80,7 @@ typedef struct {
   const struct weft_elementwise_backend *elementwise;
   const struct weft_vector_backend *vector;
   const struct weft_solve_backend *solve;
+  const struct weft_sparse_backend *sparse;
 } weft_backend;
 
 /* The units that a device has beside its FMAs. */

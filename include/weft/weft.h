@@ -16,6 +16,7 @@
 #include <weft/profiling.h>
 #include <weft/scalar.h>
 #include <weft/space.h>
+#include <weft/sparse.h>
 #include <weft/status.h>
 #include <weft/version.h>
 #include <weft/view.h>

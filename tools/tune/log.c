@@ -58,7 +58,8 @@ static void read_record(reader *r, const char *record) {
   const bool is_product = strncmp(record, "weft_gemm", 9) == 0 || strstr(record, " operands=");
   shape s = {.m = 0};
   int64_t nanoseconds = 0;
-  if (!is_product || is_empty_call(record)) return;
+  const bool is_sparse = strstr(record, " longest_row=");
+  if (!is_product || is_sparse || is_empty_call(record)) return;
   if (read_product(record, &s, &nanoseconds)) {
     add_workload(r->all, &s, 1, 1e-9 * (double)(nanoseconds + 1));
     r->found++;

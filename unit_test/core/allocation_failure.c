@@ -73,6 +73,19 @@ static weft_status through_a_mirror(weft_space *space) {
   return status;
 }
 
+/* c[i] += a[i] b[i], through the transpose of a diagonal that is given in reverse. */
+static weft_status sparse(weft_space *space) {
+  const weft_view reversed = weft_vector((int32_t[]){1, 0}, WEFT_I32, WEFT_HOST, 2);
+  weft_sparsity *pairs = NULL, *transposed = NULL;
+  weft_status status = weft_sparsity_create_from_pairs(space, 0, 2, reversed, reversed, &pairs);
+  if (pairs) status = weft_sparsity_create_transposed(space, pairs, 2, &transposed);
+  assert_int_equal(transposed != NULL, status == WEFT_OK);
+  if (transposed)
+    status = weft_gemm_indexed(space, transposed, one, weft_slice(a, 0, 1, -1, -1), b, one, c);
+  weft_sparsity_destroy(pairs), weft_sparsity_destroy(transposed);
+  return status;
+}
+
 /* A plain strided product survives one failure, that of its workspace, by taking the reserve. */
 static void fail_each_allocation_of(weft_status (*multiply)(weft_space *), int survivable) {
   make_operands();
@@ -140,11 +153,13 @@ TEST(a_plain_call_needs_only_its_space) { fail_each_allocation_of(plain, 1); }
 TEST(a_pointer_batch_fails_cleanly) { fail_each_allocation_of(pointers, 0); }
 TEST(a_plan_allocates_only_when_it_is_made) { fail_each_allocation_of(planned, 0); }
 TEST(a_grouped_plan_allocates_only_when_it_is_made) { fail_each_allocation_of(planned_grouped, 0); }
+TEST(a_sparsity_fails_cleanly) { fail_each_allocation_of(sparse, 0); }
 TEST(a_view_allocation_fails_cleanly) { fail_each_allocation_of(through_a_mirror, 1); }
 
 RUN_TESTS(cmocka_unit_test(a_plain_call_needs_only_its_space),
           cmocka_unit_test(a_pointer_batch_fails_cleanly),
           cmocka_unit_test(a_plan_allocates_only_when_it_is_made),
           cmocka_unit_test(a_grouped_plan_allocates_only_when_it_is_made),
+          cmocka_unit_test(a_sparsity_fails_cleanly),
           cmocka_unit_test(a_view_allocation_fails_cleanly),
           cmocka_unit_test(a_launch_without_workspace_runs_nothing))

@@ -58,6 +58,7 @@ if(TARGET weft_simulated)
   weft_add_simulated_suite(cuda_failures failures kernels.h)
   if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # The counts are the same, and slow to take.
     weft_add_simulated_suite(cuda_gemm_counts gemm_counts)
+    weft_add_simulated_suite(cuda_sparse_counts sparse_counts)
   endif()
   weft_add_simulated_suite(cuda_gemm_machines gemm_machines)
 

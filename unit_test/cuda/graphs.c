@@ -80,6 +80,20 @@ SPACE_TEST(a_replay_on_another_stream_runs_beside_the_spaces_own_work) {
   weft_space_destroy(other);
 }
 
+SPACE_TEST(a_sparse_product_is_captured_by_fmas_and_by_tensor_cores) {
+  const tower towers[] = {make_tower(space, WEFT_F64, 3, 5), make_tower(space, WEFT_F16, 3, 9)};
+  const weft_view starts = weft_vector((int32_t[]){0, 1, 2, 3}, WEFT_I32, WEFT_HOST, 4);
+  weft_sparsity *sparsity = NULL;
+  assert_ok(
+      weft_sparsity_create(space, starts, weft_none(), weft_slice(starts, 0, 0, 3, 1), &sparsity));
+  begin_capture(space);
+  for (const tower *t = towers; t < towers + COUNT_OF(towers); t++)
+    assert_ok(weft_gemm_indexed(space, sparsity, weft_real(2), t->a, t->b, weft_real(1), t->c));
+  replay_and_destroy(space, end_capture(space), 3);
+  for (int i = 0; i < COUNT_OF(towers); i++) assert_height(space, &towers[i], 6);
+  weft_sparsity_destroy(sparsity);
+}
+
 #ifdef WEFT_CUDA_IS_SIMULATED
 static const void *workspace_of_run(weft_gemm_plan *plan, const tower *t) {
   assert_ok(add_by_plan(plan, t, 1));
@@ -205,6 +219,7 @@ int main(void) {
 #endif
       cmocka_unit_test(runs_of_plans_are_captured_with_their_arguments_and_outlive_the_plans),
       cmocka_unit_test(a_replay_on_another_stream_runs_beside_the_spaces_own_work),
+      cmocka_unit_test(a_sparse_product_is_captured_by_fmas_and_by_tensor_cores),
       cmocka_unit_test(a_host_source_is_captured_as_it_was),
       cmocka_unit_test(
           memory_that_the_capture_allocates_is_an_operand_and_host_memory_still_is_not),

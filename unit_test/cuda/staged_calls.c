@@ -23,6 +23,14 @@
 /* clang-format off */
 STAGED(weft_gemm, (space, alpha, a, b, beta, c), (SCALAR(alpha), VIEW(a), VIEW(b), SCALAR(beta), VIEW(c)),
        weft_scalar alpha, weft_view a, weft_view b, weft_scalar beta, weft_view c)
+STAGED(weft_gemm_indexed, (space, sparsity, alpha, a, b, beta, c), (SCALAR(alpha), VIEW(a), VIEW(b), SCALAR(beta), VIEW(c)),
+       const weft_sparsity *sparsity, weft_scalar alpha, weft_view a, weft_view b, weft_scalar beta, weft_view c)
+STAGED(weft_spmv, (space, sparsity, alpha, a, x, beta, y), (SCALAR(alpha), VIEW(a), VIEW(x), SCALAR(beta), VIEW(y)),
+       const weft_sparsity *sparsity, weft_scalar alpha, weft_view a, weft_view x, weft_scalar beta, weft_view y)
+STAGED(weft_gemm_sum, (space, alpha, a, b, beta, c), (SCALAR(alpha), VIEW(a), VIEW(b), SCALAR(beta), VIEW(c)),
+       weft_scalar alpha, weft_view a, weft_view b, weft_scalar beta, weft_view c)
+STAGED(weft_diagonal_blocks, (space, sparsity, blocks, out), (VIEW(blocks), VIEW(out)),
+       const weft_sparsity *sparsity, weft_view blocks, weft_view out)
 STAGED(weft_fill, (space, alpha, x), (SCALAR(alpha), VIEW(x)), weft_scalar alpha, weft_view x)
 STAGED(weft_copy, (space, x, y), (VIEW(x), VIEW(y)), weft_view x, weft_view y)
 STAGED(weft_swap, (space, x, y), (VIEW(x), VIEW(y)), weft_view x, weft_view y)

@@ -77,6 +77,15 @@ char *shared_at(int address, size_t bytes) {
   return shared + address;
 }
 
+const char *global_to_read(const char *global, size_t bytes) {
+  check_global(global, bytes);
+  if (counting) {
+    count_access(access::read, __builtin_return_address(0), reinterpret_cast<uintptr_t>(global),
+                 bytes);
+  }
+  return global;
+}
+
 // Until the thread waits, the place holds neither the old bytes nor the new.
 void copy_in(char *to, const char *global, size_t bytes) {
   check_global(global, bytes);

@@ -10,9 +10,10 @@ namespace simulator {
 
 constexpr int shared_origin = static_shared_bytes;
 
-// Each of these three faults unless its bytes are aligned and in bounds, and is counted as part of
+// Each of these four faults unless its bytes are aligned and in bounds, and is counted as part of
 // the instruction at its caller's address.
 char *shared_at(int address, size_t bytes);
+const char *global_to_read(const char *global, size_t bytes);
 void copy_in(char *to, const char *global, size_t bytes);
 void copy_out(const char *from, char *global, size_t bytes);
 

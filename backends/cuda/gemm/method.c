@@ -22,25 +22,28 @@ weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue, boo
                           weft_cuda_allow_shared(method->kernel, queue->most_shared_bytes));
 }
 
+unsigned weft_cuda_grid_of(const weft_cuda_queue *queue, int64_t blocks) {
+  return (unsigned)min_i64(blocks, (int64_t)queue->multiprocessors * BLOCKS_PER_MULTIPROCESSOR);
+}
+
 weft_status weft_cuda_launch_work(const char *operation, weft_cuda_queue *queue,
                                   weft_cuda_kernel kernel, int threads, int shared_bytes,
                                   const weft_cuda_work *work) {
-  const int64_t blocks =
-      min_i64(work->blocks, (int64_t)queue->multiprocessors * BLOCKS_PER_MULTIPROCESSOR);
-  return weft_cuda_status(operation, "the launch",
-                          weft_cuda_launch_tiles(kernel, work, (unsigned)blocks, (unsigned)threads,
-                                                 (size_t)shared_bytes, queue->stream));
+  return weft_cuda_status(
+      operation, "the launch",
+      weft_cuda_launch_tiles(kernel, work, weft_cuda_grid_of(queue, work->blocks),
+                             (unsigned)threads, (size_t)shared_bytes, queue->stream));
 }
 
-static weft_scalar for_device(const weft_scalar *scalar) {
+weft_scalar weft_cuda_scalar_of(const weft_scalar *scalar) {
   if (scalar->dtype && scalar->memory != WEFT_HOST) return *scalar;
   const weft_number value = weft_scalar_value(scalar);
   return weft_complex(value.re, value.im);
 }
 
 void weft_cuda_set_scalars(weft_cuda_job *job, const weft_scalar *alpha, const weft_scalar *beta) {
-  job->alpha = for_device(alpha);
-  job->beta = for_device(beta);
+  job->alpha = weft_cuda_scalar_of(alpha);
+  job->beta = weft_cuda_scalar_of(beta);
 }
 
 weft_cuda_entry weft_cuda_entry_of(const weft_gemm_shape *shape, const void *a, const void *b,

@@ -48,11 +48,16 @@ static inline weft_cuda_divisor weft_cuda_divisor_of(int64_t value) {
 weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue, bool once,
                               weft_cuda_method *method);
 
+/* The thread blocks to launch, for a kernel whose blocks each take every grid's worth of `blocks`.
+ */
+unsigned weft_cuda_grid_of(const weft_cuda_queue *queue, int64_t blocks);
+
 weft_status weft_cuda_launch_work(const char *operation, weft_cuda_queue *queue,
                                   weft_cuda_kernel kernel, int threads, int shared_bytes,
                                   const weft_cuda_work *work);
 
 /* A scalar in the host's memory is read now, and any other by the kernel. */
+weft_scalar weft_cuda_scalar_of(const weft_scalar *scalar);
 void weft_cuda_set_scalars(weft_cuda_job *job, const weft_scalar *alpha, const weft_scalar *beta);
 
 weft_cuda_entry weft_cuda_entry_of(const weft_gemm_shape *shape, const void *a, const void *b,

@@ -32,26 +32,35 @@ typedef enum {
   WEFT_ALONE,       /* there is only one */
   WEFT_BY_STRIDES,  /* i steps on from each */
   WEFT_BY_POINTERS, /* each is an array of pointers */
-  /* C is i steps on. Its sums run through terms starts[i] to starts[i + 1] - 1, as if those
-     matrices lay side by side, and a term says how many steps on its A and B are. */
+  /* a is the starts of a weft_indices, b is a weft_term_lists, and C is i steps on. Its sums run
+     through its row's terms as if those matrices lay side by side, and are cut wherever GEMM's are.
+     No row is empty. */
   WEFT_BY_INDICES
 } weft_addressing;
 
+/* For A and then B. Term e's matrix is indices[e] steps on, or e steps if there are no indices. */
 typedef struct {
-  int32_t a, b;
-} weft_term;
+  const char *matrices[2];
+  const int32_t *indices[2];
+} weft_term_lists;
+
+/* All zero unless the addressing is by indices. */
+typedef struct {
+  uint8_t looked_up; /* bit 0 if A has indices, and bit 1 if B has */
+  bool are_deep;     /* some row may be longer than WEFT_GEMM_DEPTH; then C has 32 bits or more */
+  uint8_t usual;     /* about how many a row has, which decides only the speed */
+} weft_terms;
 
 /* What changes from run to run, beside the operands. */
 typedef struct {
   weft_factor alpha, beta;
   char *workspace; /* one thread's */
-  const int64_t *starts;
-  const weft_term *terms;
 } weft_gemm_epilogue;
 
 /* Two are the same if their bytes are. */
 typedef struct {
-  weft_gemm_axis m, n, k; /* none is empty, and k is at most WEFT_GEMM_DEPTH */
+  weft_gemm_axis m, n,
+      k; /* none is empty; k is at most WEFT_GEMM_DEPTH, except for a compiled term */
   weft_gemm_offsets step;
   /* Each weft_factor_kind; alpha is not 0. They have whole words because they are set just before
      the words are read, and a narrower store would stall that. */
@@ -59,12 +68,13 @@ typedef struct {
   uint16_t input, output; /* the weft_dtype of A and B, and of C */
   uint8_t addressing;     /* weft_addressing */
   bool conjugate_a, conjugate_b;
+  weft_terms terms;
   /* The rest decides only the speed. */
   bool may_pack; /* the workspace has WEFT_PACKED_COLUMN bytes for each step along k */
   bool streams;  /* the operands come from memory */
   bool races;
   uint8_t path, prefetch; /* the hints: a weft_gemm_path and a weft_switch */
-  uint32_t vector_bytes;  /* which tells the instruction sets of one machine apart */
+  uint8_t vector_bytes;   /* which tells the instruction sets of one machine apart */
 } weft_descriptor;
 
 _Static_assert(sizeof(weft_descriptor) == 19 * sizeof(int64_t), "a descriptor has no padding");

@@ -89,6 +89,7 @@ extern const struct weft_gemm_backend weft_host_gemm;
 extern const weft_elementwise_backend weft_host_elementwise;
 extern const weft_vector_backend weft_host_vector;
 extern const weft_solve_backend weft_host_solve;
+extern const struct weft_sparse_backend weft_host_sparse;
 
 enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGED };
 
@@ -99,7 +100,7 @@ enum { WEFT_HOST_MEMORIES = 1 << WEFT_HOST | 1 << WEFT_PINNED | 1 << WEFT_MANAGE
     .fence = weft_host_fence, .allocate = weft_host_allocate, .release = weft_host_release,       \
     .borrow = weft_host_borrow, .give_back = weft_host_give_back, .run_pass = weft_host_run_pass, \
     .copy = weft_host_copy, .gemm = &weft_host_gemm, .elementwise = &weft_host_elementwise,       \
-    .vector = &weft_host_vector, .solve = &weft_host_solve                                        \
+    .vector = &weft_host_vector, .solve = &weft_host_solve, .sparse = &weft_host_sparse           \
   }
 
 #endif

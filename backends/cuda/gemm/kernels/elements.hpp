@@ -11,6 +11,9 @@
 
 namespace weft {
 
+constexpr int A = WEFT_OPERAND_A, B = WEFT_OPERAND_B, C = WEFT_OPERAND_C;
+constexpr int M = WEFT_LOOP_M, N = WEFT_LOOP_N, K = WEFT_LOOP_K, BATCH = WEFT_LOOP_BATCH;
+
 // Things that are loaded together.
 template <class T, int Count>
 struct alignas(sizeof(T) * Count) vector {
@@ -39,6 +42,21 @@ using f64 = element_of<double>;
 using cf32 = element_of<float, 2>;
 using cf64 = element_of<double, 2>;
 using int8 = element_of<uint8_t>;
+
+template <auto Value>
+using constant = std::integral_constant<decltype(Value), Value>;
+
+// On the host: returns make(element), for the element of the recipe's operands.
+template <class Make>
+auto with_element(const weft_gemm_recipe &recipe, Make make) {
+  if (recipe.a == WEFT_F16) return make(f16());
+  if (recipe.a == WEFT_BF16) return make(bf16());
+  if (recipe.a == WEFT_F32) return make(f32());
+  if (recipe.a == WEFT_F64) return make(f64());
+  if (recipe.a == WEFT_CF32) return make(cf32());
+  if (recipe.a == WEFT_CF64) return make(cf64());
+  return make(int8());
+}
 
 WEFT_FN float to_f32(weft_bf16 x) { return weft_f32_from_bf16(x); }
 

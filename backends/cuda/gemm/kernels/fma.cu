@@ -72,7 +72,7 @@ class fma_unit {
         return;
       }
     }
-    with_type_of_c<Element>(t, [&](auto type) {
+    with_type_of_c<Element>(t.job.operands[C].size, [&](auto type) {
       using stored = decltype(type);
       UNROLLED
       for (int j = 0; j < Side; j++) {
@@ -196,25 +196,9 @@ class fma_unit {
 
 template <int Side>
 weft_cuda_kernel fma_kernel(weft_gemm_recipe recipe) {
-  switch (recipe.a) {
-    case WEFT_F16:
-      return gemm_kernel<fma_unit<f16, Side>>;
-    case WEFT_BF16:
-      return gemm_kernel<fma_unit<bf16, Side>>;
-    case WEFT_F32:
-      return gemm_kernel<fma_unit<f32, Side>>;
-    case WEFT_F64:
-      return gemm_kernel<fma_unit<f64, Side>>;
-    case WEFT_CF32:
-      return gemm_kernel<fma_unit<cf32, Side>>;
-    case WEFT_CF64:
-      return gemm_kernel<fma_unit<cf64, Side>>;
-    case WEFT_I8:
-    case WEFT_U8:
-      return gemm_kernel<fma_unit<int8, Side>>;
-    default:
-      return nullptr;
-  }
+  return with_element(recipe, [](auto element) -> weft_cuda_kernel {
+    return gemm_kernel<fma_unit<decltype(element), Side>>;
+  });
 }
 
 }  // namespace

@@ -1,31 +1,21 @@
-// The operands of tensor-core instructions. A fragment is 16 lines of A or B, and one step along k
-// of eight words. Lane 4 g + t holds words t and t + 4 of lines g and g + 8. In A's the lines
-// change faster, and in B's the words, as it serves two instructions.
-//
-// A line past the tile's edge holds anything, and only spoils sums that are dropped.
+// The fragments of mma.hpp, from a tile's rooms. A line past the tile's edge holds anything, and
+// only spoils sums that are dropped.
 #ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_FRAGMENTS_HPP
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_FRAGMENTS_HPP
 
+#include "backends/cuda/gemm/kernels/mma.hpp"
 #include "backends/cuda/gemm/kernels/tile.hpp"
 
 namespace weft {
 
-WEFT_FN int lane() { return static_cast<int>(threadIdx.x % WEFT_WARP_SIZE); }
-
-// Which half of the lines, and of the step, a fragment's word w is in.
-WEFT_FN int line_half(int operand, int w) { return operand == A ? w % 2 : w / 2; }
-WEFT_FN int step_half(int operand, int w) { return operand == A ? w / 2 : w % 2; }
-
 // Words of 32 bits, by ldmatrix.
 template <class Element, weft_format Format>
 class fragments {
-  static constexpr int per_word = Format == WEFT_FORMAT_INT8   ? 4
-                                  : Format == WEFT_FORMAT_TF32 ? 1
-                                                               : 2;
+  static constexpr int per_word = mma<Format>::per_word;
 
  public:
   using word = uint32_t;
-  static constexpr int step = 8 * per_word;
+  static constexpr int step = mma<Format>::step;
 
   WEFT_FN bool prepare(const tile &t, int room, int depth) {
     ROLLED
@@ -84,7 +74,8 @@ class fragments {
         if (i < depth - first) e = load_shared<decltype(e)>(from + i * k_step);
         UNROLLED
         for (int p = 0; p < Element::parts; p++) {
-          words[p].at[i / per_word] |= bits_of(e.at[p]) << 32 / per_word * (i % per_word);
+          words[p].at[i / per_word] |= mma<Format>::word_of(e.at[p])
+                                       << 32 / per_word * (i % per_word);
         }
       }
       const int to = shared_origin() + f.offset + matrix * f.matrix_step + line * f.line_step;
@@ -92,18 +83,6 @@ class fragments {
       for (int p = 0; p < Element::parts; p++) {
         store_shared(to + p * f.part_step + piece * WEFT_PIECE, words[p]);
       }
-    }
-  }
-
-  WEFT_FN word bits_of(typename Element::part x) {
-    if constexpr (Element::is_half) {
-      return x.bits;
-    } else if constexpr (Format == WEFT_FORMAT_INT8) {
-      return x;
-    } else if constexpr (Format == WEFT_FORMAT_TF32) {
-      return tf32_bits(weft_bits_of_f32(x));
-    } else {
-      return Format == WEFT_FORMAT_F16 ? to_f16(x).bits : to_bf16(x).bits;
     }
   }
 

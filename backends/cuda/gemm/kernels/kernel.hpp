@@ -33,7 +33,7 @@ WEFT_FN void multiply_tile(tile &t, bool c_is_staged) {
   ROLLED
   for (int64_t done = -step;; done += step, room ^= 1) {
     const int64_t next = done + step;
-    const bool wants_c = done < 0 && !c_is_staged && !is_zero(scalar<element>(t, 1));
+    const bool wants_c = done < 0 && !c_is_staged && !is_zero(t.factors.get<element>(1));
     ROLLED
     for (int operand = next < k ? A : C; operand <= (wants_c ? C : B); operand++) {
       copy_operand<way::in>(t, operand, room ^ 1, next,
@@ -97,10 +97,11 @@ WEFT_FN void begin_tile(tile &t, const weft_cuda_work &work, int64_t e, int64_t 
   __syncthreads();
   const int rank = static_cast<int>(threadIdx.x);  // two warps, so that they work side by side
   if (rank < WEFT_OPERANDS) locate(t, rank, work, entry.data[rank], index);
-  if (rank / 2 == WEFT_WARP_SIZE / 2) read_scalar<Element>(t, rank % 2);
+  if (rank / 2 == WEFT_WARP_SIZE / 2)
+    t.factors.read<Element>(rank % 2, rank % 2 ? t.job.beta : t.job.alpha, t.job.conjugate_scalars);
   if (rank == WEFT_WARP_SIZE) {
     t.entry = e, t.index = index;
-    t.k = is_zero(scalar<Element>(t, 0)) ? 0 : t.job.extents[K];
+    t.k = is_zero(t.factors.get<Element>(0)) ? 0 : t.job.extents[K];
   }
   __syncthreads();
 }

@@ -1,5 +1,5 @@
-// Every PTX instruction of the GEMM kernels, and every access to an operand, so that the simulator
-// can stand in for them. An address in shared memory is an int.
+// Every PTX instruction of the GEMM and sparse kernels, and every access to an operand, so that the
+// simulator can stand in for them. An address in shared memory is an int.
 #ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
 
@@ -89,6 +89,23 @@ template <int Bytes>
 WEFT_FN void copy_from_shared(int address, char *to) {
   __builtin_assume(__isGlobal(to));
   *reinterpret_cast<raw<Bytes> *>(to) = load_shared<raw<Bytes>>(address);
+}
+
+template <class T>
+WEFT_FN T load_global(const char *from) {
+  __builtin_assume(__isGlobal(from));
+  const auto words = *reinterpret_cast<const raw<sizeof(T)> *>(from);
+  T x;
+  memcpy(&x, &words, sizeof x);
+  return x;
+}
+
+template <class T>
+WEFT_FN void store_global(char *to, T x) {
+  __builtin_assume(__isGlobal(to));
+  raw<sizeof x> words;
+  memcpy(&words, &x, sizeof x);
+  *reinterpret_cast<raw<sizeof x> *>(to) = words;
 }
 
 WEFT_FN void end_group_of_copies() {

@@ -32,7 +32,7 @@ class tensor_unit {
   WEFT_METHOD void add(const tile &t, const item &own, int depth) {
     const int row = own.shares[M] * WEFT_WARP_ROWS, column = own.shares[N] * WEFT_WARP_COLUMNS;
     const int rows_left = t.extents[M] - row;
-    const int signs = (t.job.recipe.a == WEFT_I8) * 2 + (t.job.recipe.b == WEFT_I8);
+    const weft_gemm_recipe recipe = t.job.recipe;
     if (rows_left <= 0 || column >= t.extents[N]) return;
     source a[] = {{t, own, A, row}, {t, own, A, row + 16}}, b(t, own, B, column);
     ROLLED
@@ -46,8 +46,8 @@ class tensor_unit {
         UNROLLED
         for (int n = 0; n < 2 * parts * parts; n++) {
           const int j = n % 2, p = n / 2, first = 2 * j;
-          multiply(sums_[i][j][p], x[p / parts], y[p % parts][first], y[p % parts][first + 1],
-                   signs);
+          mma<Format>::multiply(sums_[i][j][p], x[p / parts], y[p % parts][first],
+                                y[p % parts][first + 1], recipe);
         }
       }
     }
@@ -60,7 +60,7 @@ class tensor_unit {
     const int g = lane() / 4, pair = lane() % 4 * 2;
     const int down = t.job.operands[C].shared[M], across = t.job.operands[C].shared[N];
     const int corner = start_of(t, own, C) + (row + g) * down + (column + pair) * across;
-    with_type_of_c<Element>(t, [&](auto type) {
+    with_type_of_c<Element>(t.job.operands[C].size, [&](auto type) {
       using stored = decltype(type);
       UNROLLED
       for (int n = 0; n < 4; n++) {
@@ -88,54 +88,15 @@ class tensor_unit {
   }
 
  private:
-  WEFT_FN void multiply(real (&c)[4], const word (&a)[4], word b0, word b1, int signs) {
-    if constexpr (Format == WEFT_FORMAT_F16) mma_f16(c, a, b0, b1);
-    if constexpr (Format == WEFT_FORMAT_BF16) mma_bf16(c, a, b0, b1);
-    if constexpr (Format == WEFT_FORMAT_TF32) mma_tf32(c, a, b0, b1);
-    if constexpr (Format == WEFT_FORMAT_INT8) {
-      if (signs == 0) mma_u8_u8(c, a, b0, b1);
-      if (signs == 1) mma_u8_i8(c, a, b0, b1);
-      if (signs == 2) mma_i8_u8(c, a, b0, b1);
-      if (signs == 3) mma_i8_i8(c, a, b0, b1);
-    }
-    if constexpr (Format == WEFT_FORMAT_F64) {
-      UNROLLED
-      for (int w = 0; w < 4; w++) mma_f64(c[w % 2 * 2], c[w % 2 * 2 + 1], a[w], w < 2 ? b0 : b1);
-    }
-  }
-
   real sums_[2][2][parts * parts][4];
 };
-
-template <class Element>
-weft_cuda_kernel rounding_kernel(int format) {
-  if (format == WEFT_FORMAT_F16) return gemm_kernel<tensor_unit<Element, WEFT_FORMAT_F16>>;
-  if (format == WEFT_FORMAT_BF16) return gemm_kernel<tensor_unit<Element, WEFT_FORMAT_BF16>>;
-  return gemm_kernel<tensor_unit<Element, WEFT_FORMAT_TF32>>;
-}
 
 }  // namespace
 }  // namespace weft
 
 weft_cuda_kernel weft_cuda_tensor_kernel(weft_gemm_recipe recipe) {
   using namespace weft;
-  switch (recipe.a) {
-    case WEFT_F16:
-      return gemm_kernel<tensor_unit<f16, WEFT_FORMAT_F16>>;
-    case WEFT_BF16:
-      return gemm_kernel<tensor_unit<bf16, WEFT_FORMAT_BF16>>;
-    case WEFT_F32:
-      return rounding_kernel<f32>(recipe.format);
-    case WEFT_CF32:
-      return rounding_kernel<cf32>(recipe.format);
-    case WEFT_F64:
-      return gemm_kernel<tensor_unit<f64, WEFT_FORMAT_F64>>;
-    case WEFT_CF64:
-      return gemm_kernel<tensor_unit<cf64, WEFT_FORMAT_F64>>;
-    case WEFT_I8:
-    case WEFT_U8:
-      return gemm_kernel<tensor_unit<int8, WEFT_FORMAT_INT8>>;
-    default:
-      return nullptr;
-  }
+  return with_tensor_types(recipe, [](auto element, auto format) -> weft_cuda_kernel {
+    return gemm_kernel<tensor_unit<decltype(element), decltype(format)::value>>;
+  });
 }

@@ -2,12 +2,9 @@
 #ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_TILE_HPP
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_TILE_HPP
 
-#include "backends/cuda/gemm/kernels/elements.hpp"
+#include "backends/cuda/gemm/kernels/update.hpp"
 
 namespace weft {
-
-constexpr int A = WEFT_OPERAND_A, B = WEFT_OPERAND_B, C = WEFT_OPERAND_C;
-constexpr int M = WEFT_LOOP_M, N = WEFT_LOOP_N, K = WEFT_LOOP_K, BATCH = WEFT_LOOP_BATCH;
 
 // It lies at the start of shared memory.
 struct tile {
@@ -16,20 +13,10 @@ struct tile {
   int64_t k;             // 0 if alpha is
   char *global[WEFT_OPERANDS];
   int shared[WEFT_OPERANDS];
-  int extents[WEFT_NO_LOOP + 1];    // less than the job's at an edge; that of k is not used
-  alignas(16) char scalars[2][16];  // alpha and beta, as the unit's numbers
+  int extents[WEFT_NO_LOOP + 1];  // less than the job's at an edge; that of k is not used
+  scalars factors;
 };
 static_assert(sizeof(tile) <= WEFT_TILE_HEADER_BYTES);
-
-template <class Element>
-WEFT_FN typename Element::number &scalar(tile &t, int which) {
-  return *reinterpret_cast<typename Element::number *>(t.scalars[which]);
-}
-
-template <class Number>
-WEFT_FN bool is_zero(Number x) {
-  return x.at[0] == 0 && x.at[std::extent_v<decltype(x.at)> - 1] == 0;
-}
 
 // Each returns the remainder, and leaves the quotient.
 WEFT_FN int take(uint32_t &x, weft_cuda_divisor d) {
@@ -66,35 +53,6 @@ WEFT_FN void locate(tile &t, int operand, const weft_cuda_work &work, char *data
   t.global[operand] = data;
   t.shared[operand] = shared_origin() + x.offset +
                       static_cast<int>(reinterpret_cast<uintptr_t>(data) & x.shift_mask);
-}
-
-// A scalar in memory need not be aligned, so it is brought to its place a byte at a time.
-template <class Element>
-WEFT_FN void read_scalar(tile &t, int which) {
-  const weft_scalar &given = which ? t.job.beta : t.job.alpha;
-  double parts[2] = {given.re, given.im};
-  if (given.dtype) {
-    const bool is_double = given.dtype == WEFT_F64 || given.dtype == WEFT_CF64;
-    const bool is_complex = given.dtype == WEFT_CF32 || given.dtype == WEFT_CF64;
-    const int size = (is_double ? 8 : 4) << is_complex;
-    ROLLED
-    for (int at = 0; at < 16; at++) {
-      t.scalars[which][at] = at < size ? static_cast<const char *>(given.data)[at] : '\0';
-    }
-    float singles[2];
-    int32_t whole;
-    memcpy(parts, t.scalars[which], sizeof parts);
-    memcpy(singles, parts, sizeof singles);
-    memcpy(&whole, parts, sizeof whole);
-    if (!is_double) parts[0] = singles[0], parts[1] = singles[1];
-    if (given.dtype == WEFT_I32) parts[0] = whole;
-  }
-  if (given.conjugated != t.job.conjugate_scalars) parts[1] = -parts[1];
-  UNROLLED
-  for (int p = 0; p < Element::parts; p++) {
-    using signed_real = std::conditional_t<Element::size == 1, int32_t, typename Element::real>;
-    scalar<Element>(t, which).at[p] = static_cast<signed_real>(parts[p]);
-  }
 }
 
 // A worker's item: its matrix, the number of its share along m and along n, and room 0 or 1.

@@ -36,8 +36,7 @@ static void block_by_fmas(weft_gemm_block *block, const weft_gemm_epilogue *epil
   inner.workspace = block->spare;
   int64_t done = 0;
   do {
-    block->extents[WEFT_ALONG_K] = min_i64(k - done, WEFT_GEMM_DEPTH);
-    const weft_gemm_place from = weft_gemm_move(at, method->k.step, done);
+    const weft_gemm_place from = weft_next_stage(block, at, done, k);
     if (!tries_dot || !weft_gemm_try_bf16_dot(block, &inner, from, c))
       multiply_widened(block, &inner, from, c);
     done += WEFT_GEMM_DEPTH;
@@ -79,8 +78,14 @@ static bool run_unstaged(const weft_gemm_method *method, const weft_gemm_epilogu
 
 void weft_gemm_converted(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
                          weft_gemm_place at, int64_t count) {
-  if (run_unstaged(method, epilogue, at, count)) return;
+  if (!run_unstaged(method, epilogue, at, count))
+    weft_gemm_in_stages(method, epilogue, at, count, NULL);
+}
+
+void weft_gemm_in_stages(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                         weft_gemm_place at, int64_t count, const weft_gatherer *gatherer) {
   weft_gemm_block block;
+  block.gatherer = gatherer;
   int64_t *extents = block.extents;
   weft_gemm_lay_out_block(method, &block, epilogue->workspace);
   /* A sum kernel's idle lanes affect no other, but memory checkers cannot tell. */

@@ -17,8 +17,16 @@ typedef struct {
   int order[3]; /* its loops, the innermost first */
 } weft_staging;
 
+/* For inputs that are not side by side until `bring` has copied steps `first` to `first + depth -
+   1` along k. It copies them to where the method has step 0. */
+typedef struct {
+  void (*bring)(const void *context, int64_t first, int64_t depth);
+  const void *context;
+} weft_gatherer;
+
 typedef struct {
   const weft_gemm_method *method;
+  const weft_gatherer *gatherer; /* may be NULL */
   const weft_narrow_set *kernels;
   int64_t extents[WEFT_LOOPS];   /* of the block in hand */
   weft_staging a, b, c, sums;    /* `sums` is not used by FMAs, which sum into C */
@@ -26,6 +34,20 @@ typedef struct {
   bool stages_c;
   char *spare; /* the rest of the workspace */
 } weft_gemm_block;
+
+/* The path as it is without a generated kernel for 16-bit operands. With a gatherer, there is one
+   matrix of one block. */
+void weft_gemm_in_stages(const weft_gemm_method *method, const weft_gemm_epilogue *epilogue,
+                         weft_gemm_place at, int64_t count, const weft_gatherer *gatherer);
+
+/* Makes the block the next part of k, from step `done` of `k`, and returns where its inputs are. */
+static inline weft_gemm_place weft_next_stage(weft_gemm_block *block, weft_gemm_place at,
+                                              int64_t done, int64_t k) {
+  const int64_t depth = block->extents[WEFT_ALONG_K] = min_i64(k - done, WEFT_GEMM_DEPTH);
+  if (!block->gatherer) return weft_gemm_move(at, block->method->k.step, done);
+  if (depth > 0) block->gatherer->bring(block->gatherer->context, done, depth);
+  return at;
+}
 
 /* Sizes a method's blocks for `count` matrices. Its piece starts as a whole product. */
 void weft_gemm_choose_converted(int64_t count, weft_gemm_method *method);

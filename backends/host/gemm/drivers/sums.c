@@ -48,9 +48,8 @@ static void sum_products(weft_gemm_block *block, const char *a, const char *b, c
   job.b_is_flipped = kernel->per_word == 4 && recipe.a == recipe.b;
   if (is_model) job.model = weft_tensor_model_of(recipe.unit, recipe.format);
   for (int64_t done = 0; done < method->k.extent; done += WEFT_GEMM_DEPTH) {
-    const int64_t depth = block->extents[WEFT_ALONG_K] =
-        min_i64(method->k.extent - done, WEFT_GEMM_DEPTH);
-    const weft_gemm_place at = weft_gemm_move((weft_gemm_place){a, b, sums}, method->k.step, done);
+    const weft_gemm_place at =
+        weft_next_stage(block, (weft_gemm_place){a, b, sums}, done, method->k.extent);
     if (!is_model) {
       pack_words(block, &block->a, words_of(kernel, recipe.a, false), WEFT_ALONG_M, at.a);
       pack_words(block, &block->b, words_of(kernel, recipe.b, job.b_is_flipped), WEFT_ALONG_N,
@@ -59,7 +58,7 @@ static void sum_products(weft_gemm_block *block, const char *a, const char *b, c
       weft_stage(block, &block->a, weft_widener_of(block), 1, false, (char *)at.a);
       weft_stage(block, &block->b, weft_widener_of(block), 1, false, (char *)at.b);
     }
-    job.depth = divide_up(depth, kernel->per_word);
+    job.depth = divide_up(block->extents[WEFT_ALONG_K], kernel->per_word);
     job.from_zero = from_zero && done == 0;
     kernel->run(&job, block->a.room, block->b.room, sums);
   }

@@ -45,36 +45,59 @@ static void catch_up(weft_builder *b, const int64_t *pending) {
   forget_values(b);
 }
 
+weft_jump weft_mark(weft_builder *b) {
+  weft_jump mark = {.at = b->out.size};
+  memcpy(mark.pending, b->pending, sizeof mark.pending);
+  forget_values(b);
+  return mark;
+}
+
+void weft_jump_back(weft_builder *b, const weft_jump *mark, weft_instruction by) {
+  catch_up(b, mark->pending);
+  by.target = mark->at;
+  weft_emit(b, by);
+}
+
+weft_jump weft_jump_ahead(weft_builder *b, weft_instruction by) {
+  weft_jump jump = weft_mark(b);
+  weft_emit(b, jump.by = by);
+  return jump;
+}
+
+/* The jump is written again, now that its target is known. */
+void weft_land(weft_builder *b, const weft_jump *jump) {
+  catch_up(b, jump->pending);
+  weft_instruction by = jump->by;
+  by.target = b->out.size;
+  b->out.size = jump->at;
+  weft_emit(b, by);
+  b->out.size = by.target;
+}
+
 weft_loop weft_begin_loop(weft_builder *b, int64_t count) {
   if (count == 1) return (weft_loop){0};
-  weft_loop loop = {.counter = R_LOOP + b->depth++, .each = 1};
-  catch_up(b, loop.pending); /* which keeps the offsets short */
-  EMIT(b, OP_SET, .to = loop.counter, .number = count - 1);
-  loop.top = b->out.size;
-  return loop;
+  const int counter = R_LOOP + b->depth++;
+  catch_up(b, (int64_t[R_CONSTANTS]){0}); /* which keeps the offsets short */
+  EMIT(b, OP_SET, .to = counter, .number = count - 1);
+  return (weft_loop){counter, 1, .top = weft_mark(b)};
 }
 
 weft_loop weft_begin_loop_on(weft_builder *b, int counter, int64_t each, int64_t spare) {
-  weft_loop loop = {.counter = counter, .each = each, .spare = spare, .skip = b->out.size};
-  memcpy(loop.pending, b->pending, sizeof loop.pending);
-  forget_values(b);
-  EMIT(b, OP_SKIP, .to = counter, .number = each + spare);
-  loop.top = b->out.size;
-  return loop;
+  const weft_jump skip =
+      weft_jump_ahead(b, (weft_instruction){OP_SKIP, .to = counter, .number = each + spare});
+  return (weft_loop){counter, each, weft_mark(b), skip};
 }
 
 void weft_end_loop(weft_builder *b, const weft_loop *loop) {
   if (!loop->counter) return;
-  catch_up(b, loop->pending);
-  EMIT(b, OP_COUNT_DOWN, .to = loop->counter, .number = loop->each, .offset = loop->top);
-  if (!loop->skip) {
+  weft_jump_back(b, &loop->top,
+                 (weft_instruction){OP_COUNT_DOWN, .to = loop->counter, .number = loop->each});
+  const int64_t taken = loop->skip.by.number;
+  if (taken == 0) {
     b->depth--;
     return;
   }
-  const int64_t end = b->out.size, taken = loop->each + loop->spare;
-  b->out.size = loop->skip;
-  EMIT(b, OP_SKIP, .to = loop->counter, .number = taken, .offset = end);
-  b->out.size = end;
+  weft_land(b, &loop->skip);
   if (taken > 1) EMIT(b, OP_OFFSET, .to = loop->counter, .base = loop->counter, .offset = taken);
 }
 

@@ -52,9 +52,22 @@ void weft_emit(weft_builder *b, weft_instruction in);
 /* Costs no instruction until a loop needs one. */
 void weft_move(weft_builder *b, int pointer, int64_t bytes);
 
+/* The earlier end of a jump. The pointers are moved so that as much is pending at the later end. */
+typedef struct {
+  weft_instruction by;
+  int64_t at, pending[R_CONSTANTS];
+} weft_jump;
+
+/* `by` is an instruction that goes somewhere, without its target. */
+weft_jump weft_jump_ahead(weft_builder *b, weft_instruction by);
+void weft_land(weft_builder *b, const weft_jump *jump);
+weft_jump weft_mark(weft_builder *b);
+void weft_jump_back(weft_builder *b, const weft_jump *mark, weft_instruction by);
+
 typedef struct {
   int counter; /* 0 if the body runs just once */
-  int64_t each, spare, skip, top, pending[R_CONSTANTS];
+  int64_t each;
+  weft_jump top, skip; /* only a loop on a register has a skip */
 } weft_loop;
 
 /* Each pass moves the pointers as far as the body does. The first loop runs `count` times. The
@@ -90,10 +103,6 @@ static inline int weft_spread(int slot, int slots, int count) {
   while (slots / 2 >= count) slots /= 2;
   slot &= slots - 1;
   return slot < slots / 2 ? slot : slot - slots + count;
-}
-
-static inline int weft_power_of_two_from(int x) {
-  return x > 1 ? 2 << (31 - __builtin_clz((unsigned)x - 1)) : 1;
 }
 
 #endif

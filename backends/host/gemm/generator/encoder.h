@@ -27,10 +27,14 @@ typedef enum {
   OP_SET,        /* to = number, which is not negative */
   OP_OFFSET,     /* to = base + offset */
   OP_FETCH,      /* to = the signed integer of `bytes` in memory */
-  OP_INDEX,      /* to = x + to * number */
-  OP_COUNT_DOWN, /* to -= number; then goes to `offset` in the code unless `to` is negative */
+  OP_LOOK_UP,    /* to = word y of memory, as a signed integer */
+  OP_INDEX,      /* to = x + y * number, where `to` is not x */
+  OP_GO,         /* to `target` in the code */
+  OP_COUNT_DOWN, /* to -= number; then goes unless `to` is negative */
   OP_SKIP,       /* the same, but it goes if `to` is negative */
-  OP_PREFETCH,   /* `number` is a weft_cache_level */
+  OP_GO_IF_LESS, /* if `to` is less than the word in memory, as signed 32-bit integers */
+  OP_GO_UNLESS_LESS,
+  OP_PREFETCH, /* `number` is a weft_cache_level */
 
   /* From here on, to, x and y are vector registers, of which `width` bytes count. */
   OP_ZERO,
@@ -67,7 +71,7 @@ typedef enum { WEFT_ONCE_ONLY, WEFT_LEVEL1, WEFT_LEVEL2 } weft_cache_level;
 typedef struct {
   weft_operation operation;
   int width, to, x, y, bytes, base;
-  int64_t offset, number;
+  int64_t offset, number, target;
 } weft_instruction;
 
 enum { WEFT_LONGEST_OPERATION = 64 }; /* bytes */

@@ -16,13 +16,20 @@ static void cut(int64_t extent, int64_t slots, int most, stretch stretches[3]) {
   stretches[2] = (stretch){even.size * slots - missing, missing > 0};
 }
 
+static void write_tile(weft_tiler *t, int rows, int columns) {
+  weft_tile x;
+  if (!weft_start_tile(t, rows, columns, &x)) return;
+  weft_write_depth(&x);
+  weft_write_results(&x, t->of->beta);
+}
+
 static void write_slab(weft_tiler *t, int rows, const stretch panels[3]) {
   const weft_operand a = t->operands[A];
   if (t->variant.packs) weft_write_packing(t, rows);
   for (const stretch *s = panels; s < panels + 3; s++) {
     if (s->count == 0) continue;
     const weft_loop loop = weft_begin_loop(&t->builder, s->count);
-    weft_write_tile(t, rows, (int)s->size);
+    (t->of->addressing == WEFT_BY_INDICES ? weft_write_terms : write_tile)(t, rows, (int)s->size);
     weft_move_along(t, COLUMNS, s->size);
     weft_end_loop(&t->builder, &loop);
   }
@@ -98,9 +105,39 @@ static void write_batch(weft_tiler *t) {
     b->pending[R_AHEAD + o] = 0;
     if (by_pointers) b->pending[R_A + o] = 0, weft_move(b, R_ARRAYS + o, 8);
   }
-  if (t->of->addressing == WEFT_BY_STRIDES) weft_move_along(t, MATRICES, together);
-  if (t->of->addressing == WEFT_BY_INDICES)
-    weft_move(b, R_C, t->of->step.c), weft_move(b, R_STARTS, 8);
+  if (!by_pointers) weft_move_along(t, MATRICES, together);
+  weft_end_loop(b, &loop);
+}
+
+/* Points R_AHEAD past the next row's first matrix, for an operand whose matrices lie in the order
+   of their terms. A row's tiles share the prefetching, and the first tile reads all of the row, so
+   it must lead by that much more. */
+static void look_past_rows(weft_tiler *t) {
+  weft_builder *b = &t->builder;
+  const weft_variant *v = &t->variant;
+  const bool is_one_tile = t->m <= v->down * v->rows && t->n <= v->across[0] * v->columns;
+  for (int o = A; o <= B; o++) {
+    const weft_operand *x = &t->operands[o];
+    t->ahead[o] = weft_is_looked_up(t, o) ? 0 : prefetched_bytes(t, x);
+    if (t->ahead[o] == 0) continue;
+    EMIT(b, OP_FETCH, .to = R_AHEAD + o, .bytes = 4, .base = R_STARTS);
+    EMIT(b, OP_INDEX, .to = R_AHEAD + o, .x = x->pointer, .y = R_AHEAD + o,
+         .number = x->steps[MATRICES]);
+    const int64_t rows = t->lockstep - is_one_tile;
+    EMIT(b, OP_OFFSET, .to = R_AHEAD + o, .base = R_AHEAD + o,
+         .offset = v->memory.distance * INT64_C(1024) + rows * t->of->terms.usual * t->ahead[o]);
+  }
+}
+
+/* The same for addressing by indices. */
+static void write_rows(weft_tiler *t) {
+  weft_builder *b = &t->builder;
+  const weft_loop loop = weft_begin_loop_on(b, R_COUNT, t->lockstep, 0);
+  if (t->variant.memory.distance) look_past_rows(t);
+  write_products(t);
+  b->pending[R_AHEAD + A] = b->pending[R_AHEAD + B] = 0;
+  weft_move(b, R_C, t->lockstep * t->of->step.c);
+  weft_move(b, R_STARTS, t->lockstep * INT64_C(4));
   weft_end_loop(b, &loop);
 }
 
@@ -120,15 +157,15 @@ static void write_kernel(weft_tiler *t, const weft_descriptor *d, weft_variant v
   if (v.packs)
     EMIT(b, OP_FETCH, .to = R_PACKED, .bytes = 8, .base = R_EPILOGUE,
          .offset = offsetof(weft_gemm_epilogue, workspace));
-  if (d->addressing == WEFT_BY_INDICES)
-    EMIT(b, OP_FETCH, .to = R_STARTS, .bytes = 8, .base = R_EPILOGUE,
-         .offset = offsetof(weft_gemm_epilogue, starts));
+  if (d->addressing == WEFT_BY_INDICES) weft_start_tiler(t, d, &v), weft_enter_terms(t);
   for (int o = 0; d->addressing == WEFT_BY_POINTERS && o < OPERANDS; o++)
     EMIT(b, OP_OFFSET, .to = R_ARRAYS + o, .base = R_A + o);
   do {
     weft_start_tiler(t, d, &v);
     b->stream_bytes = v.memory.streams_c ? v.width : 0;
-    (d->addressing == WEFT_ALONE ? write_products : write_batch)(t);
+    (d->addressing == WEFT_ALONE        ? write_products
+     : d->addressing == WEFT_BY_INDICES ? write_rows
+                                        : write_batch)(t);
   } while (take_fewer(d, &v));
   EMIT(b, OP_LEAVE, .number = uses);
 }

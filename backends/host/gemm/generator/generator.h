@@ -12,6 +12,7 @@ typedef struct {
   uint8_t level;     /* the weft_cache_level to prefetch into */
   bool prefetches_c; /* each tile asks for its own C as it starts */
   bool streams_c;    /* C is stored past the caches, and must be aligned as the vectors are long */
+  bool follows_indices; /* it also prefetches the matrices that are looked up */
 } weft_memory_use;
 
 /* One way to compute a descriptor's products. */

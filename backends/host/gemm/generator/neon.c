@@ -2,7 +2,7 @@
    Manual for A-profile. An integer register keeps its number from encoder.h. */
 #include "backends/host/gemm/generator/encoder.h"
 
-enum { SCRATCH = 16, STACK = 31, SCRATCH_VECTOR = 31 };
+enum { SCRATCH = 16, STACK = 31, ZERO = 31, SCRATCH_VECTOR = 31 };
 
 /* Most instructions have their registers in these three fields. */
 static int64_t put(weft_machine_code *out, int64_t opcode, int to, int x, int y) {
@@ -84,6 +84,13 @@ static int64_t move_callers_vectors(weft_machine_code *out, int64_t opcode) {
   return out->size;
 }
 
+/* b.lt or b.ge */
+static int64_t branch(weft_machine_code *out, const weft_instruction *in) {
+  const bool if_less = in->operation == OP_SKIP || in->operation == OP_GO_IF_LESS;
+  return put(out, 0x54000000 | ((in->target - out->size) >> 2 & 0x7FFFF) << 5, if_less ? 11 : 10, 0,
+             0);
+}
+
 static int64_t encode(weft_machine_code *out, const weft_instruction *in) {
   const int to = in->to, x = in->x, y = in->y, doubles = (in->bytes == 8) << 22;
   switch (in->operation) {
@@ -102,14 +109,22 @@ static int64_t encode(weft_machine_code *out, const weft_instruction *in) {
       return offset(out, to, in->base, in->offset);
     case OP_FETCH: /* ldur, ldursw */
       return transfer(out, in->bytes == 8 ? 0xF8400000 : 0xB8800000, to, in->bytes, in);
+    case OP_LOOK_UP: /* ldrsw */
+      return put(out, 0xB8A07800, to, pointer(out, in), y);
     case OP_INDEX:
       set(out, SCRATCH, in->number);
-      return put(out, 0x9B000000 | x << 10, to, to, SCRATCH); /* madd */
+      return put(out, 0x9B000000 | x << 10, to, y, SCRATCH); /* madd */
+    case OP_GO:                                              /* b */
+      return put(out, 0x14000000 | ((in->target - out->size) >> 2 & 0x3FFFFFF), 0, 0, 0);
     case OP_COUNT_DOWN:
-    case OP_SKIP: /* subs; b.lt or b.ge */
+    case OP_SKIP: /* subs */
       put(out, 0xF1000000 | in->number << 10, to, to, 0);
-      return put(out, 0x54000000 | ((in->offset - out->size) >> 2 & 0x7FFFF) << 5,
-                 in->operation == OP_SKIP ? 11 : 10, 0, 0);
+      return branch(out, in);
+    case OP_GO_IF_LESS:
+    case OP_GO_UNLESS_LESS: /* ldursw; subs */
+      transfer(out, 0xB8800000, SCRATCH, 4, in);
+      put(out, 0x6B000000, ZERO, to, SCRATCH);
+      return branch(out, in);
     case OP_PREFETCH: /* prfum, with pldl1keep, pldl1strm and pldl2keep numbered from 0 */
       return transfer(out, 0xF8800000, in->number == WEFT_LEVEL2 ? 2 : !in->number, 8, in);
     case OP_ZERO: /* movi */

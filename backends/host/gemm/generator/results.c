@@ -127,8 +127,10 @@ static void store(weft_tiler *t, const weft_sum *at) {
 
 /* A vector is stored once any that shares its elements has read
    them. That is the next one down, or one in the next group of columns. */
-void weft_write_results(weft_tiler *t, weft_sum *sums, int count) {
-  const weft_descriptor *d = t->of;
+void weft_write_results(weft_tile *x, weft_factor_kind beta) {
+  weft_tiler *t = x->tiler;
+  const weft_sum *sums = x->sums;
+  const int count = x->count;
   const int *extents = sums->spot.extents;
   const int lag = extents[COLUMNS] % t->variant.columns ? count : t->variant.along;
   for (int i = 0; i < count + lag; i++) {
@@ -136,8 +138,8 @@ void weft_write_results(weft_tiler *t, weft_sum *sums, int count) {
       const result sum = result_of(t, &sums[i]);
       const weft_words c = weft_words_at(t, C, &sums[i].spot, WHOLE);
       if (t->parts == 2) join_parts(sum, sums[i].parts[1]);
-      apply_alpha(sum, d->alpha);
-      if (d->beta != WEFT_FACTOR_ZERO) add_old_c(sum, d->beta, &c);
+      apply_alpha(sum, t->of->alpha);
+      if (beta != WEFT_FACTOR_ZERO) add_old_c(sum, beta, &c);
     }
     if (i >= lag) store(t, &sums[i - lag]);
   }

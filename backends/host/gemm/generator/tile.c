@@ -4,14 +4,7 @@
 
 enum { MOST_UNROLLED_FMAS = 192 }; /* more would crowd the cache of decoded instructions */
 
-typedef struct {
-  weft_tiler *tiler;
-  int extents[AXES];
-  int down, across;              /* a tile that only packs has none across */
-  weft_sum sums[MOST_REGISTERS]; /* along the batch, then down, then across */
-} tile;
-
-static weft_spot spot_in(const tile *x, int down, int across, int step, int along) {
+static weft_spot spot_in(const weft_tile *x, int down, int across, int step, int along) {
   weft_spot spot = {.at = {down, across, step, along}};
   memcpy(spot.extents, x->extents, sizeof spot.extents);
   return spot;
@@ -37,7 +30,7 @@ static weft_words input(weft_tiler *t, int operand, weft_spot spot, int i) {
 
 /* `count` vectors of A from `spot` down. The side with fewer vectors waits in registers while the
    other goes past, and a vector that is used only once is read by its FMA. */
-static void multiply_step(tile *x, weft_spot spot, int count) {
+static void multiply_step(weft_tile *x, weft_spot spot, int count) {
   weft_tiler *t = x->tiler;
   weft_builder *b = &t->builder;
   const int counts[] = {count, x->across * t->parts};
@@ -71,13 +64,13 @@ static void multiply_step(tile *x, weft_spot spot, int count) {
   for (int h = 0; h < counts[held]; h++) weft_release(b, waiting[h]);
 }
 
-static weft_operand packed_operand(const tile *x) {
+static weft_operand packed_operand(const weft_tile *x) {
   const weft_variant *v = &x->tiler->variant;
   return (weft_operand){R_PACKED, WEFT_F32, x->tiler->operands[A].conjugated,
                         .steps[DEPTH] = (int64_t)x->down * v->along * v->width};
 }
 
-static void pack_step(tile *x, weft_spot spot, int count) {
+static void pack_step(weft_tile *x, weft_spot spot, int count) {
   weft_tiler *t = x->tiler;
   const weft_operand original = t->operands[A];
   for (int i = 0; i < count; i++) {
@@ -92,7 +85,7 @@ static void pack_step(tile *x, weft_spot spot, int count) {
 }
 
 /* Writes `steps` steps with their share of the prefetches spread among them, and moves past. */
-static void write_steps(tile *x, int steps) {
+void weft_write_steps(weft_tile *x, int steps) {
   weft_tiler *t = x->tiler;
   weft_builder *b = &t->builder;
   const bool packs = x->across == 0;
@@ -122,7 +115,7 @@ static void write_steps(tile *x, int steps) {
   weft_move_along(t, DEPTH, steps);
 }
 
-static void write_depth(tile *x) {
+void weft_write_depth(weft_tile *x) {
   weft_tiler *t = x->tiler;
   const weft_variant *v = &t->variant;
   const int64_t fmas = t->k * x->down * max_i64(x->across, 2) * t->parts * v->along;
@@ -132,37 +125,11 @@ static void write_depth(tile *x) {
   if (quads > 0 && shares && t->k % QUAD != 0) quads--;
   if (quads > 0) {
     const weft_loop loop = weft_begin_loop(&t->builder, quads);
-    write_steps(x, QUAD);
+    weft_write_steps(x, QUAD);
     weft_end_loop(&t->builder, &loop);
   }
-  if (t->k > quads * QUAD) write_steps(x, (int)(t->k - quads * QUAD));
+  if (t->k > quads * QUAD) weft_write_steps(x, (int)(t->k - quads * QUAD));
   weft_move_along(t, DEPTH, -t->k);
-}
-
-static void write_terms(tile *x) {
-  weft_tiler *t = x->tiler;
-  weft_builder *b = &t->builder;
-  EMIT(b, OP_FETCH, .to = R_TERM, .bytes = 8, .base = R_STARTS, .offset = 8);
-  EMIT(b, OP_FETCH, .to = R_TERMS_LEFT, .bytes = 8, .base = R_STARTS);
-  EMIT(b, OP_INDEX, .to = R_TERMS_LEFT, .x = R_TERM, .number = -1);
-  EMIT(b, OP_FETCH, .to = R_TERM, .bytes = 8, .base = R_STARTS);
-  EMIT(b, OP_FETCH, .to = R_TERM_INPUTS, .bytes = 8, .base = R_EPILOGUE,
-       .offset = offsetof(weft_gemm_epilogue, terms));
-  EMIT(b, OP_INDEX, .to = R_TERM, .x = R_TERM_INPUTS, .number = sizeof(weft_term));
-  const weft_loop loop = weft_begin_loop_on(b, R_TERMS_LEFT, 1, 0);
-  const int origins[] = {t->operands[A].pointer, t->operands[B].pointer};
-  for (int o = A; o <= B; o++) {
-    const int own = t->operands[o].pointer = R_TERM_INPUTS + o;
-    EMIT(b, OP_FETCH, .to = own, .bytes = 4, .base = R_TERM,
-         .offset = origins[o] == R_A ? offsetof(weft_term, a) : offsetof(weft_term, b));
-    EMIT(b, OP_INDEX, .to = own, .x = origins[o], .number = t->operands[o].steps[MATRICES]);
-    b->pending[own] = b->pending[origins[o]];
-  }
-  write_depth(x);
-  for (int o = A; o <= B; o++)
-    b->pending[R_TERM_INPUTS + o] = 0, t->operands[o].pointer = origins[o];
-  weft_move(b, R_TERM, sizeof(weft_term));
-  weft_end_loop(b, &loop);
 }
 
 static void prefetch_c(weft_tiler *t, int rows, int columns) {
@@ -177,28 +144,43 @@ static void prefetch_c(weft_tiler *t, int rows, int columns) {
 
 void weft_write_packing(weft_tiler *t, int rows) {
   const weft_variant *v = &t->variant;
-  tile x = {t, {rows, 1, 0, v->matrices * v->along}, .down = (int)divide_up(rows, v->rows)};
-  write_depth(&x);
+  weft_tile x = {t, {rows, 1, 0, v->matrices * v->along}, .down = (int)divide_up(rows, v->rows)};
+  weft_write_depth(&x);
   t->operands[A] = packed_operand(&x);
   weft_move(&t->builder, R_PACKED, -t->k * t->operands[A].steps[DEPTH]);
 }
 
-void weft_write_tile(weft_tiler *t, int rows, int columns) {
+bool weft_start_tile(weft_tiler *t, int rows, int columns, weft_tile *x) {
   const weft_variant *v = &t->variant;
   weft_builder *b = &t->builder;
-  tile x = {t,
-            {rows, columns, 0, v->matrices * v->along},
-            (int)divide_up(rows, v->rows),
-            .across = (int)divide_up(columns, v->columns)};
-  const int count = x.down * x.across * v->along;
-  b->failed |= count * t->parts >= b->encoder->registers;
-  if (b->failed) return;
+  *x = (weft_tile){t,
+                   {rows, columns, 0, v->matrices * v->along},
+                   (int)divide_up(rows, v->rows),
+                   .across = (int)divide_up(columns, v->columns)};
+  x->count = x->down * x->across * v->along;
+  b->failed |= x->count * t->parts * t->lockstep >= b->encoder->registers;
+  if (b->failed) return false;
   if (v->memory.prefetches_c) prefetch_c(t, rows, columns);
-  for (int i = 0; i < count; i++) {
-    x.sums[i].spot = spot_in(&x, i / v->along % x.down, i / v->along / x.down, 0, i % v->along);
-    for (int part = 0; part < t->parts; part++)
-      EMIT(b, OP_ZERO, 16, .to = x.sums[i].parts[part] = weft_take(b));
+  for (int i = 0; i < x->count; i++) {
+    x->sums[i].spot = spot_in(x, i / v->along % x->down, i / v->along / x->down, 0, i % v->along);
+    for (int part = 0; part < t->parts; part++) x->sums[i].parts[part] = weft_take(b);
   }
-  (t->of->addressing == WEFT_BY_INDICES ? write_terms : write_depth)(&x);
-  weft_write_results(t, x.sums, count);
+  weft_clear_sums(x);
+  return true;
+}
+
+void weft_clear_sums(weft_tile *x) {
+  for (int i = 0; i < x->count; i++) {
+    for (int part = 0; part < x->tiler->parts; part++)
+      EMIT(&x->tiler->builder, OP_ZERO, 16, .to = x->sums[i].parts[part]);
+  }
+}
+
+void weft_retake_sums(weft_tile *x) {
+  for (int i = 0; i < x->count; i++) {
+    for (int part = 0; part < x->tiler->parts; part++) {
+      weft_register *r = &x->tiler->builder.registers[x->sums[i].parts[part]];
+      r->users = 1, r->kept = 0;
+    }
+  }
 }

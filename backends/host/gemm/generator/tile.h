@@ -12,10 +12,7 @@ enum { QUAD = 4 /* steps along k that are written together */ };
 enum {
   R_ARRAYS = R_SPARE,           /* three, of pointers */
   R_AHEAD = R_SPARE + OPERANDS, /* three, where to prefetch */
-  R_STARTS = R_SPARE,           /* with indices, in place of those */
-  R_TERM,
-  R_TERMS_LEFT,
-  R_TERM_INPUTS /* two */
+  R_STARTS = R_SPARE            /* with indices; terms.c gives out the rest */
 };
 
 typedef struct {
@@ -32,6 +29,7 @@ typedef struct {
   weft_variant variant;
   weft_operand operands[OPERANDS];
   int64_t m, n, k;
+  int lockstep; /* with indices: the rows that go together, in place of the variant's `along` */
   int parts, real_bytes;           /* of a sum */
   uint8_t slots[MOST_WORDS][AXES]; /* which of a vector's rows, columns and matrices a lane has */
   int64_t ahead[OPERANDS], tiles;  /* bytes to prefetch from R_AHEAD, over this many tiles */
@@ -53,18 +51,40 @@ enum { WHOLE = -1 };
 weft_words weft_words_at(weft_tiler *t, int operand, const weft_spot *spot, int part);
 int weft_width_at(const weft_tiler *t, const weft_spot *spot);
 
-/* Packs these rows of A, and makes the copy operand A. */
-void weft_write_packing(weft_tiler *t, int rows);
-
-void weft_write_tile(weft_tiler *t, int rows, int columns);
-
 /* A vector of sums, with a register for each part of B. */
 typedef struct {
   weft_spot spot;
   int parts[2];
 } weft_sum;
 
-/* Applies the conjugates, alpha and beta, stores the sums, and releases their registers. */
-void weft_write_results(weft_tiler *t, weft_sum *sums, int count);
+typedef struct {
+  weft_tiler *tiler;
+  int extents[AXES];
+  int down, across, count;       /* a tile that only packs has none across */
+  weft_sum sums[MOST_REGISTERS]; /* along the batch, then down, then across */
+} weft_tile;
+
+/* Packs these rows of A, and makes the copy operand A. */
+void weft_write_packing(weft_tiler *t, int rows);
+
+/* Takes registers for the sums, and clears them. Returns false if the kernel has failed. */
+bool weft_start_tile(weft_tiler *t, int rows, int columns, weft_tile *x);
+void weft_clear_sums(weft_tile *x);
+
+/* Takes the same registers again, after the results have released them. */
+void weft_retake_sums(weft_tile *x);
+
+/* The first leaves the pointers past its steps. The second takes all of k, and moves them back. */
+void weft_write_steps(weft_tile *x, int steps);
+void weft_write_depth(weft_tile *x);
+
+/* Applies the conjugates, alpha and beta, stores the sums, and releases their registers. It is in
+   results.c. */
+void weft_write_results(weft_tile *x, weft_factor_kind beta);
+
+/* The rest is in terms.c, for addressing by indices. The first takes the kernel's arguments. */
+void weft_enter_terms(weft_tiler *t);
+bool weft_is_looked_up(const weft_tiler *t, int operand);
+void weft_write_terms(weft_tiler *t, int rows, int columns);
 
 #endif

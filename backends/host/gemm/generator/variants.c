@@ -14,6 +14,7 @@ enum {
   LEVEL1_BYTES = 32 << 10
 };
 static const float fma_latency = 4;
+static const float term_cycles = 1;    /* for a tile to find a term's matrices */
 static const float worth_a_try = 1.5F; /* times the best estimate */
 
 /* What fetching one vector costs, found by counting the instructions for a few. */
@@ -105,14 +106,16 @@ static float tile_cycles(const search *s, const weft_variant *v, int down, int a
   const int at_end = c.held + c.spare + 1 - (sums - sums / t->parts);
   if (sums + max_i64(in_steps, at_end) > s->encoder->registers) return INFINITY;
   if (!v->packs && a.held == 0) a.each.loads *= crowding(t);
-  const float fmas = (float)(down * factors), k = (float)t->k, along = v->along;
+  const float terms = t->of->terms.usual; /* 0 without indices */
+  const float fmas = (float)(down * factors), k = (float)t->k * fmaxf(terms, 1), along = v->along;
   const weft_counts step =
       plus(plus((weft_counts){0}, (float)down, a.each), fmas / (float)together, b.each);
   const float overlapped = along + WAITING_OPERATIONS / (k * (fmas + step.others));
   const float results = (float)(down * across), operations = results * (float)(2 * t->parts - 1);
   const float ending = cycles_of(operations, plus((weft_counts){0}, results, c.each));
   const float exposed = results * along > HIDDEN_RESULTS ? 1.5F : 0.6F;
-  return k * fmaxf(cycles_of(fmas, step), fma_latency / overlapped) + exposed * ending + 2 / along;
+  return k * fmaxf(cycles_of(fmas, step), fma_latency / overlapped) + exposed * ending + 2 / along +
+         terms * term_cycles;
 }
 
 static float slab_cycles(const search *s, const weft_variant *v, int down, int across) {
@@ -156,9 +159,10 @@ static void try_lanes(search *s, const weft_descriptor *d, weft_variant v) {
   const int64_t vectors = divide_up(t->m, v.rows);
   /* A matrix with few sums waits on their latency, unless the next goes with it. */
   const bool is_small = vectors * divide_up(t->n, v.columns) * t->parts <= MOST_DOWN;
-  const int most_along = d->addressing != WEFT_BY_STRIDES ? 1
-                         : is_small                       ? MOST_ALONG
-                                                          : 1 + weft_is_interleaved(d);
+  const int most_along = d->addressing == WEFT_BY_INDICES   ? 1 + is_small
+                         : d->addressing != WEFT_BY_STRIDES ? 1
+                         : is_small                         ? MOST_ALONG
+                                                            : 1 + weft_is_interleaved(d);
   /* A crowded C does not stay in level 1, so a tile must finish each of its cache lines. */
   const bool is_crowded =
       weft_is_interleaved(d) && v.matrices > 1 && d->m.step.c % (WEFT_WAY_BYTES / 8) == 0;
@@ -211,9 +215,7 @@ weft_gemm_path weft_path_of(const weft_descriptor *d, const weft_variant *v) {
   return v->columns * v->matrices > 1 ? WEFT_PATH_REGISTERS : WEFT_PATH_DIRECT;
 }
 
-static bool is_batch(const weft_descriptor *d) {
-  return d->addressing == WEFT_BY_STRIDES || d->addressing == WEFT_BY_POINTERS;
-}
+static bool is_batch(const weft_descriptor *d) { return d->addressing != WEFT_ALONE; }
 
 /* Turning costs a store for each element of C, and spares a transposition or spare lanes. */
 static bool may_gain_by_turning(const weft_descriptor *d) {
@@ -248,16 +250,23 @@ int weft_list_tilings(const weft_encoder *encoder, const weft_descriptor *d,
 int weft_list_prefetches(const weft_encoder *encoder, const weft_descriptor *d,
                          const weft_variant *leader, weft_variant *list) {
   enum { FOR_CACHE = 3 }; /* the first few; the rest are only for operands that stream */
-  static const weft_memory_use uses[] = {
-      {0, WEFT_LEVEL1, false, false}, {0, WEFT_LEVEL1, true, false},
-      {1, WEFT_LEVEL1, false, false}, {8, WEFT_LEVEL1, false, false},
-      {8, WEFT_LEVEL2, false, false}, {4, WEFT_ONCE_ONLY, false, false},
-      {2, WEFT_LEVEL1, false, true}};
+  enum { USES = 7 };
+  static const weft_memory_use dense[USES] = {
+      {0, .level = WEFT_LEVEL1},          {0, WEFT_LEVEL1, .prefetches_c = true},
+      {1, .level = WEFT_LEVEL1},          {8, .level = WEFT_LEVEL1},
+      {8, .level = WEFT_LEVEL2},          {4, .level = WEFT_ONCE_ONLY},
+      {2, WEFT_LEVEL1, .streams_c = true}};
+  static const weft_memory_use indexed[USES] = {{0, .level = WEFT_LEVEL1},
+                                                {1, WEFT_LEVEL1, .follows_indices = true},
+                                                {1, .level = WEFT_LEVEL1},
+                                                {4, WEFT_LEVEL1, true, .follows_indices = true},
+                                                {8, .level = WEFT_LEVEL2},
+                                                {4, WEFT_ONCE_ONLY, true, .follows_indices = true},
+                                                {12, WEFT_LEVEL2, true, .follows_indices = true}};
+  const weft_memory_use *uses = d->addressing == WEFT_BY_INDICES ? indexed : dense;
   const bool may_stream =
       encoder->has_streams && d->beta == WEFT_FACTOR_ZERO && d->addressing == WEFT_BY_STRIDES;
-  const int offered = d->prefetch == WEFT_SWITCH_OFF ? 0
-                      : d->streams                   ? WEFT_COUNT_OF(uses)
-                                                     : FOR_CACHE;
+  const int offered = d->prefetch == WEFT_SWITCH_OFF ? 0 : d->streams ? USES : FOR_CACHE;
   int count = 0;
   for (const weft_memory_use *use = uses; use < uses + offered; use++) {
     if (use->distance ? !is_batch(d) : d->prefetch == WEFT_SWITCH_ON) continue;

@@ -110,6 +110,26 @@ static int64_t leave(weft_machine_code *out, int64_t uses) {
   return weft_append(out, 0xC3C03177F8C5, 6); /* vzeroupper; xor eax, eax; ret */
 }
 
+/* movsxd, with a SIB byte that scales the index by 4. */
+static int64_t look_up(weft_machine_code *out, const weft_instruction *in) {
+  const int to = integers[in->to], index = integers[in->y], base = integers[in->base];
+  const int mode = in->offset == 0 && (base & 7) != RBP ? 0
+                   : in->offset == (int8_t)in->offset   ? 1
+                                                        : 2;
+  weft_append(out, 0x6348 | to >> 3 << 2 | index >> 3 << 1 | base >> 3, 2);
+  weft_append(out, mode << 6 | (to & 7) << 3 | RSP, 1);
+  weft_append(out, 0x80 | (index & 7) << 3 | (base & 7), 1);
+  return weft_append(out, in->offset, mode * mode);
+}
+
+/* jmp, jl or jge. Each is as long wherever it goes. */
+static int64_t jump(weft_machine_code *out, const weft_instruction *in) {
+  const bool if_less = in->operation == OP_SKIP || in->operation == OP_GO_IF_LESS;
+  if (in->operation == OP_GO) weft_append(out, 0xE9, 1);
+  if (in->operation != OP_GO) weft_append(out, if_less ? 0x8C0F : 0x8D0F, 2);
+  return weft_append(out, in->target - out->size - 4, 4);
+}
+
 static int64_t encode_integer(weft_machine_code *out, const weft_instruction *in) {
   const int to = integers[in->to];
   switch (in->operation) {
@@ -120,19 +140,29 @@ static int64_t encode_integer(weft_machine_code *out, const weft_instruction *in
       return integer(out, 0x8D, to, in_memory(in, 8));
     case OP_FETCH: /* mov, movsxd */
       return integer(out, in->bytes == 8 ? 0x8B : 0x63, to, in_memory(in, in->bytes));
+    case OP_LOOK_UP:
+      return look_up(out, in);
+    case OP_GO:
+      return jump(out, in);
+    case OP_GO_IF_LESS: /* cmp */
+    case OP_GO_UNLESS_LESS:
+      if (to >= R8 || integers[in->base] >= R8)
+        weft_append(out, 0x40 | to >> 3 << 2 | integers[in->base] >> 3, 1);
+      weft_append(out, 0x3B, 1);
+      address(out, to, in_memory(in, 4), 1);
+      return jump(out, in);
     case OP_INDEX: /* imul; add */
-      integer(out, 0x69, to, in_register(to));
+      integer(out, 0x69, to, in_register(integers[in->y]));
       weft_append(out, in->number, 4);
       return integer(out, 0x03, to, in_register(integers[in->x]));
     case OP_PREFETCH:
       if (integers[in->base] >= R8) weft_append(out, 0x41, 1);
       weft_append(out, 0x180F, 2);
       return address(out, (int)in->number, in_memory(in, 1), 1);
-    default: /* sub; jl or jge */
+    default: /* sub */
       integer(out, in->number < 128 ? 0x83 : 0x81, 5, in_register(to));
       weft_append(out, in->number, in->number < 128 ? 1 : 4);
-      weft_append(out, in->operation == OP_SKIP ? 0x8C0F : 0x8D0F, 2);
-      return weft_append(out, in->offset - out->size - 4, 4);
+      return jump(out, in);
   }
 }
 

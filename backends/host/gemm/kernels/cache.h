@@ -32,6 +32,11 @@ static inline const weft_runner *weft_leader_of(const weft_gemm_kernel *kernel) 
   return &kernel->leaders[atomic_load(&kernel->stage)];
 }
 
+/* For weft_gemm_info. */
+static inline const char *weft_kernel_word(const weft_gemm_kernel *kernel) {
+  return kernel->stage == WEFT_RACE_OVER ? "raced" : "generated";
+}
+
 /* Returns NULL if the compiled tile must run. The caller is about to do `cycles` of work, and the
    kernel is generated once the work repays that, unless another thread is generating. A caller
    that `insists` has it generated now, and waits for its turn. */

@@ -29,7 +29,6 @@ typedef struct {
 
 /* The path that `multiply` takes. */
 static inline weft_gemm_path weft_compiled_path(const weft_descriptor *d) {
-  if (d->addressing == WEFT_BY_INDICES) return WEFT_PATH_DIRECT;
   if (weft_is_interleaved(d) && d->path != WEFT_PATH_PACKED) return WEFT_PATH_INTERLEAVED;
   const bool packs = d->m.step.a != dtype_size(d->input) || d->path == WEFT_PATH_PACKED;
   return packs && d->may_pack ? WEFT_PATH_PACKED : WEFT_PATH_DIRECT;

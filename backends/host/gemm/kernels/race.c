@@ -65,21 +65,29 @@ static void finish_heat(weft_gemm_kernel *kernel) {
   kernel->stage++;
 }
 
+/* The number of products that make up `count` matrices of C. */
+static int64_t work_in(const weft_descriptor *d, weft_gemm_place at, int64_t count) {
+  const int32_t *starts = (const int32_t *)at.a;
+  return d->addressing == WEFT_BY_INDICES ? starts[count] - starts[0] : count;
+}
+
 /* Runs some of the products in one runner's turn, and returns how many. */
 static int64_t take_turn(weft_gemm_kernel *kernel, const weft_gemm_epilogue *epilogue,
                          weft_gemm_place at, int64_t count) {
   const weft_descriptor *d = &kernel->of;
   int64_t slice = 1 + (int64_t)(d->streams ? STREAMED_SLICE_BYTES / weft_bytes_of(d)
                                            : SLICE_CYCLES / weft_cycles_of(d));
+  if (d->addressing == WEFT_BY_INDICES)
+    slice = 2 * divide_up(slice * count, 2 * work_in(d, at, count));
   if (slice > SLICE_MULTIPLE / 2 || weft_is_interleaved(d)) slice = round_up(slice, SLICE_MULTIPLE);
-  if (count < 2 * slice || d->addressing == WEFT_BY_INDICES) slice = count;
+  if (count < 2 * slice) slice = count;
   /* Each round starts with another runner, since a call's first slice may differ from its last. */
   const int round = kernel->turns / kernel->runner_count,
             r = (kernel->turns + round) % kernel->runner_count;
   const weft_runner *runner = able(kernel, &kernel->runners[r], at.c);
   const double start = nanoseconds_now();
   runner->code(epilogue, at.a, at.b, at.c, slice);
-  kernel->times[r][round] = (float)((nanoseconds_now() - start) / (double)slice);
+  kernel->times[r][round] = (float)((nanoseconds_now() - start) / (double)work_in(d, at, slice));
   if (runner != &kernel->runners[r]) kernel->times[r][round] = INFINITY;
   kernel->turns++;
   return slice;
@@ -87,6 +95,8 @@ static int64_t take_turn(weft_gemm_kernel *kernel, const weft_gemm_epilogue *epi
 
 static weft_gemm_place skip(const weft_descriptor *d, weft_gemm_place at, int64_t count) {
   const weft_gemm_offsets pointers = {sizeof at.a, sizeof at.b, sizeof at.c};
+  const weft_gemm_offsets rows = {sizeof(int32_t), 0, d->step.c};
+  if (d->addressing == WEFT_BY_INDICES) return weft_gemm_move(at, rows, count);
   return weft_gemm_move(at, d->addressing == WEFT_BY_POINTERS ? pointers : d->step, count);
 }
 
@@ -95,7 +105,7 @@ static WEFT_NOINLINE int64_t race(const weft_host *host, weft_gemm_kernel *kerne
                                   const weft_gemm_epilogue *epilogue, weft_gemm_place at,
                                   int64_t count) {
   int64_t done = 0;
-  kernel->cycles += (double)count * weft_cycles_of(&kernel->of);
+  kernel->cycles += (double)work_in(&kernel->of, at, count) * weft_cycles_of(&kernel->of);
   while (kernel->cycles >= CYCLES_BEFORE_RACING && kernel->stage != WEFT_RACE_OVER &&
          done < count) {
     if (kernel->runner_count == 0 && !start_heat(host, kernel)) break;
@@ -111,8 +121,9 @@ const weft_runner *weft_run_kernel(const weft_host *host, weft_gemm_kernel *kern
                                    const weft_gemm_epilogue *epilogue, const weft_gemm_place *first,
                                    int64_t count) {
   weft_gemm_place at = {first->a, first->b, first->c};
-  const bool may_race = kernel->of.races && kernel->stage != WEFT_RACE_OVER &&
-                        (double)count * weft_cycles_of(&kernel->of) >= LEAST_SLICE_CYCLES;
+  const bool may_race =
+      kernel->of.races && kernel->stage != WEFT_RACE_OVER &&
+      (double)work_in(&kernel->of, at, count) * weft_cycles_of(&kernel->of) >= LEAST_SLICE_CYCLES;
   if (may_race && !kernel->is_racing && !atomic_exchange(&kernel->is_racing, true)) {
     const int64_t done = race(host, kernel, epilogue, at, count);
     atomic_store_explicit(&kernel->is_racing, false, memory_order_release);

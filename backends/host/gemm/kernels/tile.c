@@ -31,15 +31,22 @@ WEFT_INLINE int most_across(holding holds, int down) {
 typedef struct {
   holding holds;
   int down, across;
+  bool has_terms; /* only the shortest tiles can, which keeps a loop out of the others */
 } tile_form;
+
+/* The part of a row of terms that lies between two cuts. */
+typedef struct {
+  const weft_term_lists *lists;
+  int64_t first_term, first_step, depth;
+} stretch;
 
 /* `panels` tiles side by side, `count` times over. */
 typedef struct {
   const weft_descriptor *of;
   const weft_gemm_epilogue *epilogue;
-  int64_t rows, a_row, a_depth, panels, count, term_count;
+  int64_t rows, a_row, a_depth, panels, count;
   weft_gemm_offsets step;
-  const weft_term *terms;
+  const stretch *terms; /* NULL unless the addressing is by indices */
 } tile_job;
 
 WEFT_INLINE int64_t row_offset(const tile_form form, const tile_job *job, int v) {
@@ -70,11 +77,11 @@ WEFT_INLINE vec load_factor(const holding holds, const char *p, int part) {
 
 /* The sums run down, then across, then through B's parts. */
 WEFT_INLINE void add_products(const tile_form form, const tile_job *job, const char *a,
-                              const char *b, vec *sums) {
+                              const char *b, int64_t depth, vec *sums) {
   const weft_descriptor *d = job->of;
-  if (d->k.extent < 1) __builtin_unreachable();
+  if (depth < 1) __builtin_unreachable();
 #pragma GCC unroll 2
-  for (int64_t left = d->k.extent; left > 0; left--) {
+  for (int64_t left = depth; left > 0; left--) {
     vec column[TALLEST];
     UNROLLED
     for (int v = 0; v < form.down; v++)
@@ -88,6 +95,19 @@ WEFT_INLINE void add_products(const tile_form form, const tile_job *job, const c
         sums[j * form.down + v] = vec_fma(column[v], factor, sums[j * form.down + v]);
     }
     a += job->a_depth, b += d->k.step.b;
+  }
+}
+
+WEFT_INLINE void add_terms(const tile_form form, const tile_job *job, weft_gemm_place at,
+                           vec *sums) {
+  const weft_descriptor *d = job->of;
+  const int32_t *a = job->terms->lists->indices[0], *b = job->terms->lists->indices[1];
+  int64_t e = job->terms->first_term, skip = job->terms->first_step;
+  for (int64_t left = job->terms->depth; left > 0; e++, skip = 0) {
+    const int64_t depth = min_i64(d->k.extent - skip, left);
+    add_products(form, job, at.a + (a ? a[e] : e) * d->step.a + skip * d->k.step.a,
+                 at.b + (b ? b[e] : e) * d->step.b + skip * d->k.step.b, depth, sums);
+    left -= depth;
   }
 }
 
@@ -133,11 +153,8 @@ WEFT_INLINE void run_tiles(const tile_form form, const tile_job *job, weft_gemm_
       UNROLLED
       for (int s = 0; s < form.down * form.across * PARTS; s++)
         sums[s] = form.holds == PARTIAL ? nan_from(job->rows * PARTS) : vec_set(0);
-      /* Only the shortest tiles have terms, which keeps a loop out of the others. */
-      if (form.holds != LOOSE) add_products(form, job, at.a, at.b, sums);
-      for (int64_t t = 0; form.holds == LOOSE && t < job->term_count; t++)
-        add_products(form, job, at.a + job->terms[t].a * d->step.a,
-                     at.b + job->terms[t].b * d->step.b, sums);
+      if (form.has_terms) add_terms(form, job, at, sums);
+      if (!form.has_terms) add_products(form, job, at.a, at.b, d->k.extent, sums);
       store_sums(form, job, at.c, sums);
       at.b += form.across * d->n.step.b, at.c += form.across * d->n.step.c;
     }
@@ -146,27 +163,28 @@ WEFT_INLINE void run_tiles(const tile_form form, const tile_job *job, weft_gemm_
 
 typedef void tile_function(const tile_job *job, const char *a, const char *b, char *c);
 
+/* A tile with terms has one vector down, and is listed as if it had none. */
 #define EACH_WIDTH(X, holds, down) \
   X(holds, down, 1) X(holds, down, 2) X(holds, down, 3) X(holds, down, 4)
-#define EACH_TILE(X)     \
-  EACH_WIDTH(X, FULL, 1) \
-  EACH_WIDTH(X, FULL, 2) \
-  X(FULL, 2, 5)          \
-  X(FULL, 2, 6)          \
-  EACH_WIDTH(X, FULL, 3) \
-  EACH_WIDTH(X, PARTIAL, 1) EACH_WIDTH(X, LOOSE, 1) EACH_WIDTH(X, INTERLEAVED, 1)
+#define EACH_TILE(X)                                                                               \
+  EACH_WIDTH(X, FULL, 0)                                                                           \
+  EACH_WIDTH(X, PARTIAL, 0)                                                                        \
+  EACH_WIDTH(X, LOOSE, 0)                                                                          \
+  EACH_WIDTH(X, FULL, 1) EACH_WIDTH(X, FULL, 2) X(FULL, 2, 5) X(FULL, 2, 6) EACH_WIDTH(X, FULL, 3) \
+      EACH_WIDTH(X, PARTIAL, 1) EACH_WIDTH(X, LOOSE, 1) EACH_WIDTH(X, INTERLEAVED, 1)
 #define TILE(holds, down, across)                                                                 \
   static void tile_##holds##_##down##_##across(const tile_job *job, const char *a, const char *b, \
                                                char *c) {                                         \
     if ((down) <= TALLEST && (across) <= most_across(holds, down))                                \
-      run_tiles((tile_form){holds, down, across}, job, (weft_gemm_place){a, b, c});               \
+      run_tiles((tile_form){holds, (down) + !(down), across, !(down)}, job,                       \
+                (weft_gemm_place){a, b, c});                                                      \
   }
 #define ENTRY(holds, down, across) [holds][down][across] = tile_##holds##_##down##_##across,
 EACH_TILE(TILE)
 static tile_function *const tiles[INTERLEAVED + 1][4][WIDEST + 1] = {EACH_TILE(ENTRY)};
 
 WEFT_INLINE void run_slab(tile_job *job, holding holds, weft_gemm_place at) {
-  const int down = (int)((uint64_t)(job->rows + LANES - 1) / LANES);
+  const int down = job->terms ? 0 : (int)((uint64_t)(job->rows + LANES - 1) / LANES);
   tile_function *const *widths = tiles[holds][down];
   const weft_cut panels = weft_cut_evenly(job->of->n.extent, most_across(holds, down));
   job->panels = panels.count;
@@ -179,9 +197,9 @@ WEFT_INLINE void run_slab(tile_job *job, holding holds, weft_gemm_place at) {
 /* The thinner slabs come first, so that a ragged vector has another to overlap. */
 WEFT_INLINE void run_slabs(tile_job *job, bool packs, weft_gemm_place first) {
   const weft_descriptor *d = job->of;
-  const bool is_loose = d->m.step.c != ELEMENT_BYTES || (!packs && d->m.step.a != ELEMENT_BYTES) ||
-                        d->addressing == WEFT_BY_INDICES;
-  const weft_cut slabs = weft_cut_evenly(divide_up(d->m.extent, LANES), is_loose ? 1 : TALLEST);
+  const bool is_loose = d->m.step.c != ELEMENT_BYTES || (!packs && d->m.step.a != ELEMENT_BYTES);
+  const weft_cut slabs =
+      weft_cut_evenly(divide_up(d->m.extent, LANES), is_loose || job->terms ? 1 : TALLEST);
   for (int64_t slab = 0, row = 0; row < d->m.extent; slab++, row += job->rows) {
     weft_gemm_place at = weft_gemm_move(first, d->m.step, row);
     job->rows = min_i64((slabs.size - (slab < slabs.rest)) * LANES, d->m.extent - row);
@@ -196,13 +214,36 @@ WEFT_INLINE void run_slabs(tile_job *job, bool packs, weft_gemm_place first) {
   }
 }
 
+static WEFT_NOINLINE void multiply_rows(const weft_descriptor *d,
+                                        const weft_gemm_epilogue *epilogue,
+                                        const weft_gemm_place *start, int64_t count) {
+  const int32_t *starts = (const int32_t *)start->a;
+  const weft_term_lists *lists = (const weft_term_lists *)start->b;
+  weft_descriptor adding = *d;
+  adding.beta = WEFT_FACTOR_ONE;
+  for (int64_t i = 0, k = d->k.extent; i < count; i++) {
+    const int64_t depth = (starts[i + 1] - starts[i]) * k;
+    for (int64_t done = 0; done < depth; done += WEFT_GEMM_DEPTH) {
+      stretch terms = {lists, starts[i], 0, min_i64(depth - done, WEFT_GEMM_DEPTH)};
+      if (done > 0) terms.first_term += done / k, terms.first_step = done % k;
+      tile_job job = {done > 0 ? &adding : d, epilogue,   .a_row = d->m.step.a,
+                      .a_depth = d->k.step.a, .count = 1, .terms = &terms};
+      run_slabs(
+          &job, false,
+          (weft_gemm_place){lists->matrices[0], lists->matrices[1], start->c + i * d->step.c});
+    }
+  }
+}
+
 static void multiply(const weft_descriptor *d, const weft_gemm_epilogue *epilogue,
                      const weft_gemm_place *start, int64_t count) {
-  static const weft_term itself = {0, 0};
+  if (d->addressing == WEFT_BY_INDICES) {
+    multiply_rows(d, epilogue, start, count);
+    return;
+  }
   const weft_gemm_place first = {start->a, start->b, start->c};
   const weft_gemm_path path = weft_compiled_path(d);
-  tile_job job = {d, epilogue,    LANES, d->m.step.a, d->k.step.a,
-                  0, d->m.extent, 1,     d->m.step,   &itself};
+  tile_job job = {d, epilogue, LANES, d->m.step.a, d->k.step.a, 0, d->m.extent, d->m.step, NULL};
   int64_t i = 0, chunk = 1;
   for (; path == WEFT_PATH_INTERLEAVED && i + LANES <= count; i += LANES)
     run_slab(&job, INTERLEAVED, weft_gemm_move(first, d->step, i));
@@ -214,10 +255,6 @@ static void multiply(const weft_descriptor *d, const weft_gemm_epilogue *epilogu
     if (d->addressing == WEFT_BY_POINTERS) {
       at = (weft_gemm_place){((const void *const *)first.a)[i], ((const void *const *)first.b)[i],
                              ((void *const *)first.c)[i]};
-    } else if (d->addressing == WEFT_BY_INDICES) {
-      at.a = first.a, at.b = first.b;
-      job.terms = epilogue->terms + epilogue->starts[i];
-      job.term_count = epilogue->starts[i + 1] - epilogue->starts[i];
     }
     run_slabs(&job, path == WEFT_PATH_PACKED, at);
   }

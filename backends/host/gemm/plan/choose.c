@@ -132,7 +132,8 @@ void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const
   d->path = (uint8_t)(setting[WEFT_KEY_GEMM_PATH] <= WEFT_PATH_BLOCKED ? setting[WEFT_KEY_GEMM_PATH]
                                                                        : WEFT_PATH_AUTO);
   d->prefetch = (uint8_t)prefetch;
-  d->vector_bytes = (uint32_t)weft_kernels_of(method)->vector_bytes;
+  d->terms = (weft_terms){0};
+  d->vector_bytes = (uint8_t)weft_kernels_of(method)->vector_bytes;
   d->may_pack = may_pack(d);
   if (WEFT_UNLIKELY(!shape->recipe.native)) {
     method->driver = weft_gemm_converted;
@@ -170,7 +171,7 @@ void weft_gemm_describe_method(const weft_gemm_method *method, const weft_gemm_s
   info->path = method->k.extent == 0    ? "scale"
                : !method->recipe.native ? "converted"
                                         : weft_setting_word(WEFT_KEY_GEMM_PATH, (int)path);
-  if (kernel) info->kernel = kernel->stage == WEFT_RACE_OVER ? "raced" : "generated";
+  if (kernel) info->kernel = weft_kernel_word(kernel);
   if (method->uses_bf16_dot) info->unit = "bf16_dot";
   info->prefetch = d.streams && d.addressing != WEFT_ALONE;
 }

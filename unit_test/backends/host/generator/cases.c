@@ -26,6 +26,13 @@ static int64_t step_of(const weft_view *v, int dimension) {
   return v->strides[dimension] * (int64_t)weft_dtype_size(v->dtype);
 }
 
+static void describe_steps(random_case *x) {
+  x->of.m = (weft_gemm_axis){x->c.extents[1], {step_of(&x->a, 1), 0, step_of(&x->c, 1)}};
+  x->of.n = (weft_gemm_axis){x->c.extents[2], {0, step_of(&x->b, 2), step_of(&x->c, 2)}};
+  x->of.k = (weft_gemm_axis){x->a.extents[2], {step_of(&x->a, 2), step_of(&x->b, 1), 0}};
+  x->of.step = (weft_gemm_offsets){step_of(&x->a, 0), step_of(&x->b, 0), step_of(&x->c, 0)};
+}
+
 random_case make_random_case(void) {
   static const weft_dtype types[][2] = {
       {WEFT_F32, WEFT_F32}, {WEFT_F64, WEFT_F64}, {WEFT_CF32, WEFT_CF32}, {WEFT_CF64, WEFT_CF64},
@@ -37,14 +44,12 @@ random_case make_random_case(void) {
                 n = random_side(side);
   const int64_t k = random_between(0, 39) ? random_side(side) : random_between(1, WEFT_GEMM_DEPTH);
   const int addressing =
-      random_between(0, 1)
-          ? WEFT_BY_STRIDES
-          : (int)random_between(WEFT_ALONE,
-                                dtype_is_half(type[0]) ? WEFT_BY_POINTERS : WEFT_BY_INDICES);
-  const int64_t count = addressing == WEFT_ALONE ? 1
-                                                 : random_between(1, m * n * k < 200 ? 70
-                                                                     : kind == 3     ? 20
-                                                                                     : 4);
+      random_between(0, 1) ? WEFT_BY_STRIDES : (int)random_between(WEFT_ALONE, WEFT_BY_INDICES);
+  const int64_t count = addressing == WEFT_ALONE        ? 1
+                        : addressing == WEFT_BY_INDICES ? random_between(1, 5)
+                                                        : random_between(1, m * n * k < 200 ? 70
+                                                                            : kind == 3     ? 20
+                                                                                            : 4);
   const layout how[] = {layout_of_kind(kind, false), layout_of_kind(kind, false),
                         layout_of_kind(kind, true)};
   random_case x = {.a = make_operand(SLOT_A, type[0], 3, LIST(count, m, k), &how[0]),
@@ -52,15 +57,12 @@ random_case make_random_case(void) {
                    .c = make_operand(SLOT_C, type[1], 3, LIST(count, m, n), &how[2])};
   const bool is_complex_type = dtype_is_complex(type[0]);
   const int last_kind = is_complex_type ? WEFT_FACTOR_COMPLEX : WEFT_FACTOR_REAL;
-  x.of = (weft_descriptor){{m, {step_of(&x.a, 1), 0, step_of(&x.c, 1)}},
-                           {n, {0, step_of(&x.b, 2), step_of(&x.c, 2)}},
-                           {k, {step_of(&x.a, 2), step_of(&x.b, 1), 0}},
-                           {step_of(&x.a, 0), step_of(&x.b, 0), step_of(&x.c, 0)},
-                           .input = (uint8_t)type[0],
+  x.of = (weft_descriptor){.input = (uint8_t)type[0],
                            .output = (uint8_t)type[1],
                            .addressing = (uint8_t)addressing,
                            .conjugate_a = is_complex_type && x.a.conjugated,
                            .conjugate_b = is_complex_type && x.b.conjugated};
+  describe_steps(&x);
   x.of.alpha = random_between(WEFT_FACTOR_ONE, last_kind);
   x.of.beta = random_between(WEFT_FACTOR_ZERO, last_kind);
   x.of.path =
@@ -68,6 +70,20 @@ random_case make_random_case(void) {
                                      : random_between(WEFT_PATH_REGISTERS, WEFT_PATH_INTERLEAVED));
   x.of.may_pack = x.of.path == WEFT_PATH_PACKED || random_between(0, 1);
   x.of.streams = random_between(0, 1);
+  if (addressing != WEFT_BY_INDICES) return x;
+  x.of.path = WEFT_PATH_AUTO, x.of.may_pack = false;
+  x.of.terms.looked_up = (uint8_t)random_between(0, 3);
+  x.of.terms.usual = (uint8_t)random_between(1, 30);
+  x.of.terms.are_deep = !dtype_is_half(type[1]) && m * n < 400 && random_between(0, 1);
+  /* An operand with no indices has a matrix for each term. */
+  x.terms =
+      count * (x.of.terms.are_deep ? 1 + 2 * WEFT_GEMM_DEPTH / k : min_i64(WEFT_GEMM_DEPTH / k, 4));
+  for (int o = 0; o < 2; o++) {
+    weft_view *v = o ? &x.b : &x.a;
+    if (x.of.terms.looked_up >> o & 1) continue;
+    *v = make_operand(SLOT_A + o, type[0], 3, LIST(x.terms, v->extents[1], v->extents[2]), &how[o]);
+  }
+  describe_steps(&x);
   return x;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
   weft_descriptor of; /* without its vector_bytes */
   weft_view a, b, c;  /* batches, each against a page that faults */
+  int64_t terms;      /* with indices: each row may have up to its share of these */
 } random_case;
 
 random_case make_random_case(void);

@@ -86,7 +86,7 @@ static void check_encoder(const weft_encoder *encoder, const char *objdump,
   words lines[MOST_LINES + 1];
   long address = read_instruction(listing, lines);
   unlink(path);
-  unsigned seen = 0;
+  uint64_t seen = 0;
   for (const operation *op = operations; op < operations + count; op++) {
     int taken = 0;
     assert_int_equal(address, op->begin);
@@ -96,11 +96,11 @@ static void check_encoder(const weft_encoder *encoder, const char *objdump,
     if (strcmp(found.text, expected.text) != 0)
       FAIL("\"%s\" should be \"%s\"", found.text, expected.text);
     lines[0] = lines[taken];
-    seen |= 1U << op->in.operation;
+    seen |= UINT64_C(1) << op->in.operation;
   }
   assert_int_equal(address, -1);
   assert_int_equal(pclose(listing), 0);
-  assert_int_equal(seen ^ lacking, (2U << OP_XOR) - 1);
+  assert_int_equal(seen ^ lacking, (UINT64_C(2) << OP_XOR) - 1);
 }
 
 #define X86 X86_OBJDUMP " -m i386:x86-64", spell_x86, read_x86

@@ -43,11 +43,19 @@ words spell_neon(const weft_encoder *encoder, const weft_instruction *in, long s
     case OP_FETCH:
       return printed("%s x%d, %s", bytes == 8 ? "ldr" : "ldrsw", to, at.text);
     case OP_INDEX:
-      return printed("madd x%d, x%d, %d, x%d", to, to, n, x);
+      return printed("madd x%d, x%d, %d, x%d", to, y, n, x);
+    case OP_LOOK_UP:
+      return printed("ldrsw x%d, %s + 4 x%d", to, at.text, y);
+    case OP_GO:
+      return printed("b 0x%lx", start + in->target);
+    case OP_GO_IF_LESS:
+    case OP_GO_UNLESS_LESS:
+      return printed("ldrsw x%d, %s; subs wzr, w%d, w%d; b.%s 0x%lx", SCRATCH, at.text, to, SCRATCH,
+                     in->operation == OP_GO_IF_LESS ? "lt" : "ge", start + in->target);
     case OP_COUNT_DOWN:
     case OP_SKIP:
       return printed("subs x%d, x%d, #0x%x; b.%s 0x%lx", to, to, n,
-                     in->operation == OP_SKIP ? "lt" : "ge", start + in->offset);
+                     in->operation == OP_SKIP ? "lt" : "ge", start + in->target);
     case OP_PREFETCH:
       return printed("prfm pld%s, %s", levels[n], at.text);
     case OP_ZERO:
@@ -157,6 +165,10 @@ static words read_line(const char *text, scratch *held) {
     if (strchr(text, '#') || n[2] != SCRATCH) held->offset = text[0] == 'a' ? n[2] : -n[2];
   } else if (is(text, "madd") && n[2] == SCRATCH) {
     return printed("madd x%ld, x%ld, %ld, x%ld", n[0], n[1], held->offset, n[3]);
+  } else if (is(text, "ldrsw") && strstr(text, ", lsl #2]")) {
+    return printed(
+        "ldrsw x%ld, %s + 4 x%ld", n[0],
+        (n[1] == SCRATCH ? address(held->base, held->offset) : address((int)n[1], 0)).text, n[2]);
   } else if (strstr(text, "[x")) {
     const char *at = strstr(text, "[x"), *unscaled = memchr(text, 'u', strcspn(text, " "));
     const int before = (int)((unscaled ? unscaled : at) - text),

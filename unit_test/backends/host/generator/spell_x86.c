@@ -16,6 +16,10 @@ static words memory(const weft_instruction *in, long start) {
   return printed("%s0x%lx(%%%s)", in->offset < 0 ? "-" : "", abs_i64(in->offset), base);
 }
 
+static words low_word(const char *integer) {
+  return integer[1] > '9' ? printed("%%e%s", integer + 1) : printed("%%%sd", integer);
+}
+
 static words spell_integer(const weft_instruction *in, long start) {
   static const char *const levels[] = {
       [WEFT_ONCE_ONLY] = "nta", [WEFT_LEVEL1] = "t0", [WEFT_LEVEL2] = "t1"};
@@ -36,19 +40,28 @@ static words spell_integer(const weft_instruction *in, long start) {
           "%s%svzeroupper; xor %%eax,%%eax; ret", n & USES_STREAMS ? "sfence; " : "",
           n & USES_SPARES ? "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbp; pop %rbx; " : "");
     case OP_SET:
-      return to[1] > '9' ? printed("mov $0x%lx,%%e%s", n, to + 1)
-                         : printed("mov $0x%lx,%%%sd", n, to);
+      return printed("mov $0x%lx,%s", n, low_word(to).text);
     case OP_OFFSET:
       return printed("lea %s,%%%s", at.text, to);
     case OP_FETCH:
       return printed("%s %s,%%%s", in->bytes == 8 ? "mov" : "movslq", at.text, to);
     case OP_INDEX:
-      return printed("imul $0x%lx,%%%s,%%%s; add %%%s,%%%s", n, to, to, integers[in->x], to);
+      return printed("imul $0x%lx,%%%s,%%%s; add %%%s,%%%s", n, integers[in->y], to,
+                     integers[in->x], to);
+    case OP_LOOK_UP:
+      return printed("movslq %.*s,%%%s,4),%%%s", (int)strlen(at.text) - 1, at.text, integers[in->y],
+                     to);
+    case OP_GO:
+      return printed("jmp 0x%lx", start + in->target);
+    case OP_GO_IF_LESS:
+    case OP_GO_UNLESS_LESS:
+      return printed("cmp %s,%s; %s 0x%lx", at.text, low_word(to).text,
+                     in->operation == OP_GO_IF_LESS ? "jl" : "jge", start + in->target);
     case OP_PREFETCH:
       return printed("prefetch%s %s", levels[n], at.text);
     default:
       return printed("sub $0x%lx,%%%s; %s 0x%lx", n, to, in->operation == OP_SKIP ? "jl" : "jge",
-                     start + in->offset);
+                     start + in->target);
   }
 }
 

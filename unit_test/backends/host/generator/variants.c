@@ -5,22 +5,44 @@
 
 #include "backends/host/gemm/drivers/method.h"
 #include "backends/host/generator/cases.h"
+#include "blas/sparse/indices.h"
 #include "support/hazards.h"
-
-enum { MOST_PRODUCTS = 70, MOST_TERMS = 3 };
+#include "support/patterns.h"
 
 /* A case's arguments, as a kernel takes them. */
 typedef struct {
   weft_scalar alpha, beta;
   weft_gemm_epilogue epilogue;
   weft_gemm_place at;
-  int64_t starts[MOST_PRODUCTS + 1];
-  weft_term terms[MOST_PRODUCTS * MOST_TERMS];
+  pattern rows;
+  weft_term_lists lists;
 } call;
 
 static weft_scalar scalar_of_kind(int64_t kind, double re) {
   return weft_complex(kind <= WEFT_FACTOR_ONE ? (double)kind : re,
                       kind == WEFT_FACTOR_COMPLEX ? -0.3 : 0);
+}
+
+/* The lists are copied to where a page faults just after their slack. */
+static void prepare_rows(const random_case *x, call *to) {
+  const int64_t count = x->c.extents[0], longest = x->terms / count;
+  pattern *p = &to->rows;
+  p->rows = count;
+  for (int64_t i = 0; i < count; i++)
+    p->starts[i + 1] =
+        p->starts[i] + (int32_t)random_between(random_between(0, 2) ? 1 : longest, longest);
+  to->lists = (weft_term_lists){.matrices = {x->a.data, x->b.data}};
+  for (int o = 0; o < 2; o++) {
+    int32_t *indices = o ? p->b : p->a;
+    const bool is_looked_up = x->of.terms.looked_up >> o & 1;
+    for (int32_t e = 0; e < p->starts[count]; e++)
+      indices[e] = is_looked_up ? (int32_t)random_between(0, count - 1) : e;
+    if (!is_looked_up) continue;
+    const weft_view room = make_operand(SLOT_D + o, WEFT_I32, 1,
+                                        LIST(p->starts[count] + WEFT_INDEX_SLACK), &(layout){0});
+    to->lists.indices[o] = memcpy(room.data, indices, (size_t)p->starts[count] * sizeof *indices);
+  }
+  to->at.a = (const char *)p->starts, to->at.b = (const char *)&to->lists;
 }
 
 static void prepare(const random_case *x, call *to) {
@@ -34,15 +56,8 @@ static void prepare(const random_case *x, call *to) {
         make_operand(SLOT_D, WEFT_F64, 1, LIST(WEFT_PACKED_COLUMN / 8 * x->of.k.extent),
                      &(layout){0})
             .data;
-  to->epilogue.starts = to->starts, to->epilogue.terms = to->terms;
   to->at = (weft_gemm_place){x->a.data, x->b.data, x->c.data};
-  to->starts[0] = 0;
-  for (int64_t i = 0; i < count; i++) {
-    to->starts[i + 1] = to->starts[i] + random_between(0, MOST_TERMS);
-    for (int64_t t = to->starts[i]; t < to->starts[i + 1]; t++)
-      to->terms[t] =
-          (weft_term){(int32_t)random_between(0, count - 1), (int32_t)random_between(0, count - 1)};
-  }
+  if (x->of.addressing == WEFT_BY_INDICES) prepare_rows(x, to);
   if (x->of.addressing != WEFT_BY_POINTERS) return;
   void **arrays = make_operand(SLOT_E, WEFT_F64, 1, LIST(3 * count), &(layout){0}).data;
   for (int64_t i = 0; i < count; i++) {
@@ -55,7 +70,13 @@ static void prepare(const random_case *x, call *to) {
 
 /* A 16-bit type reaches the compiled tile only through the converted path. */
 static void run_compiled(weft_space *space, const random_case *x, const call *with) {
-  if (dtype_is_half(x->of.input)) {
+  if (dtype_is_half(x->of.input) && x->of.addressing == WEFT_BY_INDICES) {
+    pattern rows = with->rows;
+    rows.has_a_index = true;
+    weft_sparsity *sparsity = sparsity_of(space, &rows);
+    assert_ok(weft_gemm_indexed(space, sparsity, with->alpha, x->a, x->b, with->beta, x->c));
+    weft_sparsity_destroy(sparsity);
+  } else if (dtype_is_half(x->of.input)) {
     assert_ok(weft_gemm(space, with->alpha, x->a, x->b, with->beta, x->c));
   } else {
     ((weft_host *)space->state)
@@ -80,7 +101,7 @@ static bool is_same(double x, double y) {
   return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
 }
 
-static int tried[WEFT_PATH_BLOCKED], turned, streamed, refused;
+static int tried[WEFT_PATH_BLOCKED], turned, streamed, refused, deep_pairs;
 
 static void check_case(weft_space *space, const weft_encoder *encoder) {
   static weft_generated kernel;
@@ -119,6 +140,7 @@ static void check_case(weft_space *space, const weft_encoder *encoder) {
     free(found);
     tried[WEFT_PATH_AUTO]++, tried[weft_path_of(&x.of, v)]++, turned += v->turned,
         streamed += v->memory.streams_c;
+    deep_pairs += x.of.terms.are_deep && v->along > 1;
   }
   if (!gaps_are_untouched(SLOT_C, x.c)) FAIL("a gap was written by %s", case_text(&x.of, variants));
   free(before), free(expected);
@@ -139,36 +161,11 @@ TEST(every_variant_is_the_same_as_the_compiled_tile) {
   if (tried[WEFT_PATH_AUTO] == 0) skip(); /* on a CPU that has no encoder */
   for (int path = 0; path < COUNT_OF(tried); path++) assert_true(tried[path] > tried[0] / 50);
   assert_true(turned > tried[0] / 50);
+  assert_true(deep_pairs > tried[0] / 200);
   assert_in_range(refused, 0, tried[0] / 50);
 #ifdef __x86_64__
   assert_true(streamed > 0);
 #endif
 }
 
-/* Terms of a 3 x 2 A and a 2 x 5 B, against one product of the matrices side by side. */
-static void check_terms(weft_space *space) {
-  const layout columns = {.speed = {0, 2, 1}};
-  const weft_view a = make_operand(SLOT_A, WEFT_F64, 3, LIST(4, 3, 2), &columns),
-                  b = make_operand(SLOT_B, WEFT_F64, 3, LIST(4, 2, 5), &(layout){0});
-  fill_fractions(a), fill_fractions(b);
-  double c[5][3], expected[5][3];
-  const weft_descriptor d = {{3, {8, 0, 8}}, {5, {0, 8, 24}}, {2, {24, 40, 0}},
-                             {48, 80, 120},  WEFT_FACTOR_ONE, WEFT_FACTOR_ZERO,
-                             WEFT_F64,       WEFT_F64,        .addressing = WEFT_BY_INDICES};
-  const weft_gemm_epilogue epilogue = {.starts = LIST(1, 4),
-                                       .terms = (weft_term[]){{0, 0}, {1, 0}, {2, 1}, {3, 2}}};
-  ((weft_host *)space->state)
-      ->isa.gemm[WEFT_F64]
-      ->multiply(&d, &epilogue, &(weft_gemm_place){a.data, b.data, (char *)c}, 1);
-  assert_ok(
-      weft_gemm(space, weft_real(1),
-                weft_matrix((double *)a.data + 6, WEFT_F64, WEFT_HOST, WEFT_COLUMN_MAJOR, 3, 6),
-                weft_matrix(b.data, WEFT_F64, WEFT_HOST, WEFT_ROW_MAJOR, 6, 5), weft_real(0),
-                weft_matrix(expected, WEFT_F64, WEFT_HOST, WEFT_COLUMN_MAJOR, 3, 5)));
-  assert_memory_equal(c, expected, sizeof c);
-}
-
-TEST(terms_are_summed_as_if_they_lay_side_by_side) { for_each_blas_space("", check_terms); }
-
-RUN_TESTS(cmocka_unit_test(every_variant_is_the_same_as_the_compiled_tile),
-          cmocka_unit_test(terms_are_summed_as_if_they_lay_side_by_side))
+RUN_TESTS(cmocka_unit_test(every_variant_is_the_same_as_the_compiled_tile))

@@ -37,6 +37,16 @@ WEFT_ACCESS void copy_from_shared(int address, char *to) {
   simulator::copy_out(simulator::shared_at(address, Bytes), to, Bytes);
 }
 
+template <class T>
+WEFT_ACCESS T load_global(const char *from) {
+  return *reinterpret_cast<const T *>(simulator::global_to_read(from, sizeof(T)));
+}
+
+template <class T>
+WEFT_ACCESS void store_global(char *to, T x) {
+  simulator::copy_out(reinterpret_cast<const char *>(&x), to, sizeof x);
+}
+
 using simulator::end_group_of_copies;
 using simulator::wait_for_copies;
 
