@@ -17,7 +17,10 @@ constexpr int longest_side = 256, period = 4099;  // of the values: a prime, so 
 bool read_number(const std::string &word, const std::string &key, int most, int *number) {
   if (word.rfind(key, 0) != 0) return false;
   std::istringstream rest(word.substr(key.size()));
-  return rest >> *number && rest.eof() && *number >= 1 && *number <= most;
+  int found = 0;
+  if (!(rest >> found) || !rest.eof() || found < 1 || found > most) return false;
+  *number = found;
+  return true;
 }
 
 // A cube of points in the usual order, cut off after `rows` of them.
