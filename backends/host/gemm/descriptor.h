@@ -38,10 +38,20 @@ typedef enum {
   WEFT_BY_INDICES
 } weft_addressing;
 
+/* What a generated kernel notes about a row that it is summing. */
+typedef struct {
+  char *c;
+  int32_t starts[2];
+  int64_t room, after_cut; /* steps along k before the next cut; and of a term, after its cut */
+} weft_open_row;
+
+enum { WEFT_MOST_OPEN_ROWS = 3 };
+
 /* For A and then B. Term e's matrix is indices[e] steps on, or e steps if there are no indices. */
 typedef struct {
   const char *matrices[2];
   const int32_t *indices[2];
+  weft_open_row open[WEFT_MOST_OPEN_ROWS]; /* the kernel writes here, so each thread has its own */
 } weft_term_lists;
 
 /* All zero unless the addressing is by indices. */

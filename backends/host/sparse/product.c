@@ -168,7 +168,7 @@ static void run_share(void *context, int thread) {
   const int shares = j->threads / j->parts, own = thread / j->parts;
   share s = {.job = j, .term = j->term, .epilogue = j->epilogue};
   const weft_gemm_place at = take_part(j, thread % j->parts, &s.term);
-  s.lists = (weft_term_lists){{at.a, at.b}, {j->of->indices.a, j->of->indices.b}};
+  s.lists = (weft_term_lists){{at.a, at.b}, .indices = {j->of->indices.a, j->of->indices.b}};
   s.c = at.c;
   if (s.epilogue.workspace) s.epilogue.workspace += thread * j->gathered.workspace_bytes;
   run_rows(&s, first_row(j, own, shares), first_row(j, own + 1, shares));

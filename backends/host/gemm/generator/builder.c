@@ -45,6 +45,8 @@ static void catch_up(weft_builder *b, const int64_t *pending) {
   forget_values(b);
 }
 
+void weft_settle(weft_builder *b) { catch_up(b, (int64_t[R_CONSTANTS]){0}); }
+
 weft_jump weft_mark(weft_builder *b) {
   weft_jump mark = {.at = b->out.size};
   memcpy(mark.pending, b->pending, sizeof mark.pending);
@@ -77,7 +79,7 @@ void weft_land(weft_builder *b, const weft_jump *jump) {
 weft_loop weft_begin_loop(weft_builder *b, int64_t count) {
   if (count == 1) return (weft_loop){0};
   const int counter = R_LOOP + b->depth++;
-  catch_up(b, (int64_t[R_CONSTANTS]){0}); /* which keeps the offsets short */
+  weft_settle(b); /* which keeps the offsets short */
   EMIT(b, OP_SET, .to = counter, .number = count - 1);
   return (weft_loop){counter, 1, .top = weft_mark(b)};
 }

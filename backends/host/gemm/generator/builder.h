@@ -52,6 +52,9 @@ void weft_emit(weft_builder *b, weft_instruction in);
 /* Costs no instruction until a loop needs one. */
 void weft_move(weft_builder *b, int pointer, int64_t bytes);
 
+/* Moves the registers, so that nothing is pending. */
+void weft_settle(weft_builder *b);
+
 /* The earlier end of a jump. The pointers are moved so that as much is pending at the later end. */
 typedef struct {
   weft_instruction by;

@@ -27,6 +27,7 @@ typedef enum {
   OP_SET,        /* to = number, which is not negative */
   OP_OFFSET,     /* to = base + offset */
   OP_FETCH,      /* to = the signed integer of `bytes` in memory */
+  OP_PUT,        /* 8 bytes of memory = to */
   OP_LOOK_UP,    /* to = word y of memory, as a signed integer */
   OP_INDEX,      /* to = x + y * number, where `to` is not x */
   OP_GO,         /* to `target` in the code */

@@ -109,21 +109,20 @@ static void write_batch(weft_tiler *t) {
   weft_end_loop(b, &loop);
 }
 
-/* Points R_AHEAD past the next row's first matrix, for an operand whose matrices lie in the order
-   of their terms. A row's tiles share the prefetching, and the first tile reads all of the row, so
-   it must lead by that much more. */
-static void look_past_rows(weft_tiler *t) {
+/* A row's tiles share the prefetching, and the first tile reads all of the row, so it must lead by
+   that much more. */
+void weft_look_past_row(weft_tiler *t) {
   weft_builder *b = &t->builder;
   const weft_variant *v = &t->variant;
   const bool is_one_tile = t->m <= v->down * v->rows && t->n <= v->across[0] * v->columns;
   for (int o = A; o <= B; o++) {
     const weft_operand *x = &t->operands[o];
-    t->ahead[o] = weft_is_looked_up(t, o) ? 0 : prefetched_bytes(t, x);
+    t->ahead[o] = weft_is_looked_up(t, o) || !v->memory.distance ? 0 : prefetched_bytes(t, x);
     if (t->ahead[o] == 0) continue;
     EMIT(b, OP_FETCH, .to = R_AHEAD + o, .bytes = 4, .base = R_STARTS);
     EMIT(b, OP_INDEX, .to = R_AHEAD + o, .x = x->pointer, .y = R_AHEAD + o,
          .number = x->steps[MATRICES]);
-    const int64_t rows = t->lockstep - is_one_tile;
+    const int64_t rows = !is_one_tile;
     EMIT(b, OP_OFFSET, .to = R_AHEAD + o, .base = R_AHEAD + o,
          .offset = v->memory.distance * INT64_C(1024) + rows * t->of->terms.usual * t->ahead[o]);
   }
@@ -132,12 +131,12 @@ static void look_past_rows(weft_tiler *t) {
 /* The same for addressing by indices. */
 static void write_rows(weft_tiler *t) {
   weft_builder *b = &t->builder;
-  const weft_loop loop = weft_begin_loop_on(b, R_COUNT, t->lockstep, 0);
-  if (t->variant.memory.distance) look_past_rows(t);
+  const weft_loop loop = weft_begin_loop_on(b, R_COUNT, 1, 0);
+  weft_look_past_row(t);
   write_products(t);
   b->pending[R_AHEAD + A] = b->pending[R_AHEAD + B] = 0;
-  weft_move(b, R_C, t->lockstep * t->of->step.c);
-  weft_move(b, R_STARTS, t->lockstep * INT64_C(4));
+  weft_move(b, R_C, t->of->step.c);
+  weft_move(b, R_STARTS, sizeof(int32_t));
   weft_end_loop(b, &loop);
 }
 
@@ -164,7 +163,7 @@ static void write_kernel(weft_tiler *t, const weft_descriptor *d, weft_variant v
     weft_start_tiler(t, d, &v);
     b->stream_bytes = v.memory.streams_c ? v.width : 0;
     (d->addressing == WEFT_ALONE        ? write_products
-     : d->addressing == WEFT_BY_INDICES ? write_rows
+     : t->open_rows > 1 ? weft_write_open_rows : d->addressing == WEFT_BY_INDICES ? write_rows
                                         : write_batch)(t);
   } while (take_fewer(d, &v));
   EMIT(b, OP_LEAVE, .number = uses);

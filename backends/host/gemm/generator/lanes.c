@@ -10,8 +10,8 @@ void weft_start_tiler(weft_tiler *t, const weft_descriptor *d, const weft_varian
       (weft_operand){R_B, d->input, d->conjugate_b, {m->step.b, n->step.b, k->step.b, d->step.b}};
   t->operands[C] = (weft_operand){R_C, d->output, false, {m->step.c, n->step.c, 0, d->step.c}};
   t->of = d;
-  t->lockstep = d->addressing == WEFT_BY_INDICES ? v.along : 1;
-  if (t->lockstep > 1) t->variant.along = 1;
+  t->open_rows = d->addressing == WEFT_BY_INDICES ? v.along : 1;
+  if (t->open_rows > 1) t->variant.along = 1;
   t->m = m->extent, t->n = n->extent, t->k = k->extent;
   t->parts = 1 + dtype_is_complex(d->output);
   t->real_bytes = weft_sum_bytes(d) / t->parts;

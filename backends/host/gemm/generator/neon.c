@@ -109,6 +109,8 @@ static int64_t encode(weft_machine_code *out, const weft_instruction *in) {
       return offset(out, to, in->base, in->offset);
     case OP_FETCH: /* ldur, ldursw */
       return transfer(out, in->bytes == 8 ? 0xF8400000 : 0xB8800000, to, in->bytes, in);
+    case OP_PUT: /* stur */
+      return transfer(out, 0xF8000000, to, 8, in);
     case OP_LOOK_UP: /* ldrsw */
       return put(out, 0xB8A07800, to, pointer(out, in), y);
     case OP_INDEX:

@@ -1,23 +1,22 @@
-/* A tile whose sums run through a row of terms, which indices find. Two rows may go through their
-   terms together, so that a tile with few sums does not wait on their latency. */
+/* A tile whose sums run through a row of terms, which indices find. A row with few sums would wait
+   on their latency, so several may be open at once. They take a term each in turn, and as one ends
+   the next row takes its place. */
 #include "backends/host/gemm/generator/tile.h"
 #include "blas/sparse/indices.h"
 
-enum {
-  MOST_ROWS = 2,
-  MOST_PREFETCHES = 40 /* for one term's matrix; more cost more than they save */
-};
+enum { MOST_PREFETCHES = 40 /* for one term's matrix; more cost more than they save */ };
 
 /* R_AHEAD + o has operand o's list of indices if it is looked up, and otherwise where to prefetch.
  */
-enum { R_ROOM = R_PACKED /* steps before the next cut */, R_SECOND_TERM = R_LOOP + 2 };
-static const int term_registers[MOST_ROWS] = {R_STARTS + 1, R_SECOND_TERM};
+enum { R_LISTS = R_PACKED };
+/* A row that is one tile needs only the first loop's register. */
+static const int term_registers[WEFT_MOST_OPEN_ROWS] = {R_STARTS + 1, R_LOOP + 2, R_LOOP + 1};
 static const int input_registers[] = {[A] = R_STARTS + 2, [B] = R_STARTS + 5};
 
 typedef struct {
   weft_tiler *tiler;
   weft_builder *builder;
-  weft_tile tiles[MOST_ROWS];
+  weft_tile tiles[WEFT_MOST_OPEN_ROWS];
   int origins[2]; /* the registers that point at this tile's part of matrix 0 of A and of B */
 } rows;
 
@@ -33,13 +32,14 @@ bool weft_is_looked_up(const weft_tiler *t, int operand) {
 void weft_enter_terms(weft_tiler *t) {
   weft_builder *b = &t->builder;
   EMIT(b, OP_OFFSET, .to = R_STARTS, .base = R_A);
+  EMIT(b, OP_OFFSET, .to = R_LISTS, .base = R_B);
   for (int o = A; o <= B; o++) {
     if (!weft_is_looked_up(t, o)) continue;
-    EMIT(b, OP_FETCH, .to = R_AHEAD + o, .bytes = 8, .base = R_B,
+    EMIT(b, OP_FETCH, .to = R_AHEAD + o, .bytes = 8, .base = R_LISTS,
          .offset = (int64_t)offsetof(weft_term_lists, indices) + INT64_C(8) * given(t, o));
   }
-  for (int o = A; o <= B; o++) /* R_B last, since it is the base */
-    EMIT(b, OP_FETCH, .to = R_A + o, .bytes = 8, .base = R_B, .offset = INT64_C(8) * o);
+  for (int o = A; o <= B; o++)
+    EMIT(b, OP_FETCH, .to = R_A + o, .bytes = 8, .base = R_LISTS, .offset = INT64_C(8) * o);
 }
 
 /* Points the operand's input register at the matrix of the term that is `ahead` of this row's. */
@@ -70,7 +70,7 @@ static void prefetch_matrix(rows *x, int row, int operand) {
       extents[outer] * (1 + divide_up(span, WEFT_CACHE_LINE)) > MOST_PREFETCHES)
     return;
   const int64_t terms = (int64_t)(t->variant.memory.distance * 1024 / weft_bytes_of(t->of));
-  const int64_t rest_of_rows = (int64_t)(t->lockstep - 1) * t->of->terms.usual;
+  const int64_t rest_of_rows = (int64_t)(t->open_rows - 1) * t->of->terms.usual;
   find_matrix(x, row, operand, min_i64(max_i64(terms, 2) + rest_of_rows, WEFT_INDEX_SLACK));
   for (int64_t line = 0; line < extents[outer]; line++) {
     for (int64_t at = 0; at < span + WEFT_CACHE_LINE - 1; at += WEFT_CACHE_LINE) {
@@ -98,38 +98,59 @@ static void end_term(rows *x) {
 
 static int spare_counter(const rows *x) { return R_LOOP + x->builder->depth; }
 
-/* A jump that compares `counter` with starts[row]. */
-static weft_instruction against_start(weft_operation operation, int counter, int row) {
-  return (weft_instruction){operation, .to = counter, .base = R_STARTS, .offset = INT64_C(4) * row};
+/* An instruction on the register `to`, and on a field of an open row. */
+#define ON_ROW(operation, r, row, field)                          \
+  ((weft_instruction){operation, .to = (r), .bytes = 8, R_LISTS, \
+                      (int64_t)(offsetof(weft_term_lists, open[0].field) + (row) * sizeof(weft_open_row))})
+
+static weft_instruction if_terms(weft_operation operation, int row) {
+  return ON_ROW(operation, term_registers[row], row, starts[1]);
 }
 
-/* Adds the row's sums to C, and releases their registers. Only a row's first sums meet beta, and
-   they are the first unless more terms have been finished than fit before a cut. */
-static void write_results(rows *x, int row) {
-  weft_tiler *t = x->tiler;
+/* Opens the row that R_STARTS and R_C point at. */
+static void open_row(rows *x, int row) {
   weft_builder *b = x->builder;
-  weft_tile *tile = &x->tiles[row];
-  weft_move(b, R_C, row * t->of->step.c);
-  if (!t->of->terms.are_deep || t->of->beta == WEFT_FACTOR_ONE) {
-    weft_write_results(tile, t->of->beta);
-  } else {
-    EMIT(b, OP_OFFSET, .to = spare_counter(x), .base = term_registers[row],
-         .offset = -1 - WEFT_GEMM_DEPTH / t->k);
-    const weft_jump is_first =
-        weft_jump_ahead(b, against_start(OP_GO_IF_LESS, spare_counter(x), row));
-    weft_write_results(tile, WEFT_FACTOR_ONE);
-    const weft_jump done = weft_jump_ahead(b, (weft_instruction){.operation = OP_GO});
-    weft_land(b, &is_first);
-    weft_retake_sums(tile);
-    weft_write_results(tile, t->of->beta);
-    weft_land(b, &done);
+  EMIT(b, OP_FETCH, .to = term_registers[row], .bytes = 4, .base = R_STARTS);
+  EMIT(b, OP_FETCH, .to = spare_counter(x), .bytes = 8, .base = R_STARTS);
+  weft_emit(b, ON_ROW(OP_PUT, spare_counter(x), row, starts));
+  if (!x->tiler->of->terms.are_deep) return;
+  EMIT(b, OP_SET, .to = spare_counter(x), .number = WEFT_GEMM_DEPTH);
+  weft_emit(b, ON_ROW(OP_PUT, spare_counter(x), row, room));
+}
+
+static void store_sums(rows *x, int row, weft_factor_kind beta) {
+  weft_tiler *t = x->tiler;
+  if (t->open_rows > 1) {
+    weft_emit(x->builder, ON_ROW(OP_FETCH, spare_counter(x), row, c));
+    t->operands[C].pointer = spare_counter(x);
   }
-  weft_move(b, R_C, -row * t->of->step.c);
+  weft_write_results(&x->tiles[row], beta);
+  weft_retake_sums(&x->tiles[row]);
+  t->operands[C].pointer = R_C;
+}
+
+/* Adds the row's sums to C. Only a row's first sums meet beta, and they are the first unless more
+   terms have been finished than fit before a cut. */
+static void write_results(rows *x, int row) {
+  const weft_descriptor *d = x->tiler->of;
+  weft_builder *b = x->builder;
+  const bool may_be_later = d->terms.are_deep && d->beta != WEFT_FACTOR_ONE;
+  weft_jump done;
+  if (may_be_later) {
+    EMIT(b, OP_OFFSET, .to = spare_counter(x), .base = term_registers[row],
+         .offset = -1 - WEFT_GEMM_DEPTH / x->tiler->k);
+    const weft_jump is_first =
+        weft_jump_ahead(b, ON_ROW(OP_GO_IF_LESS, spare_counter(x), row, starts[0]));
+    store_sums(x, row, WEFT_FACTOR_ONE);
+    done = weft_jump_ahead(b, (weft_instruction){.operation = OP_GO});
+    weft_land(b, &is_first);
+  }
+  store_sums(x, row, d->beta);
+  if (may_be_later) weft_land(b, &done);
 }
 
 static void write_cut(rows *x, int row) {
   write_results(x, row);
-  weft_retake_sums(&x->tiles[row]);
   weft_clear_sums(&x->tiles[row]);
 }
 
@@ -140,73 +161,109 @@ static void write_single_steps(rows *x, int row) {
   weft_end_loop(x->builder, &loop);
 }
 
-/* R_ROOM is negative, by the steps of this term that come after the cut. */
+/* The spare counter is negative, by the steps of this term that come after the cut. */
 static void write_cut_term(rows *x, int row) {
+  weft_builder *b = x->builder;
+  const int spare = spare_counter(x), other = input_registers[A];
+  EMIT(b, OP_INDEX, .to = other, .x = spare, .y = spare, .number = -2);
+  weft_emit(b, ON_ROW(OP_PUT, other, row, after_cut));
+  EMIT(b, OP_OFFSET, .to = other, .base = spare, .offset = WEFT_GEMM_DEPTH);
+  weft_emit(b, ON_ROW(OP_PUT, other, row, room));
+  EMIT(b, OP_OFFSET, .to = spare, .base = spare, .offset = x->tiler->k);
   begin_term(x, row);
-  EMIT(x->builder, OP_OFFSET, .to = spare_counter(x), .base = R_ROOM, .offset = x->tiler->k);
   write_single_steps(x, row);
   write_cut(x, row);
-  EMIT(x->builder, OP_INDEX, .to = spare_counter(x), .x = R_ROOM, .y = R_ROOM, .number = -2);
+  weft_emit(b, ON_ROW(OP_FETCH, spare, row, after_cut));
   write_single_steps(x, row);
   end_term(x);
 }
 
-/* The next term of each row from `first` to `last`. */
-static void write_term(rows *x, int first, int last) {
+/* The row's next term, which it has. */
+static void write_term(rows *x, int row) {
   weft_builder *b = x->builder;
   const int64_t k = x->tiler->k;
+  const int spare = spare_counter(x);
   const bool may_cut = x->tiler->of->terms.are_deep, splits = may_cut && WEFT_GEMM_DEPTH % k != 0;
   weft_jump done;
   if (may_cut) {
+    weft_emit(b, ON_ROW(OP_FETCH, spare, row, room));
     const weft_jump fits =
-        weft_jump_ahead(b, (weft_instruction){OP_COUNT_DOWN, .to = R_ROOM, .number = k});
-    for (int row = first; row <= last; row++) (splits ? write_cut_term : write_cut)(x, row);
-    EMIT(b, OP_OFFSET, .to = R_ROOM, .base = R_ROOM, .offset = WEFT_GEMM_DEPTH);
+        weft_jump_ahead(b, (weft_instruction){OP_COUNT_DOWN, .to = spare, .number = k});
+    (splits ? write_cut_term : write_cut)(x, row);
     if (splits) done = weft_jump_ahead(b, (weft_instruction){.operation = OP_GO});
+    if (!splits) EMIT(b, OP_SET, .to = spare, .number = WEFT_GEMM_DEPTH - k);
     weft_land(b, &fits);
+    weft_emit(b, ON_ROW(OP_PUT, spare, row, room));
   }
-  for (int row = first; row <= last; row++) {
-    begin_term(x, row);
-    weft_write_depth(&x->tiles[row]);
-    end_term(x);
-  }
+  begin_term(x, row);
+  weft_write_depth(&x->tiles[row]);
+  end_term(x);
   if (splits) weft_land(b, &done);
-  for (int row = first; row <= last; row++)
-    EMIT(b, OP_OFFSET, .to = term_registers[row], .base = term_registers[row], .offset = 1);
+  EMIT(b, OP_OFFSET, .to = term_registers[row], .base = term_registers[row], .offset = 1);
 }
 
-static weft_instruction if_row(weft_operation operation, int row) {
-  return against_start(operation, term_registers[row], row + 1);
-}
-
-/* Until either row has no term left. Each has one to start with. */
-static void write_term_loop(rows *x, int first, int last) {
+/* Takes the row to its end, and releases the registers of its sums. */
+static void finish_row(rows *x, int row) {
   const weft_jump top = weft_mark(x->builder);
-  weft_jump ended;
-  write_term(x, first, last);
-  if (first < last) ended = weft_jump_ahead(x->builder, if_row(OP_GO_UNLESS_LESS, first));
-  weft_jump_back(x->builder, &top, if_row(OP_GO_IF_LESS, last));
-  if (first < last) weft_land(x->builder, &ended);
+  write_term(x, row);
+  weft_jump_back(x->builder, &top, if_terms(OP_GO_IF_LESS, row));
+  write_results(x, row);
+  weft_release_sums(&x->tiles[row]);
+}
+
+static rows rows_of(weft_tiler *t) {
+  return (rows){t, &t->builder, .origins = {t->operands[A].pointer, t->operands[B].pointer}};
 }
 
 void weft_write_terms(weft_tiler *t, int tile_rows, int columns) {
+  rows x = rows_of(t);
+  if (!weft_start_tile(t, tile_rows, columns, &x.tiles[0])) return;
+  open_row(&x, 0);
+  finish_row(&x, 0);
+}
+
+static void open_next_row(rows *x, int row) {
+  weft_look_past_row(x->tiler);
+  open_row(x, row);
+  weft_emit(x->builder, ON_ROW(OP_PUT, R_C, row, c));
+  if (x->tiler->variant.memory.prefetches_c) weft_prefetch_c(&x->tiles[row]);
+  weft_move(x->builder, R_C, x->tiler->of->step.c);
+  weft_move(x->builder, R_STARTS, sizeof(int32_t));
+  weft_settle(x->builder);
+}
+
+void weft_write_open_rows(weft_tiler *t) {
   weft_builder *b = &t->builder;
-  rows x = {t, b, .origins = {t->operands[A].pointer, t->operands[B].pointer}};
-  const int last = t->lockstep - 1;
-  b->failed |= last > 0 && spare_counter(&x) == R_SECOND_TERM;
-  for (int row = 0; row <= last; row++) {
-    if (!weft_start_tile(t, tile_rows, columns, &x.tiles[row])) return;
-    EMIT(b, OP_FETCH, .to = term_registers[row], .bytes = 4, .base = R_STARTS,
-         .offset = INT64_C(4) * row);
+  rows x = rows_of(t);
+  const int count = t->open_rows;
+  t->tiles = 1;
+  const weft_jump too_few =
+      weft_jump_ahead(b, (weft_instruction){OP_SKIP, .to = R_COUNT, .number = count});
+  for (int row = 0; row < count; row++) {
+    if (!weft_start_tile(t, (int)t->m, (int)t->n, &x.tiles[row])) return;
+    open_next_row(&x, row);
   }
-  if (t->of->terms.are_deep) EMIT(b, OP_SET, .to = R_ROOM, .number = WEFT_GEMM_DEPTH);
-  write_term_loop(&x, 0, last);
-  for (int row = 0; row <= last; row++) {
-    if (last > 0) { /* At most one row has terms left, so both can use R_ROOM. */
-      const weft_jump ended = weft_jump_ahead(b, if_row(OP_GO_UNLESS_LESS, row));
-      write_term_loop(&x, row, row);
-      weft_land(b, &ended);
-    }
-    write_results(&x, row);
+  const weft_jump top = weft_mark(b);
+  weft_jump none_left[WEFT_MOST_OPEN_ROWS];
+  for (int row = 0; row < count; row++) {
+    write_term(&x, row);
+    weft_settle(b);
+    weft_jump goes_on;
+    if (row == count - 1) weft_jump_back(b, &top, if_terms(OP_GO_IF_LESS, row));
+    if (row < count - 1) goes_on = weft_jump_ahead(b, if_terms(OP_GO_IF_LESS, row));
+    write_cut(&x, row);
+    none_left[row] = weft_jump_ahead(b, (weft_instruction){OP_SKIP, .to = R_COUNT, .number = 1});
+    open_next_row(&x, row);
+    if (row < count - 1) weft_land(b, &goes_on);
   }
+  weft_jump_back(b, &top, (weft_instruction){.operation = OP_GO});
+  for (int row = 0; row < count; row++) weft_land(b, &none_left[row]);
+  for (int row = 0; row < count; row++) {
+    const weft_jump has_ended = weft_jump_ahead(b, if_terms(OP_GO_UNLESS_LESS, row));
+    finish_row(&x, row);
+    weft_land(b, &has_ended);
+  }
+  EMIT(b, OP_OFFSET, .to = R_COUNT, .base = R_COUNT, .offset = 1 - count);
+  weft_land(b, &too_few);
+  EMIT(b, OP_OFFSET, .to = R_COUNT, .base = R_COUNT, .offset = count);
 }

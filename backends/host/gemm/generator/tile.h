@@ -29,7 +29,7 @@ typedef struct {
   weft_variant variant;
   weft_operand operands[OPERANDS];
   int64_t m, n, k;
-  int lockstep; /* with indices: the rows that go together, in place of the variant's `along` */
+  int open_rows; /* with indices: the rows that are summed at once, in place of the variant's `along` */
   int parts, real_bytes;           /* of a sum */
   uint8_t slots[MOST_WORDS][AXES]; /* which of a vector's rows, columns and matrices a lane has */
   int64_t ahead[OPERANDS], tiles;  /* bytes to prefetch from R_AHEAD, over this many tiles */
@@ -70,9 +70,11 @@ void weft_write_packing(weft_tiler *t, int rows);
 /* Takes registers for the sums, and clears them. Returns false if the kernel has failed. */
 bool weft_start_tile(weft_tiler *t, int rows, int columns, weft_tile *x);
 void weft_clear_sums(weft_tile *x);
+void weft_prefetch_c(weft_tile *x);
 
 /* Takes the same registers again, after the results have released them. */
 void weft_retake_sums(weft_tile *x);
+void weft_release_sums(weft_tile *x);
 
 /* The first leaves the pointers past its steps. The second takes all of k, and moves them back. */
 void weft_write_steps(weft_tile *x, int steps);
@@ -82,9 +84,16 @@ void weft_write_depth(weft_tile *x);
    results.c. */
 void weft_write_results(weft_tile *x, weft_factor_kind beta);
 
+/* Points R_AHEAD past the first matrix of the row at R_STARTS, for an operand whose matrices lie in
+   the order of their terms. It is in generator.c. */
+void weft_look_past_row(weft_tiler *t);
+
 /* The rest is in terms.c, for addressing by indices. The first takes the kernel's arguments. */
 void weft_enter_terms(weft_tiler *t);
 bool weft_is_looked_up(const weft_tiler *t, int operand);
 void weft_write_terms(weft_tiler *t, int rows, int columns);
+
+/* All the rows, each as one tile; or none, if there are fewer than can be open. */
+void weft_write_open_rows(weft_tiler *t);
 
 #endif

@@ -105,6 +105,8 @@ static float tile_cycles(const search *s, const weft_variant *v, int down, int a
                        (int)max_i64(a.spare, b.spare);
   const int at_end = c.held + c.spare + 1 - (sums - sums / t->parts);
   if (sums + max_i64(in_steps, at_end) > s->encoder->registers) return INFINITY;
+  const bool is_whole = down * v->rows >= t->m && across * v->columns >= t->n;
+  if (t->of->addressing == WEFT_BY_INDICES && v->along > 1 && !is_whole) return INFINITY;
   if (!v->packs && a.held == 0) a.each.loads *= crowding(t);
   const float terms = t->of->terms.usual; /* 0 without indices */
   const float fmas = (float)(down * factors), k = (float)t->k * fmaxf(terms, 1), along = v->along;
@@ -159,7 +161,8 @@ static void try_lanes(search *s, const weft_descriptor *d, weft_variant v) {
   const int64_t vectors = divide_up(t->m, v.rows);
   /* A matrix with few sums waits on their latency, unless the next goes with it. */
   const bool is_small = vectors * divide_up(t->n, v.columns) * t->parts <= MOST_DOWN;
-  const int most_along = d->addressing == WEFT_BY_INDICES   ? 1 + is_small
+  const bool by_indices = d->addressing == WEFT_BY_INDICES;
+  const int most_along = by_indices && is_small   ? WEFT_MOST_OPEN_ROWS
                          : d->addressing != WEFT_BY_STRIDES ? 1
                          : is_small                         ? MOST_ALONG
                                                             : 1 + weft_is_interleaved(d);
@@ -167,11 +170,11 @@ static void try_lanes(search *s, const weft_descriptor *d, weft_variant v) {
   const bool is_crowded =
       weft_is_interleaved(d) && v.matrices > 1 && d->m.step.c % (WEFT_WAY_BYTES / 8) == 0;
   const int least_along = is_crowded && v.width < WEFT_CACHE_LINE ? 2 : 1;
-  for (int packs = 0; packs <= (d->may_pack && d->addressing != WEFT_BY_INDICES); packs++) {
+  for (int packs = 0; packs <= (d->may_pack && !by_indices); packs++) {
     v.packs = packs;
     if (s->only && weft_path_of(d, &v) != s->only) continue;
     ranking found = {.count = 0};
-    for (v.along = (uint8_t)least_along; v.along <= most_along; v.along *= 2) {
+    for (v.along = (uint8_t)least_along; v.along <= most_along; v.along += by_indices ? 1 : v.along) {
       for (int down = (int)min_i64(vectors, MOST_DOWN); down > 0; down--) {
         const weft_cut slabs = weft_cut_evenly(vectors, down);
         if (slabs.size == down && (!packs || down * v.along * v.width <= WEFT_PACKED_COLUMN))

@@ -140,6 +140,8 @@ static int64_t encode_integer(weft_machine_code *out, const weft_instruction *in
       return integer(out, 0x8D, to, in_memory(in, 8));
     case OP_FETCH: /* mov, movsxd */
       return integer(out, in->bytes == 8 ? 0x8B : 0x63, to, in_memory(in, in->bytes));
+    case OP_PUT: /* mov */
+      return integer(out, 0x89, to, in_memory(in, 8));
     case OP_LOOK_UP:
       return look_up(out, in);
     case OP_GO:

@@ -42,6 +42,8 @@ words spell_neon(const weft_encoder *encoder, const weft_instruction *in, long s
       return printed("x%d = %s", to, at.text);
     case OP_FETCH:
       return printed("%s x%d, %s", bytes == 8 ? "ldr" : "ldrsw", to, at.text);
+    case OP_PUT:
+      return printed("str x%d, %s", to, at.text);
     case OP_INDEX:
       return printed("madd x%d, x%d, %d, x%d", to, y, n, x);
     case OP_LOOK_UP:

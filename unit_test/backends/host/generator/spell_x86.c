@@ -45,6 +45,8 @@ static words spell_integer(const weft_instruction *in, long start) {
       return printed("lea %s,%%%s", at.text, to);
     case OP_FETCH:
       return printed("%s %s,%%%s", in->bytes == 8 ? "mov" : "movslq", at.text, to);
+    case OP_PUT:
+      return printed("mov %%%s,%s", to, at.text);
     case OP_INDEX:
       return printed("imul $0x%lx,%%%s,%%%s; add %%%s,%%%s", n, integers[in->y], to,
                      integers[in->x], to);
