@@ -1,4 +1,5 @@
 // The loops that a user would write, with constant sizes, compiled for this very CPU.
+#include <algorithm>
 #include <utility>
 
 #include "perf_test/suites/sparse_case.hpp"
@@ -79,7 +80,7 @@ uint32_t read_words(const void *data, int64_t begin, int64_t end) {
 }
 
 // Reads the rows' part of every operand once, and writes y back as it was.
-void move_rows(const sparse_operands &in, int begin, int end) {
+void move_few_rows(const sparse_operands &in, int begin, int end) {
   const auto words = [&](const weft_view &v, int64_t count) {
     return count * in.shape.side * static_cast<int64_t>(weft_dtype_size(v.dtype)) / 4;
   };
@@ -92,6 +93,12 @@ void move_rows(const sparse_operands &in, int begin, int end) {
   auto *y = static_cast<uint32_t *>(in.y.data);
   for (int64_t i = words(in.y, begin * n), stop = words(in.y, end * n); i < stop; i++)
     y[i] ^= any == 1;
+}
+
+// The operands move on together, as in a product, which is quicker than one after another.
+void move_rows(const sparse_operands &in, int begin, int end) {
+  const int few = 1 + 512 / (in.shape.side * in.shape.side);
+  for (int row = begin; row < end; row += few) move_few_rows(in, row, std::min(row + few, end));
 }
 
 }  // namespace

@@ -70,8 +70,7 @@ static void prefetch_matrix(rows *x, int row, int operand) {
       extents[outer] * (1 + divide_up(span, WEFT_CACHE_LINE)) > MOST_PREFETCHES)
     return;
   const int64_t terms = (int64_t)(t->variant.memory.distance * 1024 / weft_bytes_of(t->of));
-  const int64_t rest_of_rows = (int64_t)(t->open_rows - 1) * t->of->terms.usual;
-  find_matrix(x, row, operand, min_i64(max_i64(terms, 2) + rest_of_rows, WEFT_INDEX_SLACK));
+  find_matrix(x, row, operand, min_i64(max_i64(terms, 2), WEFT_INDEX_SLACK));
   for (int64_t line = 0; line < extents[outer]; line++) {
     for (int64_t at = 0; at < span + WEFT_CACHE_LINE - 1; at += WEFT_CACHE_LINE) {
       EMIT(x->builder, OP_PREFETCH, .base = input_registers[operand],
@@ -99,9 +98,10 @@ static void end_term(rows *x) {
 static int spare_counter(const rows *x) { return R_LOOP + x->builder->depth; }
 
 /* An instruction on the register `to`, and on a field of an open row. */
-#define ON_ROW(operation, r, row, field)                          \
-  ((weft_instruction){operation, .to = (r), .bytes = 8, R_LISTS, \
-                      (int64_t)(offsetof(weft_term_lists, open[0].field) + (row) * sizeof(weft_open_row))})
+#define ON_ROW(operation, r, row, field)         \
+  ((weft_instruction){                           \
+      operation, .to = (r), .bytes = 8, R_LISTS, \
+      (int64_t)(offsetof(weft_term_lists, open[0].field) + (row) * sizeof(weft_open_row))})
 
 static weft_instruction if_terms(weft_operation operation, int row) {
   return ON_ROW(operation, term_registers[row], row, starts[1]);
@@ -226,7 +226,6 @@ static void open_next_row(rows *x, int row) {
   weft_look_past_row(x->tiler);
   open_row(x, row);
   weft_emit(x->builder, ON_ROW(OP_PUT, R_C, row, c));
-  if (x->tiler->variant.memory.prefetches_c) weft_prefetch_c(&x->tiles[row]);
   weft_move(x->builder, R_C, x->tiler->of->step.c);
   weft_move(x->builder, R_STARTS, sizeof(int32_t));
   weft_settle(x->builder);

@@ -132,10 +132,9 @@ void weft_write_depth(weft_tile *x) {
   weft_move_along(t, DEPTH, -t->k);
 }
 
-void weft_prefetch_c(weft_tile *x) {
-  weft_tiler *t = x->tiler;
-  const int64_t *steps = t->operands[C].steps, last = (x->extents[ROWS] - 1) * steps[ROWS];
-  for (int j = 0; j < x->extents[COLUMNS] && steps[ROWS] <= WEFT_CACHE_LINE / 4; j++) {
+static void prefetch_c(weft_tiler *t, int rows, int columns) {
+  const int64_t *steps = t->operands[C].steps, last = (rows - 1) * steps[ROWS];
+  for (int j = 0; j < columns && steps[ROWS] <= WEFT_CACHE_LINE / 4; j++) {
     for (int64_t at = 0; at < last + WEFT_CACHE_LINE; at += WEFT_CACHE_LINE) {
       EMIT(&t->builder, OP_PREFETCH, .base = R_C, .offset = j * steps[COLUMNS] + min_i64(at, last),
            .number = WEFT_LEVEL1);
@@ -161,7 +160,7 @@ bool weft_start_tile(weft_tiler *t, int rows, int columns, weft_tile *x) {
   x->count = x->down * x->across * v->along;
   b->failed |= x->count * t->parts * t->open_rows >= b->encoder->registers;
   if (b->failed) return false;
-  if (v->memory.prefetches_c) weft_prefetch_c(x);
+  if (v->memory.prefetches_c) prefetch_c(t, rows, columns);
   for (int i = 0; i < x->count; i++) {
     x->sums[i].spot = spot_in(x, i / v->along % x->down, i / v->along / x->down, 0, i % v->along);
     for (int part = 0; part < t->parts; part++) x->sums[i].parts[part] = weft_take(b);

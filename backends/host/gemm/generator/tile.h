@@ -29,7 +29,8 @@ typedef struct {
   weft_variant variant;
   weft_operand operands[OPERANDS];
   int64_t m, n, k;
-  int open_rows; /* with indices: the rows that are summed at once, in place of the variant's `along` */
+  int open_rows; /* with indices: the rows that are summed at once, in place of the variant's
+                    `along` */
   int parts, real_bytes;           /* of a sum */
   uint8_t slots[MOST_WORDS][AXES]; /* which of a vector's rows, columns and matrices a lane has */
   int64_t ahead[OPERANDS], tiles;  /* bytes to prefetch from R_AHEAD, over this many tiles */
@@ -70,7 +71,6 @@ void weft_write_packing(weft_tiler *t, int rows);
 /* Takes registers for the sums, and clears them. Returns false if the kernel has failed. */
 bool weft_start_tile(weft_tiler *t, int rows, int columns, weft_tile *x);
 void weft_clear_sums(weft_tile *x);
-void weft_prefetch_c(weft_tile *x);
 
 /* Takes the same registers again, after the results have released them. */
 void weft_retake_sums(weft_tile *x);

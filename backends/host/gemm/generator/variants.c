@@ -159,13 +159,14 @@ static void try_lanes(search *s, const weft_descriptor *d, weft_variant v) {
   for (int o = 0; o < OPERANDS; o++) s->prices[o] = price_of(s, o);
   v.by_vectors = s->prices[A].held > 1;
   const int64_t vectors = divide_up(t->m, v.rows);
-  /* A matrix with few sums waits on their latency, unless the next goes with it. */
+  /* A matrix with few sums waits on their latency, unless the next goes with it. Sparse rows that
+     come from memory are quicker one at a time, which reads their blocks in order. */
   const bool is_small = vectors * divide_up(t->n, v.columns) * t->parts <= MOST_DOWN;
   const bool by_indices = d->addressing == WEFT_BY_INDICES;
-  const int most_along = by_indices && is_small   ? WEFT_MOST_OPEN_ROWS
-                         : d->addressing != WEFT_BY_STRIDES ? 1
-                         : is_small                         ? MOST_ALONG
-                                                            : 1 + weft_is_interleaved(d);
+  const int most_along = by_indices && is_small && !d->streams ? WEFT_MOST_OPEN_ROWS
+                         : d->addressing != WEFT_BY_STRIDES    ? 1
+                         : is_small                            ? MOST_ALONG
+                                                               : 1 + weft_is_interleaved(d);
   /* A crowded C does not stay in level 1, so a tile must finish each of its cache lines. */
   const bool is_crowded =
       weft_is_interleaved(d) && v.matrices > 1 && d->m.step.c % (WEFT_WAY_BYTES / 8) == 0;
@@ -174,7 +175,8 @@ static void try_lanes(search *s, const weft_descriptor *d, weft_variant v) {
     v.packs = packs;
     if (s->only && weft_path_of(d, &v) != s->only) continue;
     ranking found = {.count = 0};
-    for (v.along = (uint8_t)least_along; v.along <= most_along; v.along += by_indices ? 1 : v.along) {
+    for (v.along = (uint8_t)least_along; v.along <= most_along;
+         v.along += by_indices ? 1 : v.along) {
       for (int down = (int)min_i64(vectors, MOST_DOWN); down > 0; down--) {
         const weft_cut slabs = weft_cut_evenly(vectors, down);
         if (slabs.size == down && (!packs || down * v.along * v.width <= WEFT_PACKED_COLUMN))
