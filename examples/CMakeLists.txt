@@ -13,6 +13,10 @@ foreach(example first_batch precision_policies spectral_gradient)
   target_link_libraries(${example} PRIVATE Weft::weft m)
 endforeach()
 
+file(GLOB sources sparse_solver/*.c)
+add_executable(sparse_solver ${sources})
+target_link_libraries(sparse_solver PRIVATE Weft::weft m)
+
 add_executable(conjugate_gradient conjugate_gradient.c)
 weft_add_kernels(conjugate_gradient conjugate_gradient.h)
 

@@ -82,6 +82,11 @@ if(TARGET weft_simulated)
     set_property(TEST gpu_gemm_benchmark_simulated APPEND PROPERTY ENVIRONMENT SIMULATOR_HAS_CUBLAS=1
       SIMULATOR_CUBLAS_IS_LENIENT=1)
 
+    add_executable(simulated_sparse_bench)
+    target_link_libraries(simulated_sparse_bench PRIVATE weft_sparse_bench weft_simulated weft_race_report)
+    weft_add_test(gpu_sparse_benchmark_simulated simulated_sparse_bench f64:3:irregular:KiB=4:gpu
+      f16:16:stencil:n=9:KiB=8:gpu "--benchmark_filter=/(weft|copy)")
+
     add_executable(simulated_gpu_sweep)
     target_link_libraries(simulated_gpu_sweep PRIVATE weft_gpu_sweep weft_gemm_cases weft_simulated)
     weft_add_test(gpu_sweep_simulated simulated_gpu_sweep --needs-cublas --batch=2 --largest=23 --rounds=1
@@ -110,6 +115,22 @@ if(WEFT_HAS_CUDA)
   weft_add_kernels(conjugate_gradient ${example}.h)
   weft_add_test(conjugate_gradient_gpu ${compare} $<TARGET_FILE:conjugate_gradient> 200 cuda)
   set_property(TEST conjugate_gradient_gpu PROPERTY SKIP_RETURN_CODE 77)
+endif()
+
+# The block-sparse example.
+file(GLOB example ${PROJECT_SOURCE_DIR}/examples/sparse_solver/*.c)
+if(TARGET weft_simulated)
+  add_executable(simulated_sparse_solver ${example})
+  target_link_libraries(simulated_sparse_solver PRIVATE weft_test_support weft_simulated)
+  weft_add_test(sparse_solver_simulated ${compare} $<TARGET_FILE:simulated_sparse_solver>
+    --side=3 serial host cuda)
+  weft_add_test(matrix_market ${scripts}/matrix_market.sh $<TARGET_FILE:simulated_sparse_solver>)
+endif()
+if(WEFT_HAS_CUDA)
+  add_executable(sparse_solver ${example})
+  target_link_libraries(sparse_solver PRIVATE Weft::weft m)
+  weft_add_test(sparse_solver_gpu ${compare} $<TARGET_FILE:sparse_solver> --side=12 cuda)
+  set_property(TEST sparse_solver_gpu PROPERTY SKIP_RETURN_CODE 77)
 endif()
 
 # The example that is GEMM alone, unchanged. It checks its own result.
