@@ -52,8 +52,8 @@ target_sources(weft-grouped-bench PRIVATE peers/libxsmm.cpp)
 target_link_libraries(weft-grouped-bench PRIVATE weft_gemm_cases)
 target_sources(weft-blas-bench PRIVATE suites/blas_routines.cpp)
 
-add_library(weft_sparse_bench OBJECT suites/sparse_bench.cpp suites/sparse_case.cpp peers/sparse_by_hand.cpp
-  peers/sparse_libraries.cpp)
+add_library(weft_sparse_bench OBJECT suites/sparse_bench.cpp suites/sparse_case.cpp suites/sparse_setup.cpp
+  peers/sparse_by_hand.cpp peers/sparse_libraries.cpp)
 target_include_directories(weft_sparse_bench PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(weft_sparse_bench PUBLIC OpenMP::OpenMP_CXX benchmark::benchmark ${CMAKE_DL_LIBS})
 if(WEFT_HAS_CUDA AND TARGET CUDA::cusparse)

@@ -8,6 +8,7 @@ module weft
     c_int16_t, c_int64_t, c_loc, c_null_char
   private :: c_space_create, c_region_begin, c_view_mirror, c_iamax, c_last_error, c_strlen
   private :: c_deep_copy, c_gemm, c_gemv, c_ger, c_trsv, c_trsm, checked_matrix, checked_beside
+  private :: c_gemm_indexed, c_spmv, c_gemm_sum, c_diagonal_blocks
   private :: count_from_one, real_of_f32, real_of_f64, complex_of_cf32, complex_of_cf64
 
   ! A view's last reserved word says which function made it. Transposes and mirrors keep that word.
@@ -129,6 +130,46 @@ contains
     type(weft_scalar), intent(in) :: alpha
     type(weft_view), intent(in) :: a, b
     weft_trsm = c_trsm(space, side, triangle, diagonal, alpha, checked_matrix(a), checked_matrix(b))
+  end function
+
+  ! The starts and indices count from 1.
+  integer(c_int) function weft_sparsity_create(space, starts, a_index, b_index, sparsity)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: starts, a_index, b_index
+    type(weft_sparsity), intent(out) :: sparsity
+    weft_sparsity_create = weft_sparsity_create_based(space, 1, starts, a_index, b_index, sparsity)
+  end function
+
+  integer(c_int) function weft_gemm_indexed(space, sparsity, alpha, a, b, beta, c)
+    type(weft_space), intent(in) :: space
+    type(weft_sparsity), intent(in) :: sparsity
+    type(weft_scalar), intent(in) :: alpha, beta
+    type(weft_view), intent(in) :: a, b, c
+    weft_gemm_indexed = c_gemm_indexed(space, sparsity, alpha, checked_matrix(a), checked_matrix(b), &
+                                       beta, checked_matrix(c))
+  end function
+
+  integer(c_int) function weft_spmv(space, sparsity, alpha, blocks, x, beta, y)
+    type(weft_space), intent(in) :: space
+    type(weft_sparsity), intent(in) :: sparsity
+    type(weft_scalar), intent(in) :: alpha, beta
+    type(weft_view), intent(in) :: blocks, x, y
+    weft_spmv = c_spmv(space, sparsity, alpha, checked_matrix(blocks), checked_matrix(x), beta, &
+                       checked_matrix(y))
+  end function
+
+  integer(c_int) function weft_gemm_sum(space, alpha, a, b, beta, c)
+    type(weft_space), intent(in) :: space
+    type(weft_scalar), intent(in) :: alpha, beta
+    type(weft_view), intent(in) :: a, b, c
+    weft_gemm_sum = c_gemm_sum(space, alpha, checked_matrix(a), checked_matrix(b), beta, checked_matrix(c))
+  end function
+
+  integer(c_int) function weft_diagonal_blocks(space, sparsity, blocks, out)
+    type(weft_space), intent(in) :: space
+    type(weft_sparsity), intent(in) :: sparsity
+    type(weft_view), intent(in) :: blocks, out
+    weft_diagonal_blocks = c_diagonal_blocks(space, sparsity, checked_matrix(blocks), checked_matrix(out))
   end function
 
   ! The next three functions write places to host memory. A place counts from 1, and is 0 for an

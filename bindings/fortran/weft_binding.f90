@@ -32,6 +32,10 @@ module weft_binding
     type(c_ptr) :: handle = c_null_ptr
   end type
 
+  type, bind(c) :: weft_sparsity
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
   ! A view's dimensions are in C's order: the batch, and then the matrix or vector.
   type, bind(c) :: weft_view
     type(c_ptr) :: data = c_null_ptr
@@ -267,6 +271,64 @@ module weft_binding
       integer(c_int), value :: side, triangle, diagonal
       type(weft_scalar), value :: alpha
       type(weft_view), value :: a, b
+    end function
+    integer(c_int) function weft_sparsity_create_based(space, base, starts, a_index, b_index, &
+                                                       sparsity) bind(c)
+      import
+      type(weft_space), value :: space
+      integer(c_int), value :: base
+      type(weft_view), value :: starts, a_index, b_index
+      type(weft_sparsity), intent(out) :: sparsity
+    end function
+    integer(c_int) function weft_sparsity_create_from_pairs(space, base, row_count, rows, columns, &
+                                                            sparsity) bind(c)
+      import
+      type(weft_space), value :: space
+      integer(c_int), value :: base
+      integer(c_int64_t), value :: row_count
+      type(weft_view), value :: rows, columns
+      type(weft_sparsity), intent(out) :: sparsity
+    end function
+    integer(c_int) function weft_sparsity_create_transposed(space, sparsity, column_count, &
+                                                            transposed) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_sparsity), value :: sparsity
+      integer(c_int64_t), value :: column_count
+      type(weft_sparsity), intent(out) :: transposed
+    end function
+    subroutine weft_sparsity_destroy(sparsity) bind(c)
+      import
+      type(weft_sparsity), value :: sparsity
+    end subroutine
+    integer(c_int) function c_gemm_indexed(space, sparsity, alpha, a, b, beta, c) &
+      bind(c, name='weft_gemm_indexed')
+      import
+      type(weft_space), value :: space
+      type(weft_sparsity), value :: sparsity
+      type(weft_scalar), value :: alpha, beta
+      type(weft_view), value :: a, b, c
+    end function
+    integer(c_int) function c_spmv(space, sparsity, alpha, blocks, x, beta, y) &
+      bind(c, name='weft_spmv')
+      import
+      type(weft_space), value :: space
+      type(weft_sparsity), value :: sparsity
+      type(weft_scalar), value :: alpha, beta
+      type(weft_view), value :: blocks, x, y
+    end function
+    integer(c_int) function c_gemm_sum(space, alpha, a, b, beta, c) bind(c, name='weft_gemm_sum')
+      import
+      type(weft_space), value :: space
+      type(weft_scalar), value :: alpha, beta
+      type(weft_view), value :: a, b, c
+    end function
+    integer(c_int) function c_diagonal_blocks(space, sparsity, blocks, out) &
+      bind(c, name='weft_diagonal_blocks')
+      import
+      type(weft_space), value :: space
+      type(weft_sparsity), value :: sparsity
+      type(weft_view), value :: blocks, out
     end function
     integer(c_int) function c_iamax(space, x, out) bind(c, name='weft_iamax')
       import

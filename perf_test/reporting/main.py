@@ -12,6 +12,7 @@ from runs import RunError, Runner
 
 SPACES = ("host", "serial", "openmp", "cuda")
 GEMM = "weft-gemm-bench"
+SPARSE = "weft-sparse-bench"
 
 
 def spaces_in(text: str) -> list[str]:
@@ -88,6 +89,10 @@ def report_one_core(page: Page, runner: Runner, options: argparse.Namespace) -> 
     only = ["--benchmark_filter=^f64:5:each=1:"] if options.quick else []
     page.section("Grouped batches", "Random sides up to the size, and so many matrices a group.")
     page.table(runner.benchmark("grouped", "weft-grouped-bench", options.peers, *only), "GFLOP/s")
+    suites = ["f64:5:stencil"] if options.quick else ["one", "several", "one-streamed"]
+    page.section("Block-sparse products", "y += A x, in cache unless it is streamed.")
+    sparse = runner.benchmark("sparse", SPARSE, f"--peers={options.peers}", *suites)
+    page.table(sparse, "GFLOP/s")
     for name, heading, peers, few in (
         ("blas", "Levels 1 and 2, and trsm, for each problem", [options.peers], "^dot:f64:8/"),
         ("elementwise", "Elementwise operations, for each element", [options.peers], "cf32:div/"),
@@ -115,6 +120,9 @@ def report_cuda(page: Page, runner: Runner, quick: bool) -> None:
     page.section("Roofline on cuda", text, plots.roofline(results, bandwidth, peaks))
     page.section("Kernels on cuda", "Bytes read and written.")
     page.table(kernels, "GB/s")
+    sparse = runner.benchmark("cuda-sparse", SPARSE, "f64:5:stencil:gpu" if quick else "gpu")
+    page.section("Block-sparse products on cuda", "y += A x on 768 MiB.")
+    page.table(sparse, "GFLOP/s")
 
 
 def main() -> None:

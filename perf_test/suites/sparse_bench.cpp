@@ -22,6 +22,7 @@ const char usage[] =
 Times y += A x. Each contestant takes the layout that suits it best, unless one is named.
   suites  one, several      in cache, with 1 vector or with 3, 8 and 16; the default is both
           one-streamed, several-streamed, gpu
+          setup             alone: the time and memory that making a sparsity takes
   a case  f64:5:stencil     a type (f16, bf16, f32, f64), a block size, and a pattern (stencil,
                             stencil27, irregular); and any of :n=8 for the vectors, :streamed,
                             :gpu, :KiB=1000, :math=tensor and :precision=tf32
@@ -165,6 +166,7 @@ void add_suite_or_case(const std::string &word, std::vector<sparse_case> &cases)
 }
 
 int run(const std::vector<std::string> &words) {
+  if (words == std::vector<std::string>{"setup"}) return time_sparsities(), 0;
   std::vector<sparse_case> cases;
   std::string folder;
   for (const std::string &word : words) {

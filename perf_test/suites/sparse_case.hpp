@@ -57,6 +57,8 @@ using sparse_contestant = std::function<void()>(const sparse_operands &, weft_la
 sparse_contestant sparse_by_mkl, sparse_by_libxsmm, sparse_by_hand, sparse_by_cusparse,
     sparse_memory_ceiling;
 
+void time_sparsities();  // and print a table
+
 extern void *sparse_mkl;  // the library, or nullptr
 
 #endif

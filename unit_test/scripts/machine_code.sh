@@ -1,16 +1,16 @@
 #!/usr/bin/env bash
-# Each GEMM kernel's machine code has the instructions of its unit and no others, and no spills.
+# Each GEMM and block-sparse kernel's machine code has the instructions of its unit and no others, and no spills.
 # usage: machine_code.sh <cuobjdump> <library>
 set -euo pipefail
 PATH=$(dirname "$1"):$PATH # it runs nvdisasm
 
 "$1" -sass "$2" | c++filt | awk '
   function finish(wanted, found, i) {
-    if (name !~ /gemm_kernel/ || architecture < 80) return
-    wanted = " LDGSTS"
-    if (name ~ /tensor_unit.*<double/) wanted = wanted " DMMA"
-    else if (name ~ /tensor_unit.*<unsigned char/) wanted = wanted " LDSM IMMA"
-    else if (name ~ /tensor_unit/) wanted = wanted " LDSM HMMA"
+    if (name !~ /(gemm|sparse)_kernel/ || architecture < 80) return
+    wanted = name ~ /gemm_kernel/ ? " LDGSTS" : ""
+    if (name ~ /tensor_(unit|cores).*<double/) wanted = wanted " DMMA"
+    else if (name ~ /tensor_(unit|cores)/)
+      wanted = wanted (wanted ? " LDSM" : "") (name ~ /<unsigned char/ ? " IMMA" : " HMMA")
     for (i = 1; i <= count; i++) if (watched[i] in seen) found = found " " watched[i]
     if (found != wanted) { print "sm_" architecture " " name " has" found ", not" wanted; wrong++ }
     kernels[wanted]++
@@ -22,5 +22,5 @@ PATH=$(dirname "$1"):$PATH # it runs nvdisasm
   END {
     finish()
     for (kind in kernels) { print kernels[kind] " kernels with" kind; kinds++ }
-    exit wrong || kinds != 4
+    exit wrong || kinds != 8
   }'

@@ -62,6 +62,7 @@ grep --color=always -nE 'weft_gemm|[mnk]=|2' three | lists_three
 sed 's/^/2031-05-06T07:08:09 12: m=9 /' three | lists_three
 { head -c 3000000 /dev/zero && head -c 3000000 /dev/zero | tr '\0' . && cat three; } | lists_three
 { cat three && sed 's/ m=2/ m=0/' three && echo 'weft: weft_gemm_grouped groups=0'; } | lists_three
+{ cat three && echo 'weft: sparse name=weft_gemm_sum m=2 n=2 k=2 rows=1 entries=2 longest_row=2 operands=f64'; } | lists_three
 gzip <three | says 2 'is compressed; run: gzip -dc' weft-tune --log -
 { printf '\050\265\057\375' && cat three; } | says 2 'is compressed; run: zstd' weft-tune --log -
 fold three | says 2 'read 0 products, and left out' weft-tune --log -

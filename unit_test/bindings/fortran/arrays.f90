@@ -73,9 +73,41 @@ program arrays
   call expect(weft_exact_sum_add(space, weft_array(terms), exact) == WEFT_OK)
   call expect(weft_exact_sum_value(exact) == 1)
   call square_arrays_are_refused_until_they_are_matrices
+  call sparse_indices_count_from_one
   call weft_space_destroy(space)
 
 contains
+
+  ! The matrix is [m1 m2; 0 m3].
+  subroutine sparse_indices_count_from_one
+    integer, target :: starts(3) = [1, 3, 4], rows(3) = [1, 1, 2], columns(3) = [1, 2, 2]
+    real(c_double), target :: m(2, 2, 3), x(4, 3), y(4, 3), out(2, 2, 2)
+    real(c_double) :: dense(4, 4)
+    type(weft_sparsity) :: bsr, pairs, transposed
+    type(weft_view) :: blocks
+    type(weft_scalar) :: one, zero
+    one = weft_real(1d0); zero = weft_real(0d0); blocks = weft_matrices(weft_array(m))
+    m = reshape([(i, i = 1, 12)], shape(m)); x = reshape([(mod(5 * i, 7), i = 1, 12)], shape(x))
+    dense = 0; dense(1:2, 1:2) = m(:, :, 1); dense(1:2, 3:4) = m(:, :, 2); dense(3:4, 3:4) = m(:, :, 3)
+    call expect(weft_sparsity_create(space, weft_array(starts), weft_none(), weft_array(columns), bsr) == WEFT_OK)
+    call expect(weft_sparsity_create_from_pairs(space, 1, 2_c_int64_t, weft_array(rows), &
+                                                weft_array(columns), pairs) == WEFT_OK)
+    call expect(weft_sparsity_create_transposed(space, pairs, 2_c_int64_t, transposed) == WEFT_OK)
+    call expect_remedy(weft_spmv(space, bsr, one, blocks, weft_array(x), zero, weft_array(y)), 'x')
+    call expect(weft_spmv(space, bsr, one, blocks, weft_matrices(weft_array(x)), zero, &
+                          weft_matrices(weft_array(y))) == WEFT_OK)
+    call expect(all(y == matmul(dense, x)))
+    call expect(weft_spmv(space, transposed, one, weft_transpose(blocks), weft_array(x(:, 2)), zero, &
+                          weft_array(y(:, 1))) == WEFT_OK)
+    call expect(all(y(:, 1) == matmul(x(:, 2), dense)))
+    call expect(weft_diagonal_blocks(space, bsr, blocks, weft_matrices(weft_array(out))) == WEFT_OK)
+    call expect(all(out == m(:, :, 1:3:2)))
+    call expect(weft_gemm_indexed(space, bsr, one, blocks, blocks, zero, weft_matrices(weft_array(out))) == WEFT_OK)
+    call expect(all(out(:, :, 2) == matmul(m(:, :, 3), m(:, :, 2))))
+    call expect(weft_gemm_sum(space, one, blocks, blocks, zero, weft_matrices(weft_array(out(:, :, 2)))) == WEFT_OK)
+    call expect(all(out(:, :, 2) == out(:, :, 1) + matmul(m(:, :, 3), m(:, :, 3))))
+    call weft_sparsity_destroy(bsr); call weft_sparsity_destroy(pairs); call weft_sparsity_destroy(transposed)
+  end subroutine
 
   subroutine square_arrays_are_refused_until_they_are_matrices
     real(c_double), parameter :: first(2, 2) = reshape([1, 2, 0, 4], [2, 2])
