@@ -96,22 +96,28 @@ struct row {
 
   template <class T>
   WEFT_FN T load(const char *from) {
-    if constexpr (Aligned) return load_global<T>(from);
-    uint8_t bytes[sizeof(T)];
-    UNROLLED
-    for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = load_global<uint8_t>(from + i);
-    T x;
-    memcpy(&x, bytes, sizeof x);
-    return x;
+    if constexpr (Aligned) {
+      return load_global<T>(from);
+    } else {
+      uint8_t bytes[sizeof(T)];
+      UNROLLED
+      for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = load_global<uint8_t>(from + i);
+      T x;
+      memcpy(&x, bytes, sizeof x);
+      return x;
+    }
   }
 
   template <class T>
   WEFT_FN void store(char *to, T x) {
-    if constexpr (Aligned) return store_global(to, x);
-    uint8_t bytes[sizeof x];
-    memcpy(bytes, &x, sizeof x);
-    UNROLLED
-    for (size_t i = 0; i < sizeof bytes; i++) store_global(to + i, bytes[i]);
+    if constexpr (Aligned) {
+      store_global(to, x);
+    } else {
+      uint8_t bytes[sizeof x];
+      memcpy(bytes, &x, sizeof x);
+      UNROLLED
+      for (size_t i = 0; i < sizeof bytes; i++) store_global(to + i, bytes[i]);
+    }
   }
 };
 
