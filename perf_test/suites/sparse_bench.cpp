@@ -166,7 +166,6 @@ void add_suite_or_case(const std::string &word, std::vector<sparse_case> &cases)
 }
 
 int run(const std::vector<std::string> &words) {
-  if (words == std::vector<std::string>{"setup"}) return time_sparsities(), 0;
   std::vector<sparse_case> cases;
   std::string folder;
   for (const std::string &word : words) {
@@ -174,6 +173,8 @@ int run(const std::vector<std::string> &words) {
       folder = word.substr(word.find('=') + 1);
     } else if (word == "--layout=rows" || word == "--layout=columns") {
       layouts = {word == "--layout=rows" ? WEFT_ROW_MAJOR : WEFT_COLUMN_MAJOR};
+    } else if (word == "setup") {
+      return time_sparsities(), 0;
     } else {
       add_suite_or_case(word, cases);
     }
