@@ -163,7 +163,8 @@ static void write_kernel(weft_tiler *t, const weft_descriptor *d, weft_variant v
     weft_start_tiler(t, d, &v);
     b->stream_bytes = v.memory.streams_c ? v.width : 0;
     (d->addressing == WEFT_ALONE        ? write_products
-     : t->open_rows > 1 ? weft_write_open_rows : d->addressing == WEFT_BY_INDICES ? write_rows
+     : t->open_rows > 1                 ? weft_write_open_rows
+     : d->addressing == WEFT_BY_INDICES ? write_rows
                                         : write_batch)(t);
   } while (take_fewer(d, &v));
   EMIT(b, OP_LEAVE, .number = uses);

@@ -166,12 +166,16 @@ typedef void tile_function(const tile_job *job, const char *a, const char *b, ch
 /* A tile with terms has one vector down, and is listed as if it had none. */
 #define EACH_WIDTH(X, holds, down) \
   X(holds, down, 1) X(holds, down, 2) X(holds, down, 3) X(holds, down, 4)
-#define EACH_TILE(X)                                                                               \
-  EACH_WIDTH(X, FULL, 0)                                                                           \
-  EACH_WIDTH(X, PARTIAL, 0)                                                                        \
-  EACH_WIDTH(X, LOOSE, 0)                                                                          \
-  EACH_WIDTH(X, FULL, 1) EACH_WIDTH(X, FULL, 2) X(FULL, 2, 5) X(FULL, 2, 6) EACH_WIDTH(X, FULL, 3) \
-      EACH_WIDTH(X, PARTIAL, 1) EACH_WIDTH(X, LOOSE, 1) EACH_WIDTH(X, INTERLEAVED, 1)
+#define EACH_TILE(X)        \
+  EACH_WIDTH(X, FULL, 0)    \
+  EACH_WIDTH(X, PARTIAL, 0) \
+  EACH_WIDTH(X, LOOSE, 0)   \
+  EACH_WIDTH(X, FULL, 1)    \
+  EACH_WIDTH(X, FULL, 2)    \
+  X(FULL, 2, 5)             \
+  X(FULL, 2, 6)             \
+  EACH_WIDTH(X, FULL, 3)    \
+  EACH_WIDTH(X, PARTIAL, 1) EACH_WIDTH(X, LOOSE, 1) EACH_WIDTH(X, INTERLEAVED, 1)
 #define TILE(holds, down, across)                                                                 \
   static void tile_##holds##_##down##_##across(const tile_job *job, const char *a, const char *b, \
                                                char *c) {                                         \
