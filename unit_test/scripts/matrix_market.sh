@@ -20,8 +20,8 @@ same() {
   [ "$(residual m.mtx)" = "$expected" ] || { echo "Another result after: $1" && exit 1; }
 }
 same 's/$/\r/; 1s/^/\xEF\xBB\xBF/'
-same '1s/.*/\U&/; 3,$s/ /\t  /g; 5s/$/\n\n% late/; s/5e0/0.5D+01/'
-same '4,$s/^\(.\) \(.\)/\2 \1/'
+same '1s/.*/\U&/; 3,99s/ /\t  /g; 5s/$/\n\n% late/; s/5e0/0.5D+01/'
+same '4,99s/^\(.\) \(.\)/\2 \1/'
 same 's/^5 5 8/5 5 9/; s/^1 1 4/1 1 3\n1 1 1/'
 same 's/symmetric/general/; s/^5 5 8/5 5 11/; s/^5 5 2/&\n1 2 -1\n2 4 1.5\n1 5 0.25/'
 [ "$(head -c -1 clean.mtx | residual /dev/stdin)" = "$expected" ]
