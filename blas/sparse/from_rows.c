@@ -79,7 +79,7 @@ static weft_status create(const char *operation, weft_space *space, int base,
   lists given = {{operation, space, base, "starts", *starts},
                  {operation, space, base, "a_index", *a_index},
                  {operation, space, base, "b_index", *b_index}};
-  weft_sparsity s = {NULL};
+  weft_sparsity s = {.space = NULL};
   return weft_sparsity_finish(operation, space, fill(&given, &s), &s, sparsity);
 }
 

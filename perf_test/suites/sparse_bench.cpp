@@ -17,7 +17,7 @@ constexpr double turn_seconds = 0.02, trial_seconds = 0.03;
 constexpr double racing_seconds = 0.25;  // that Weft has in each layout to race its variants
 
 const char usage[] =
-    R"(usage: weft-sparse-bench [--peers=FOLDER] [--layout=rows|columns] [suite or case]...
+    R"(usage: weft-sparse-bench [--peers=FOLDER | --alone] [--layout=rows|columns] [suite or case]...
 
 Times y += A x. Each contestant takes the layout that suits it best, unless one is named.
   suites  one, several      in cache, with 1 vector or with 3, 8 and 16; the default is both
@@ -29,6 +29,7 @@ Times y += A x. Each contestant takes the layout that suits it best, unless one 
 It also takes Google Benchmark's flags.)";
 
 std::vector<weft_layout> layouts = {WEFT_COLUMN_MAJOR, WEFT_ROW_MAJOR};
+bool has_peers = true;
 
 std::function<void()> by_weft(const sparse_operands &in, weft_layout layout) {
   weft_sparsity *made = nullptr;
@@ -97,7 +98,8 @@ struct race {
     const std::vector<entrant> &entrants = is_gpu ? on_gpu : on_host;
     for (const entrant &who : entrants) {
       if (&who != &entrants.back()) {
-        enter(who, who.prepare == by_weft && !is_gpu ? racing_seconds : trial_seconds);
+        if (has_peers || who.prepare == by_weft)
+          enter(who, who.prepare == by_weft && !is_gpu ? racing_seconds : trial_seconds);
       } else if (is_gpu || (shape.where == sparse_case::place::streamed && shape.columns == 1)) {
         contestants[who.name] = who.prepare(in, layouts[0]);
       }
@@ -173,6 +175,8 @@ int run(const std::vector<std::string> &words) {
       folder = word.substr(word.find('=') + 1);
     } else if (word == "--layout=rows" || word == "--layout=columns") {
       layouts = {word == "--layout=rows" ? WEFT_ROW_MAJOR : WEFT_COLUMN_MAJOR};
+    } else if (word == "--alone") {
+      has_peers = false;
     } else if (word == "setup") {
       return time_sparsities(), 0;
     } else {

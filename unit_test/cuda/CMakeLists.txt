@@ -85,7 +85,7 @@ if(TARGET weft_simulated)
     add_executable(simulated_sparse_bench)
     target_link_libraries(simulated_sparse_bench PRIVATE weft_sparse_bench weft_simulated weft_race_report)
     weft_add_test(gpu_sparse_benchmark_simulated simulated_sparse_bench f64:3:irregular:KiB=4:gpu
-      f16:16:stencil:n=9:KiB=8:gpu "--benchmark_filter=/(weft|copy)")
+      f16:16:stencil:n=9:KiB=8:gpu --alone)
 
     add_executable(simulated_gpu_sweep)
     target_link_libraries(simulated_gpu_sweep PRIVATE weft_gpu_sweep weft_gemm_cases weft_simulated)
