@@ -33,7 +33,7 @@ static weft_status check(const char *operation, const weft_space *space, const w
   }
   WEFT_TRY(check_types(operation, blocks->dtype, out->dtype));
   WEFT_TRY(weft_check_need(operation, &s->a, "blocks", blocks->extents[0], "matrices"));
-  if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) return WEFT_OK;
+  if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP) || weft_is_empty(out)) return WEFT_OK;
   WEFT_TRY(weft_refuse_overlap(operation, weft_find_self_overlap(out), "out", "itself"));
   return weft_refuse_overlap(operation, weft_find_overlap(out, out->data, blocks, blocks->data),
                              "out", "blocks");

@@ -4,6 +4,7 @@
 
 #include "blas/gemm/check.h"
 #include "blas/gemm/log.h"
+#include "blas/operands/operands.h"
 #include "core/profiling/watch.h"
 
 enum { A = WEFT_SPARSE_A, B = WEFT_SPARSE_B, C = WEFT_SPARSE_C };
@@ -12,7 +13,7 @@ enum { SIDE_LIMIT = 1 << 30 }; /* so that a kernel can count within a matrix in 
 /* One of the batch's matrices. An empty batch may have any strides, and none of them matters. */
 static weft_view matrix_of(const weft_view *batch) {
   weft_view v = *batch;
-  const bool is_empty = !batch->extents[0] || !batch->extents[1] || !batch->extents[2];
+  const bool is_empty = weft_is_empty(batch);
   v.rank = 2;
   for (int d = 0; d < 2; d++)
     v.extents[d] = batch->extents[d + 1], v.strides[d] = is_empty ? 0 : batch->strides[d + 1];
@@ -72,7 +73,7 @@ static weft_status check_operands(const weft_sparse_call *call, const weft_scala
   WEFT_TRY(weft_check_writable(operation, names[C], c));
   WEFT_TRY(weft_check_scalar(operation, "alpha", space, alpha, c->dtype));
   WEFT_TRY(weft_check_scalar(operation, "beta", space, beta, c->dtype));
-  if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) return WEFT_OK;
+  if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP) || weft_is_empty(c)) return WEFT_OK;
   WEFT_TRY(weft_refuse_overlap(operation, weft_find_self_overlap(c), names[C], "itself"));
   for (int o = A; o <= B; o++) {
     WEFT_TRY(weft_refuse_overlap(operation, weft_find_overlap(c, c->data, &v[o], v[o].data),

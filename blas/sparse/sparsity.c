@@ -42,6 +42,9 @@ static void drop_consecutive_indices(weft_sparsity *s) {
   }
   s->first_a = a[0];
   s->indices.a = NULL;
+  int32_t *shorter = realloc(s->table, (size_t)table_length(s) * sizeof *s->table);
+  if (shorter) s->table = shorter;
+  point_at_table(s, false);
 }
 
 /* Waits for the copy, because the sparsity may next be used on another queue. */

@@ -52,6 +52,8 @@ static void sort_and_merge(entries *list) {
   for (const entry *e = list->at + 1; e < list->at + list->count; e++) {
     if (by_place(e, &list->at[last]) == 0) {
       list->at[last].value += e->value;
+      if (isinf(list->at[last].value))
+        fail("%s:%" PRId64 ": the entries at this place overflow when added", list->name, e->line);
     } else {
       list->at[++last] = *e;
     }
@@ -67,7 +69,7 @@ static entry entry_at(const entries *list, int32_t row, int32_t column) {
 }
 
 void prepare_entries(entries *list) {
-  const double rounding = 1e-8; /* that an assembled matrix may differ from its transpose by */
+  const double rounding = 1e-5; /* that an assembled matrix may differ from its transpose by */
   sort_and_merge(list);
   double *roots = resized(NULL, list->order, sizeof *roots);
   for (int32_t i = 0; i < list->order; i++) {

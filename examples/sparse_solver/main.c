@@ -87,8 +87,12 @@ static void compare_policies(weft_space *parent, const block_matrix *a, weft_vie
     require(weft_space_derive(parent, policies[i], &space));
     const solution s =
         solve(space, a, b, dtype, i == 0 ? f64_tolerance : f32_tolerance, most_steps);
-    printf("%-7s %-15s %-11s %7d %10.2f %14.2e\n", weft_dtype_name(dtype), policies[i],
-           s.product.unit, s.steps, 1e3 * s.seconds, s.residual);
+    printf("%-7s %-15s ", weft_dtype_name(dtype), policies[i]);
+    if (s.unit) {
+      printf("%-11s %7d %10.2f %14.2e\n", s.unit, s.steps, 1e3 * s.seconds, s.residual);
+    } else {
+      puts(weft_last_error());
+    }
     weft_space_destroy(space);
   }
 }

@@ -34,6 +34,9 @@ static bool read_line(reader *r) {
   if (length < 0) return false;
   if (strlen(r->text) != (size_t)length)
     REFUSE(r, "%s", "this is not plain text; is the file compressed, or in UTF-16?");
+  const char *carriage_return = strchr(r->text, '\r');
+  if (carriage_return && carriage_return[strspn(carriage_return, " \t\r\n")] != '\0')
+    REFUSE(r, "%s", "a line ends in a carriage return alone; convert the file with mac2unix");
   const bool has_byte_order_mark = r->line == 1 && strncmp(r->text, "\xEF\xBB\xBF", 3) == 0;
   char *from = r->text + (has_byte_order_mark ? 3 : 0), *rest = NULL;
   while (r->count < MOST_WORDS && (r->words[r->count] = strtok_r(from, " \t\r\n", &rest)))
@@ -51,21 +54,21 @@ static bool read_three_words(reader *r, const char *meaning) {
   return false;
 }
 
-static int64_t whole_number(const reader *r, int word, const char *meaning, int64_t most) {
-  char *end = NULL;
-  const int64_t value = strtoll(r->words[word], &end, 10);
-  if (*end != '\0' || value < 1 || value > most)
-    REFUSE(r, "%s must be a whole number from 1 to %" PRId64, meaning, most);
-  return value;
-}
-
-static double real_number(const reader *r, int word) {
+/* Returns NaN for a word that is not a decimal number. */
+static double number(const reader *r, int word) {
   char *end = NULL, *fortran_exponent = strpbrk(r->words[word], "dD");
   if (fortran_exponent) *fortran_exponent = 'e';
   const double value = strtod(r->words[word], &end);
-  if (*end != '\0' || !isfinite(value) || strpbrk(r->words[word], "xX"))
-    REFUSE(r, "%s", "the value must be a finite number, such as -1.5e3");
-  return value;
+  return *end != '\0' || strpbrk(r->words[word], "xX") ? NAN : value;
+}
+
+static int64_t whole_number(const reader *r, int word, const char *meaning, int64_t most) {
+  const double value = number(r, word);
+  if (!(value >= 1 && value <= (double)most && value == floor(value))) {
+    REFUSE(r, "%s must be a whole number from 1 to %" PRId64 "%s", meaning, most,
+           value == 0 ? ", and not 0" : "");
+  }
+  return (int64_t)value;
 }
 
 static bool is(const reader *r, int word, const char *text) {
@@ -74,15 +77,17 @@ static bool is(const reader *r, int word, const char *text) {
 
 /* Returns whether the file has only one triangle. */
 static bool read_banner(reader *r) {
-  read_line(r);
-  if (r->count != 5 || !is(r, 0, "%%MatrixMarket") || !is(r, 1, "matrix"))
+  while (read_line(r) && r->count == 0) continue;
+  if (r->count != 5 || !(is(r, 0, "%%MatrixMarket") || is(r, 0, "%MatrixMarket")) ||
+      !is(r, 1, "matrix"))
     REFUSE(r, "expected a line such as %s", "%%MatrixMarket matrix coordinate real symmetric");
   if (!is(r, 2, "coordinate")) REFUSE(r, "the format must be %s", "coordinate");
-  if (!is(r, 3, "real") && !is(r, 3, "double") && !is(r, 3, "integer"))
+  if (!is(r, 3, "real") && !is(r, 3, "double") && !is(r, 3, "integer") &&
+      !is(r, 3, "unsigned-integer"))
     REFUSE(r, "the values must be %s", "real or integer");
-  if (!is(r, 4, "symmetric") && !is(r, 4, "general"))
+  if (!is(r, 4, "symmetric") && !is(r, 4, "hermitian") && !is(r, 4, "general"))
     REFUSE(r, "the symmetry must be %s", "symmetric or general");
-  return is(r, 4, "symmetric");
+  return !is(r, 4, "general");
 }
 
 /* Returns the number of entries. */
@@ -111,7 +116,8 @@ entries read_matrix_market(const char *path) {
       REFUSE(&r, "the file ends after %" PRId64 " of its %" PRId64 " entries", i, count);
     const int32_t row = (int32_t)whole_number(&r, 0, "the row", list.order) - 1;
     const int32_t column = (int32_t)whole_number(&r, 1, "the column", list.order) - 1;
-    const double value = real_number(&r, 2);
+    const double value = number(&r, 2);
+    if (!isfinite(value)) REFUSE(&r, "%s", "the value must be a finite number, such as -1.5e3");
     add_entry(&list, (entry){row, column, value, r.line});
     if (!has_one_triangle || row == column) continue;
     add_entry(&list, (entry){column, row, value, r.line});

@@ -71,7 +71,7 @@ static weft_scalar each(const solver *s, const double *values) {
 /* A right-hand side stops moving once it has converged or broken down. Returns the steps taken. */
 static int iterate(const solver *s, double tolerance, int most_steps) {
   const int columns = (int)s->scalars.extents[0];
-  double goal[MOST_COLUMNS], rr[MOST_COLUMNS], next[MOST_COLUMNS], factor[MOST_COLUMNS];
+  double goal[MOST_COLUMNS], rr[MOST_COLUMNS] = {0}, next[MOST_COLUMNS] = {0}, factor[MOST_COLUMNS];
   bool moves[MOST_COLUMNS];
   dot(s, s->r, s->r, rr);
   for (int j = 0; j < columns; j++) goal[j] = tolerance * tolerance * rr[j], moves[j] = true;
@@ -102,7 +102,7 @@ static int iterate(const solver *s, double tolerance, int most_steps) {
 /* No policy narrows f64. A NaN in any column makes the result NaN. */
 static double true_residual(weft_space *space, const block_matrix *a, weft_view b, weft_view x) {
   const solver s = start(space, a, b, WEFT_F64);
-  double bb[MOST_COLUMNS], rr[MOST_COLUMNS], largest = 0;
+  double bb[MOST_COLUMNS] = {0}, rr[MOST_COLUMNS] = {0}, largest = 0;
   require(weft_deep_copy(space, s.x, x));
   multiply(&s, -1, s.x, 1, s.r);
   dot(&s, b, b, bb), dot(&s, s.r, s.r, rr);
@@ -117,13 +117,16 @@ static double true_residual(weft_space *space, const block_matrix *a, weft_view 
 solution solve(weft_space *space, const block_matrix *a, weft_view b, weft_dtype dtype,
                double tolerance, int most_steps) {
   const solver s = start(space, a, b, dtype);
-  solution result;
-  require(weft_spmv_info(space, s.sparsity, weft_transpose(s.blocks), weft_transpose(s.p),
-                         weft_transpose(s.ap), &result.product));
-  const double before = seconds_now();
-  result.steps = iterate(&s, tolerance, most_steps);
-  result.seconds = seconds_now() - before;
-  result.residual = true_residual(space, a, b, s.x);
+  solution result = {.unit = NULL};
+  weft_gemm_info product;
+  if (weft_spmv_info(space, s.sparsity, weft_transpose(s.blocks), weft_transpose(s.p),
+                     weft_transpose(s.ap), &product) == WEFT_OK) {
+    const double before = seconds_now();
+    result.steps = iterate(&s, tolerance, most_steps);
+    result.seconds = seconds_now() - before;
+    result.residual = true_residual(space, a, b, s.x);
+    result.unit = product.unit;
+  }
   finish(&s);
   return result;
 }

@@ -57,8 +57,8 @@ enum { MOST_COLUMNS = 64 };
 typedef struct {
   int steps;
   double seconds;
-  double residual; /* the largest true |b - A x| / |b|, computed in f64 */
-  weft_gemm_info product;
+  double residual;  /* the largest true |b - A x| / |b|, computed in f64 */
+  const char *unit; /* NULL if the space refuses this type under its policy */
 } solution;
 
 /* Runs conjugate gradients on copies of the given type, under the space's precision policy. It

@@ -10,8 +10,8 @@
     - The views may have any strides, and may be conjugated. A matrix's sides are less than 2^30.
     - If beta is 0, C is not read. If alpha is 0, A and B are not read. A matrix that no index names
       is never read.
-    - The bits of the result depend on the operands and the policy alone: never on the threads or
-      the layout, and on a GPU not on the shape either. Nothing uses atomics.
+    - The bits of the result do not depend on the threads, the path or the layout. On a GPU the
+      policy alone chooses the unit. Nothing uses atomics.
     - On CUDA a product is one launch that uploads nothing, so it can be captured in a graph.
     - Many threads may make calls at once, even with the same space and sparsity.
     - The errors are those of weft_gemm(), and after any of them the output is unchanged. An index
@@ -111,9 +111,10 @@ WEFT_API weft_status weft_spmv(weft_space *space, const weft_sparsity *sparsity,
 WEFT_API weft_status weft_gemm_sum(weft_space *space, weft_scalar alpha, weft_view a, weft_view b,
                                    weft_scalar beta, weft_view c);
 
-/** @{ Describes how the product would run with alpha = beta = 1, and runs nothing. The views'
-    `data` is ignored. The error bound is that of the longest row, and holds for every row. `path`
-    is "indexed", "gathered" if the host must first copy each row's blocks, "scale" or "empty". */
+/** @{ Describes how the product would run with alpha = beta = 1, and runs nothing. On the host
+    it generates the kernel, as a plan does. The views' `data` is ignored. The error bound is that
+   of the longest row, and holds for every row. `path` is "indexed", "gathered" if the host must
+   first copy each row's blocks, "scale" or "empty". */
 WEFT_API weft_status weft_gemm_indexed_info(weft_space *space, const weft_sparsity *sparsity,
                                             weft_view a, weft_view b, weft_view c,
                                             weft_gemm_info *info);

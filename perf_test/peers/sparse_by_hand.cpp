@@ -13,7 +13,7 @@ using widths = std::integer_sequence<int, 1, 3, 8, 16>;
 template <class Real, int Side, int Columns, bool IsRowMajor>
 void multiply_rows(const sparse_operands &in, int begin, int end) {
   constexpr bool along_rows = IsRowMajor && Columns > 1;
-  constexpr int outer = along_rows ? Side : Columns, inner = along_rows ? Columns : Side;
+  constexpr int sides[] = {Side, Columns}, outer = sides[!along_rows], inner = sides[along_rows];
   const Real *values = static_cast<Real *>(in.values.data), *x = static_cast<Real *>(in.x.data);
   Real *y = static_cast<Real *>(in.y.data);
   const int32_t *starts = in.starts.data(), *indices = in.indices.data();

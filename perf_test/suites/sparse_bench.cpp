@@ -28,7 +28,7 @@ Times y += A x. Each contestant takes the layout that suits it best, unless one 
                             :gpu, :KiB=1000, :math=tensor and :precision=tf32
 It also takes Google Benchmark's flags.)";
 
-std::vector<weft_layout> layouts = {WEFT_COLUMN_MAJOR, WEFT_ROW_MAJOR};
+std::vector<weft_layout> layouts;
 bool has_peers = true;
 
 std::function<void()> by_weft(const sparse_operands &in, weft_layout layout) {
@@ -64,17 +64,21 @@ struct entrant {
   sparse_contestant *prepare;
 };
 
-// The last of each is a ceiling.
-const std::vector<entrant> on_host = {{"weft", by_weft},
-                                      {"mkl", sparse_by_mkl},
-                                      {"libxsmm", sparse_by_libxsmm},
-                                      {"by-hand", sparse_by_hand},
-                                      {"memory", sparse_memory_ceiling}};
-const std::vector<entrant> on_gpu = {{"weft", by_weft},
+// The last is a ceiling.
+std::vector<entrant> entrants_on(bool is_gpu) {
+  if (!is_gpu) {
+    return {{"weft", by_weft},
+            {"mkl", sparse_by_mkl},
+            {"libxsmm", sparse_by_libxsmm},
+            {"by-hand", sparse_by_hand},
+            {"memory", sparse_memory_ceiling}};
+  }
 #if WEFT_HAS_CUSPARSE
-                                     {"cusparse", sparse_by_cusparse},
+  return {{"weft", by_weft}, {"cusparse", sparse_by_cusparse}, {"copy", by_device_copy}};
+#else
+  return {{"weft", by_weft}, {"copy", by_device_copy}};
 #endif
-                                     {"copy", by_device_copy}};
+}
 
 // The least time of a call.
 double trial(const sparse_operands &in, const std::function<void()> &multiply, double seconds) {
@@ -83,11 +87,13 @@ double trial(const sparse_operands &in, const std::function<void()> &multiply, d
         .count();
   };
   double least = 1e9;
-  for (double start = now(), before = start; before - start < seconds; before = now()) {
+  const double end = now() + seconds;
+  do {
+    const double before = now();
     multiply();
     require(weft_fence(in.space));
     least = std::min(least, now() - before);
-  }
+  } while (now() < end);
   return least;
 }
 
@@ -95,7 +101,7 @@ double trial(const sparse_operands &in, const std::function<void()> &multiply, d
 struct race {
   explicit race(const sparse_case &shape) : in(shape) {
     const bool is_gpu = shape.where == sparse_case::place::gpu;
-    const std::vector<entrant> &entrants = is_gpu ? on_gpu : on_host;
+    const std::vector<entrant> entrants = entrants_on(is_gpu);
     for (const entrant &who : entrants) {
       if (&who != &entrants.back()) {
         if (has_peers || who.prepare == by_weft)
@@ -170,6 +176,7 @@ void add_suite_or_case(const std::string &word, std::vector<sparse_case> &cases)
 int run(const std::vector<std::string> &words) {
   std::vector<sparse_case> cases;
   std::string folder;
+  layouts = {WEFT_COLUMN_MAJOR, WEFT_ROW_MAJOR};
   for (const std::string &word : words) {
     if (word.rfind("--peers=", 0) == 0) {
       folder = word.substr(word.find('=') + 1);
@@ -191,14 +198,14 @@ int run(const std::vector<std::string> &words) {
   weft_space_destroy(space);
   if (!is_gpu) sparse_mkl = load_peer_libraries(folder).mkl;
   std::vector<std::string> names;
-  for (const entrant &who : is_gpu ? on_gpu : on_host) names.emplace_back(who.name);
+  for (const entrant &who : entrants_on(is_gpu)) names.emplace_back(who.name);
   race_report report(names, race_report::unit::gigaflops, true);
   for (const sparse_case &shape : cases) {
     if ((shape.where == sparse_case::place::gpu) != is_gpu)
       throw std::runtime_error("cases for the GPU and for the host need separate runs");
     report.make_room_for(shape.name);
     for (size_t turn = 0; turn < rounds * names.size(); turn++) {
-      const char *who = (is_gpu ? on_gpu : on_host)[turn % names.size()].name;
+      const char *who = entrants_on(is_gpu)[turn % names.size()].name;
       benchmark::RegisterBenchmark((shape.name + "/" + who).c_str(), take_turn, shape, who)
           ->UseRealTime()
           ->MinTime(turn_seconds);

@@ -96,8 +96,8 @@ sparse_case::sparse_case(const std::string &text) : name(text) {
     } else if (!read_number(word, "", longest_side, &side) &&
                !read_number(word, "n=", longest_side, &columns) &&
                !read_number(word, "KiB=", 4 << 20, &kibibytes)) {
-      throw std::runtime_error("in the case " + text + ", \"" + word +
-                               "\" is not understood; try --help");
+      throw std::runtime_error(
+          ("in the case " + text + ", \"").append(word).append("\" is not understood; try --help"));
     }
   }
   if (side == 0) throw std::runtime_error("the case " + text + " has no block size; try --help");
@@ -112,7 +112,7 @@ sparse_operands::sparse_operands(const sparse_case &of) : shape(of), starts{0} {
   threads = weft_space_num_threads(space);
   const int64_t usual_lengths[] = {7, 27, 14}, side = of.side;
   const int64_t row_elements =
-      side * (usual_lengths[static_cast<int>(of.kind)] * side + 2 * of.columns);
+      side * (usual_lengths[static_cast<int>(of.kind)] * side + INT64_C(2) * of.columns);
   rows = static_cast<int>(1 + of.bytes / row_elements /
                                   static_cast<int64_t>(weft_dtype_size(of.dtype)));
   std::minstd_rand random;  // NOLINT(cert-*): the same pattern in every run

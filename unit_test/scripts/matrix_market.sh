@@ -23,6 +23,7 @@ same 's/$/\r/; 1s/^/\xEF\xBB\xBF/'
 same '1s/.*/\U&/; 3,99s/ /\t  /g; 5s/$/\n\n% late/; s/5e0/0.5D+01/'
 same '4,99s/^\(.\) \(.\)/\2 \1/'
 same 's/^5 5 8/5 5 9/; s/^1 1 4/1 1 3\n1 1 1/'
+same '1s/^%/\n/; s/symmetric/hermitian/; s/^4 2/4.0e+00 2.0/'
 same 's/symmetric/general/; s/^5 5 8/5 5 11/; s/^5 5 2/&\n1 2 -1\n2 4 1.5\n1 5 0.25/'
 [ "$(head -c -1 clean.mtx | residual /dev/stdin)" = "$expected" ]
 
@@ -56,6 +57,8 @@ bad 's/^4 4 3/4 4 -3/' ':9: entry (4, 4) is -3'
 bad 's/^4 4 3/4 3 1/' ':3: entry (4, 4) is 0'
 bad s/symmetric/general/ ':5: entry (2, 1) is -1, but (1, 2) is 0'
 bad 's/1\.5/150/' ' is not positive definite'
+bad 's/^5 1 0.25/1 1 1e308/; s/^1 1 4/1 1 1e308/' ':10: the entries at this place overflow'
+tr '\n' '\r' <clean.mtx | refused ':1: a line ends in a carriage return alone' /dev/stdin
 gzip -nk clean.mtx
 refused 'clean.mtx.gz:1: this is not plain text' clean.mtx.gz
 refused 'absent: No such file' absent

@@ -30,13 +30,17 @@ weft_sparsity *sparsity_of(weft_space *space, const pattern *p) {
   return sparsity;
 }
 
+static weft_view new_matrix(weft_dtype dtype, int64_t m, int64_t n) {
+  weft_view v = weft_matrix(NULL, dtype, WEFT_HOST, WEFT_ROW_MAJOR, m, n);
+  v.data = malloc((size_t)(m * n + 1) * weft_dtype_size(dtype));
+  return v;
+}
+
 /* A row's matrices of A side by side, or of B stacked, as a new row-major matrix. */
 static weft_view joined(const pattern *p, int64_t row, weft_view batch, bool is_a) {
   const int64_t lines = batch.extents[is_a ? 1 : 2], k = batch.extents[is_a ? 2 : 1];
   const int64_t first = p->starts[row], depth = (p->starts[row + 1] - first) * k;
-  const weft_view all =
-      weft_matrix(malloc((size_t)(lines * depth + 1) * weft_dtype_size(batch.dtype)), batch.dtype,
-                  WEFT_HOST, WEFT_ROW_MAJOR, is_a ? lines : depth, is_a ? depth : lines);
+  const weft_view all = new_matrix(batch.dtype, is_a ? lines : depth, is_a ? depth : lines);
   for (int64_t e = first; e < p->starts[row + 1]; e++) {
     number *values = read_values(weft_select(batch, 0, (is_a ? p->a : p->b)[e]));
     write_values(weft_slice(all, is_a, (e - first) * k, (e - first + 1) * k, 1), values);
@@ -51,8 +55,7 @@ static number *product(weft_space *space, const pattern *p, number alpha, weft_v
   const int64_t m = c.extents[1], n = c.extents[2];
   number *values = read_values(c);
   /* A conjugated C's zeros have other signs, so the copy is conjugated too. */
-  weft_view own = weft_matrix(malloc((size_t)(m * n + 1) * weft_dtype_size(c.dtype)), c.dtype,
-                              WEFT_HOST, WEFT_ROW_MAJOR, m, n);
+  weft_view own = new_matrix(c.dtype, m, n);
   own.conjugated = c.conjugated;
   for (int64_t row = 0; row < p->rows; row++) {
     const weft_view wide = joined(p, row, a, true), tall = joined(p, row, b, false);

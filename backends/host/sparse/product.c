@@ -107,9 +107,10 @@ static bool multiplies(const job *j) {
 }
 
 /* Returns NULL if there is no generated code yet, or never will be. */
-static weft_gemm_kernel *kernel_for(const job *j, const weft_descriptor *d, int64_t terms) {
+static weft_gemm_kernel *kernel_for(const job *j, const weft_descriptor *d, int64_t terms,
+                                    bool insists) {
   if (!multiplies(j) || j->most_terms == 0 || d->k.extent > WEFT_GEMM_DEPTH) return NULL;
-  return weft_find_kernel(j->host, d, (double)terms * weft_cycles_of(d), false);
+  return weft_find_kernel(j->host, d, (double)terms * weft_cycles_of(d), insists);
 }
 
 /* One thread's work. */
@@ -146,7 +147,7 @@ static void run_other_row(const share *s, int64_t row) {
 static void run_rows(const share *s, int64_t row, int64_t end) {
   const job *j = s->job;
   const weft_gemm_recipe recipe = j->of->shape.recipe;
-  weft_gemm_kernel *kernel = kernel_for(j, &s->term, j->starts[end] - j->starts[row]);
+  weft_gemm_kernel *kernel = kernel_for(j, &s->term, j->starts[end] - j->starts[row], false);
   const int64_t most = kernel || (recipe.native && multiplies(j)) ? j->most_terms : 0;
   while (row < end) {
     const int64_t count = most > 0 ? end_of_run(j, most, row, end) - row : 0;
@@ -198,7 +199,8 @@ static void describe(const weft_space *space, const weft_sparse_product *p, weft
   plan(space, p, &j);
   put_back(&aside);
   take_part(&j, 0, &j.term);
-  const weft_gemm_kernel *kernel = kernel_for(&j, &j.term, 0);
+  /* The log tells of the kernel that a call had. A question makes the kernel, as a plan does. */
+  const weft_gemm_kernel *kernel = kernel_for(&j, &j.term, p->start.c ? 0 : p->terms, true);
   if (kernel) info->kernel = weft_kernel_word(kernel);
   if (!p->shape.recipe.native && multiplies(&j) && (!kernel || p->longest_row > j.most_terms)) {
     info->path = "gathered";

@@ -39,6 +39,34 @@ TEST(bad_indices_are_refused_with_their_position_and_value) {
                  "starts[1] is -9223372036854775808");
 }
 
+/* As on an MPI rank that owns no rows. */
+TEST(an_empty_output_overlaps_nothing) {
+  const weft_scalar one = weft_real(1);
+  const weft_view none = weft_batch(NULL, WEFT_F64, operand_memory(), WEFT_COLUMN_MAJOR, 0, 2, 3);
+  weft_sparsity *no_rows = NULL;
+  assert_ok(weft_sparsity_create(space, I32_LIST(0), weft_none(), i32_list(NULL, 0), &no_rows));
+  assert_done(space, weft_spmv(space, no_rows, one, none, x, one, weft_slice(y, 0, 0, 0, 1)));
+  assert_done(space,
+              weft_diagonal_blocks(space, no_rows, none,
+                                   weft_broadcast(weft_slice(y, 0, 0, 1, 1), 3, LIST(0, 2, 3))));
+  weft_sparsity_destroy(no_rows);
+  assert_done(space,
+              weft_spmv(space, sparsity, one, blocks,
+                        weft_matrix(NULL, WEFT_F64, operand_memory(), WEFT_ROW_MAJOR, 9, 0), one,
+                        weft_matrix(NULL, WEFT_F64, operand_memory(), WEFT_ROW_MAJOR, 4, 0)));
+}
+
+TEST(pairs_in_the_order_of_their_rows_take_no_more_memory_than_starts) {
+  weft_sparsity *sorted = NULL;
+  weft_sparsity_info from_pairs, from_starts;
+  assert_ok(
+      weft_sparsity_create_from_pairs(space, 0, 2, I32_LIST(0, 1, 1), I32_LIST(2, 1, 0), &sorted));
+  assert_ok(weft_sparsity_describe(sorted, &from_pairs));
+  assert_ok(weft_sparsity_describe(sparsity, &from_starts));
+  assert_int_equal(from_pairs.bytes, from_starts.bytes);
+  weft_sparsity_destroy(sorted);
+}
+
 TEST(lists_of_the_wrong_kind_are_refused) {
   const weft_view none = weft_none(), three = I32_LIST(0, 1, 2), starts = I32_LIST(0, 1, 3);
   assert_refused(create(2, starts, none, three), "base is 2");
@@ -191,6 +219,8 @@ int main(void) {
   y = make_operand(SLOT_C, WEFT_F64, 1, LIST(4), &dense);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(bad_indices_are_refused_with_their_position_and_value),
+      cmocka_unit_test(an_empty_output_overlaps_nothing),
+      cmocka_unit_test(pairs_in_the_order_of_their_rows_take_no_more_memory_than_starts),
       cmocka_unit_test(lists_of_the_wrong_kind_are_refused),
       cmocka_unit_test(pairs_and_transposes_must_fit_their_matrix),
       cmocka_unit_test(a_product_is_refused_before_anything_is_written),

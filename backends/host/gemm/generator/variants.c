@@ -105,7 +105,7 @@ static float tile_cycles(const search *s, const weft_variant *v, int down, int a
                        (int)max_i64(a.spare, b.spare);
   const int at_end = c.held + c.spare + 1 - (sums - sums / t->parts);
   if (sums + max_i64(in_steps, at_end) > s->encoder->registers) return INFINITY;
-  const bool is_whole = down * v->rows >= t->m && across * v->columns >= t->n;
+  const bool is_whole = (int64_t)down * v->rows >= t->m && (int64_t)across * v->columns >= t->n;
   if (t->of->addressing == WEFT_BY_INDICES && v->along > 1 && !is_whole) return INFINITY;
   if (!v->packs && a.held == 0) a.each.loads *= crowding(t);
   const float terms = t->of->terms.usual; /* 0 without indices */

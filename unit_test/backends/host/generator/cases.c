@@ -76,8 +76,8 @@ random_case make_random_case(void) {
   x.of.terms.usual = (uint8_t)random_between(1, 30);
   x.of.terms.are_deep = !dtype_is_half(type[1]) && m * n < 400 && random_between(0, 1);
   /* An operand with no indices has a matrix for each term. */
-  x.terms =
-      count * (x.of.terms.are_deep ? 1 + 2 * WEFT_GEMM_DEPTH / k : min_i64(WEFT_GEMM_DEPTH / k, 4));
+  x.terms = count * (x.of.terms.are_deep ? 1 + WEFT_GEMM_DEPTH * INT64_C(2) / k
+                                         : min_i64(WEFT_GEMM_DEPTH / k, 4));
   for (int o = 0; o < 2; o++) {
     weft_view *v = o ? &x.b : &x.a;
     if (x.of.terms.looked_up >> o & 1) continue;
