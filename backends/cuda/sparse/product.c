@@ -15,7 +15,7 @@ static weft_gemm_recipe recipe_of(const weft_space *space, const weft_sparse_pro
 }
 
 static bool is_aligned(const void *data, weft_dtype dtype) {
-  return (uintptr_t)data % (uintptr_t)dtype_size(dtype) == 0;
+  return ((uintptr_t)data & (uintptr_t)(dtype_size(dtype) - 1)) == 0;
 }
 
 static weft_cuda_sparse_job job_of(const weft_sparse_product *p, weft_gemm_recipe recipe) {

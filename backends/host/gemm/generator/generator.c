@@ -114,7 +114,8 @@ static void write_batch(weft_tiler *t) {
 void weft_look_past_row(weft_tiler *t) {
   weft_builder *b = &t->builder;
   const weft_variant *v = &t->variant;
-  const bool is_one_tile = t->m <= v->down * v->rows && t->n <= v->across[0] * v->columns;
+  const bool is_one_tile =
+      t->m <= (int64_t)v->down * v->rows && t->n <= (int64_t)v->across[0] * v->columns;
   for (int o = A; o <= B; o++) {
     const weft_operand *x = &t->operands[o];
     t->ahead[o] = weft_is_looked_up(t, o) || !v->memory.distance ? 0 : prefetched_bytes(t, x);

@@ -234,7 +234,7 @@ static void open_next_row(rows *x, int row) {
 void weft_write_open_rows(weft_tiler *t) {
   weft_builder *b = &t->builder;
   rows x = rows_of(t);
-  const int count = t->open_rows;
+  const int count = t->open_rows < WEFT_MOST_OPEN_ROWS ? t->open_rows : WEFT_MOST_OPEN_ROWS;
   t->tiles = 1;
   const weft_jump too_few =
       weft_jump_ahead(b, (weft_instruction){OP_SKIP, .to = R_COUNT, .number = count});
