@@ -33,7 +33,8 @@ weft_status weft_gemm_check_any_views(const char *operation, const weft_space *s
   WEFT_TRY(check_operand(operation, "b", space, b, &spans->b));
   WEFT_TRY(check_operand(operation, "c", space, c, &spans->c));
   WEFT_TRY(weft_check_writable(operation, "c", c));
-  WEFT_TRY(weft_gemm_choose_recipe(operation, &space->settings, &space->abilities, a->dtype,
+  static const char *const names[] = {"a", "b", "c"};
+  WEFT_TRY(weft_gemm_choose_recipe(operation, names, &space->settings, &space->abilities, a->dtype,
                                    b->dtype, c->dtype, &spans->recipe));
   const bool match =
       weft_gemm_matrices_match(matrix_extents(a), matrix_extents(b), matrix_extents(c));
@@ -47,13 +48,14 @@ weft_status weft_gemm_check_any_views(const char *operation, const weft_space *s
   return weft_refuse_overlap(operation, weft_find_self_overlap(c), "c", "itself");
 }
 
-static weft_status check_scalar(const char *operation, const char *name, const weft_space *space,
-                                const weft_scalar *scalar, const weft_view *c, const void *c_data) {
+weft_status weft_gemm_check_scalar(const char *operation, const char *name, const weft_space *space,
+                                   const weft_scalar *scalar, const char *c_name,
+                                   const weft_view *c, const void *c_data) {
   WEFT_TRY(weft_check_scalar(operation, name, space, scalar, c->dtype));
   if (!scalar->dtype || !weft_setting(space, WEFT_KEY_CHECK_OVERLAP)) return WEFT_OK;
   const weft_view element = weft_scalar_view(scalar);
-  return weft_refuse_overlap(operation, weft_find_overlap(c, c_data, &element, element.data), "c",
-                             name);
+  return weft_refuse_overlap(operation, weft_find_overlap(c, c_data, &element, element.data),
+                             c_name, name);
 }
 
 static weft_status check_data(const char *operation, const char *name, const weft_space *space,
@@ -66,8 +68,8 @@ weft_status weft_gemm_check_operands(const char *operation, const weft_space *sp
                                      const weft_gemm_views *views, const weft_gemm_spans *spans,
                                      const weft_gemm_operands *operands) {
   const weft_view *c = views->c;
-  WEFT_TRY(check_scalar(operation, "alpha", space, operands->alpha, c, operands->c));
-  WEFT_TRY(check_scalar(operation, "beta", space, operands->beta, c, operands->c));
+  WEFT_TRY(weft_gemm_check_scalar(operation, "alpha", space, operands->alpha, "c", c, operands->c));
+  WEFT_TRY(weft_gemm_check_scalar(operation, "beta", space, operands->beta, "c", c, operands->c));
   if (weft_span_is_empty(spans->c) ||
       weft_gemm_is_plain(space, spans, operands->a, operands->b, operands->c)) {
     return WEFT_OK;

@@ -95,6 +95,11 @@ WEFT_INLINE bool weft_gemm_is_plain(const weft_space *space, const weft_gemm_spa
   return WEFT_LIKELY(!space->backend->check_address) && weft_gemm_is_apart(spans, a, b, c);
 }
 
+/* Refuses a scalar that does not suit C's type, or that lies in C. */
+weft_status weft_gemm_check_scalar(const char *operation, const char *name, const weft_space *space,
+                                   const weft_scalar *scalar, const char *c_name,
+                                   const weft_view *c, const void *c_data);
+
 /* Checks the scalars, and everything that depends on the data pointers. */
 weft_status weft_gemm_check_operands(const char *operation, const weft_space *space,
                                      const weft_gemm_views *views, const weft_gemm_spans *spans,

@@ -2,8 +2,8 @@
 
 static bool is_byte(weft_dtype dtype) { return dtype == WEFT_I8 || dtype == WEFT_U8; }
 
-weft_status weft_gemm_check_types(const char *operation, const char *const names[3], weft_dtype a,
-                                  weft_dtype b, weft_dtype c) {
+static weft_status check_types(const char *operation, const char *const names[3], weft_dtype a,
+                               weft_dtype b, weft_dtype c) {
   const bool one_type = a == b && b == c;
   if ((one_type && dtype_is_blas(c)) || (dtype_is_half(a) && a == b && (c == a || c == WEFT_F32)) ||
       (is_byte(a) && is_byte(b) && c == WEFT_I32)) {
@@ -54,10 +54,11 @@ static weft_status lack_tensor_cores(const char *operation, const weft_abilities
   return WEFT_ERROR_UNSUPPORTED;
 }
 
-weft_status weft_gemm_choose_recipe(const char *operation, const weft_settings *settings,
-                                    const weft_abilities *device, weft_dtype a, weft_dtype b,
-                                    weft_dtype c, weft_gemm_recipe *recipe) {
-  WEFT_TRY(weft_gemm_check_types(operation, (const char *[]){"a", "b", "c"}, a, b, c));
+weft_status weft_gemm_choose_recipe(const char *operation, const char *const names[3],
+                                    const weft_settings *settings, const weft_abilities *device,
+                                    weft_dtype a, weft_dtype b, weft_dtype c,
+                                    weft_gemm_recipe *recipe) {
+  WEFT_TRY(check_types(operation, names, a, b, c));
   const bool reproducible = settings->value[WEFT_KEY_REPRODUCIBLE];
   weft_math math = (weft_math)settings->value[WEFT_KEY_MATH];
   if (reproducible && math == WEFT_MATH_AUTO) math = WEFT_MATH_FLOAT;

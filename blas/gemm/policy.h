@@ -7,15 +7,12 @@
 #include "blas/gemm/recipe.h"
 #include "core/space/space.h"
 
-/* Refuses types that GEMM does not take, for operands with these names. */
-weft_status weft_gemm_check_types(const char *operation, const char *const names[3], weft_dtype a,
-                                  weft_dtype b, weft_dtype c);
-
 /* Chooses the recipe for operands of types a, b and c. It refuses types that GEMM does not take,
-   and settings that the device cannot honour for those types. */
-weft_status weft_gemm_choose_recipe(const char *operation, const weft_settings *settings,
-                                    const weft_abilities *device, weft_dtype a, weft_dtype b,
-                                    weft_dtype c, weft_gemm_recipe *recipe);
+   and settings that the device cannot honour for those types. `names` are the operands'. */
+weft_status weft_gemm_choose_recipe(const char *operation, const char *const names[3],
+                                    const weft_settings *settings, const weft_abilities *device,
+                                    weft_dtype a, weft_dtype b, weft_dtype c,
+                                    weft_gemm_recipe *recipe);
 
 /* The recipe that weft_gemm_choose_recipe() would give one of the four BLAS types, on a space whose
    `has_plain_policy` is set. */

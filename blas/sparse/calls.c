@@ -1,4 +1,5 @@
 /* The public products, whose shapes each become three batches in their own way. */
+#include "blas/gemm/check.h"
 #include "blas/sparse/index_list.h"
 #include "blas/sparse/product.h"
 
@@ -31,7 +32,7 @@ static weft_status refuse_shapes(const weft_sparse_call *call, const char *rule)
 static weft_status check_matrices(const weft_sparse_call *call) {
   const int64_t *a = call->views[A].extents + 1, *b = call->views[B].extents + 1;
   const int64_t *c = call->views[C].extents + call->views[C].rank - 2;
-  if (a[0] == c[0] && b[1] == c[1] && a[1] == b[0]) return WEFT_OK;
+  if (weft_gemm_matrices_match(a, b, c)) return WEFT_OK;
   return refuse_shapes(call, "the matrices must be m x k, k x n and m x n");
 }
 

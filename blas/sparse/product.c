@@ -27,9 +27,9 @@ static weft_status normalise(const weft_sparse_call *call, weft_sparse_product *
   const weft_view *v = call->views;
   const weft_sparsity *s = call->sparsity;
   weft_gemm_recipe recipe;
-  WEFT_TRY(weft_gemm_check_types(call->operation, call->names, v[A].dtype, v[B].dtype, v[C].dtype));
-  WEFT_TRY(weft_gemm_choose_recipe(call->operation, &call->space->settings, &call->space->abilities,
-                                   v[A].dtype, v[B].dtype, v[C].dtype, &recipe));
+  WEFT_TRY(weft_gemm_choose_recipe(call->operation, call->names, &call->space->settings,
+                                   &call->space->abilities, v[A].dtype, v[B].dtype, v[C].dtype,
+                                   &recipe));
   const int64_t m = v[C].extents[1], n = v[C].extents[2], k = v[A].extents[2];
   if (max_i64(max_i64(m, n), k) >= SIDE_LIMIT) {
     return WEFT_REFUSE(call->operation,
@@ -71,19 +71,13 @@ static weft_status check_operands(const weft_sparse_call *call, const weft_scala
     WEFT_TRY(weft_check_reach(operation, names[o], space, &v[o], span, space->backend->computable));
   }
   WEFT_TRY(weft_check_writable(operation, names[C], c));
-  WEFT_TRY(weft_check_scalar(operation, "alpha", space, alpha, c->dtype));
-  WEFT_TRY(weft_check_scalar(operation, "beta", space, beta, c->dtype));
+  WEFT_TRY(weft_gemm_check_scalar(operation, "alpha", space, alpha, names[C], c, c->data));
+  WEFT_TRY(weft_gemm_check_scalar(operation, "beta", space, beta, names[C], c, c->data));
   if (!weft_setting(space, WEFT_KEY_CHECK_OVERLAP) || weft_is_empty(c)) return WEFT_OK;
   WEFT_TRY(weft_refuse_overlap(operation, weft_find_self_overlap(c), names[C], "itself"));
   for (int o = A; o <= B; o++) {
     WEFT_TRY(weft_refuse_overlap(operation, weft_find_overlap(c, c->data, &v[o], v[o].data),
                                  names[C], names[o]));
-  }
-  for (int i = 0; i < 2; i++) {
-    if (!(i ? beta : alpha)->dtype) continue;
-    const weft_view element = weft_scalar_view(i ? beta : alpha);
-    WEFT_TRY(weft_refuse_overlap(operation, weft_find_overlap(c, c->data, &element, element.data),
-                                 names[C], i ? "beta" : "alpha"));
   }
   return WEFT_OK;
 }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 #include "perf_test/suites/dtypes.hpp"
+#include "perf_test/suites/require.hpp"
 
 // Column-major, as the peers have it.
 struct stored_matrix {
@@ -88,8 +89,5 @@ class gemm_operands {
 
 // The address of each matrix of a batch. Batches of one length are scattered in the same order.
 std::vector<void *> pointers_to(const weft_view &batch, bool scattered = false);
-
-// Throws std::runtime_error with Weft's message.
-void require(weft_status status);
 
 #endif

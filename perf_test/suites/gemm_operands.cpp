@@ -4,10 +4,6 @@
 
 #include "perf_test/suites/gemm_case.hpp"
 
-void require(weft_status status) {
-  if (status != WEFT_OK) throw std::runtime_error(weft_last_error());
-}
-
 std::vector<void *> pointers_to(const weft_view &batch, bool scattered) {
   std::vector<void *> pointers(static_cast<size_t>(batch.extents[0]));
   for (int64_t i = 0; i < batch.extents[0]; i++) pointers[i] = weft_select(batch, 0, i).data;

@@ -72,10 +72,6 @@ weft_view allocate(weft_space *space, weft_dtype dtype, int64_t count) {
 
 }  // namespace
 
-void require(weft_status status) {
-  if (status != WEFT_OK) throw std::runtime_error(weft_last_error());
-}
-
 sparse_case::sparse_case(const std::string &text) : name(text) {
   static const std::map<std::string, weft_dtype> types = {
       {"f16", WEFT_F16}, {"bf16", WEFT_BF16}, {"f32", WEFT_F32}, {"f64", WEFT_F64}};

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "perf_test/suites/require.hpp"
+
 struct sparse_case {
   enum class pattern { stencil, stencil27, irregular };
   enum class place { cache, streamed, gpu };
@@ -23,9 +25,6 @@ struct sparse_case {
   place where = place::cache;
   int64_t bytes = 0;  // of all the operands, roughly
 };
-
-// Throws Weft's message.
-void require(weft_status status);
 
 // The same buffers serve both layouts, as different matrices. In WEFT_COLUMN_MAJOR, the blocks, x
 // and y are all column-major.

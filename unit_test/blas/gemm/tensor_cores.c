@@ -182,7 +182,8 @@ static int unit_on(const weft_abilities *device, const char *text, weft_dtype dt
   weft_space *space = open_space("%s", text);
   weft_gemm_recipe recipe;
   const weft_status status =
-      weft_gemm_choose_recipe("a test", &space->settings, device, dtype, dtype, dtype, &recipe);
+      weft_gemm_choose_recipe("a test", (const char *[]){"a", "b", "c"}, &space->settings, device,
+                              dtype, dtype, dtype, &recipe);
   weft_space_destroy(space);
   return status == WEFT_OK ? recipe.unit : -1;
 }

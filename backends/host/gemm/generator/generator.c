@@ -123,13 +123,13 @@ void weft_look_past_row(weft_tiler *t) {
     EMIT(b, OP_FETCH, .to = R_AHEAD + o, .bytes = 4, .base = R_STARTS);
     EMIT(b, OP_INDEX, .to = R_AHEAD + o, .x = x->pointer, .y = R_AHEAD + o,
          .number = x->steps[MATRICES]);
-    const int64_t rows = !is_one_tile;
+    const int64_t lead = is_one_tile ? 0 : t->of->terms.usual * t->ahead[o];
     EMIT(b, OP_OFFSET, .to = R_AHEAD + o, .base = R_AHEAD + o,
-         .offset = v->memory.distance * INT64_C(1024) + rows * t->of->terms.usual * t->ahead[o]);
+         .offset = v->memory.distance * INT64_C(1024) + lead);
   }
 }
 
-/* The same for addressing by indices. */
+/* A loop through rows that are found by indices, one at a time. */
 static void write_rows(weft_tiler *t) {
   weft_builder *b = &t->builder;
   const weft_loop loop = weft_begin_loop_on(b, R_COUNT, 1, 0);

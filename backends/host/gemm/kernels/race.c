@@ -77,8 +77,7 @@ static int64_t take_turn(weft_gemm_kernel *kernel, const weft_gemm_epilogue *epi
   const weft_descriptor *d = &kernel->of;
   int64_t slice = 1 + (int64_t)(d->streams ? STREAMED_SLICE_BYTES / weft_bytes_of(d)
                                            : SLICE_CYCLES / weft_cycles_of(d));
-  if (d->addressing == WEFT_BY_INDICES)
-    slice = 2 * divide_up(slice * count, 2 * work_in(d, at, count));
+  if (d->addressing == WEFT_BY_INDICES) slice = divide_up(slice * count, work_in(d, at, count));
   if (slice > SLICE_MULTIPLE / 2 || weft_is_interleaved(d)) slice = round_up(slice, SLICE_MULTIPLE);
   if (count < 2 * slice) slice = count;
   /* Each round starts with another runner, since a call's first slice may differ from its last. */
