@@ -10,13 +10,25 @@
 
 /* A bit for each lane. */
 #if VEC_BYTES == 64
-#define COMPARE(x, y, predicate) (unsigned)WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate)
+#if REAL_BYTES == 4
+typedef __mmask16 compared;
+#else
+typedef __mmask8 compared;
+#endif
+/* gcc 12.2 may spill a comparison's 8 or 16 bits and read 32 back, unless they pass through here.
+ */
+WEFT_INLINE unsigned widened(compared bits) {
+  OPAQUE(bits);
+  return bits;
+}
+#define COMPARE(x, y, predicate) widened(WEFT_PASTE(AVX(cmp), _mask)(x, y, predicate))
 #else
 #define COMPARE(x, y, predicate) (unsigned)AVX(movemask)(AVX(cmp)(x, y, predicate))
 #endif
 
 WEFT_INLINE vec vec_flip(vec x, vec signs) { return AVX(xor)(x, signs); }
 WEFT_INLINE vec vec_abs(vec x) { return AVX(andnot)(vec_set(-(real)0), x); }
+WEFT_INLINE vec vec_sqrt(vec x) { return AVX(sqrt)(x); }
 WEFT_INLINE vec vec_max(vec x, vec y) { return AVX(max)(x, y); }
 WEFT_INLINE vec vec_fnma(vec x, vec y, vec z) { return AVX(fnmadd)(x, y, z); }
 
