@@ -32,7 +32,7 @@ weft_add_sources(blas/elementwise elementwise.c map.c)
 weft_add_sources(blas/gemm bound.c check.c format.c gemm.c grouped.c grouped_run.c list_check.c log.c normalise.c
   order.c plan.c policy.c shortcuts.c)
 weft_add_sources(blas/operands operands.c)
-weft_add_sources(blas/solve solve.c)
+weft_add_sources(blas/solve check.c decompositions.c eliminations.c layout.c triangular.c)
 weft_add_sources(blas/sparse by_sorting.c calls.c diagonal.c from_rows.c index_list.c product.c sparsity.c)
 weft_add_sources(blas/vector exact_sum.c fold.c reductions.c updates.c)
 weft_add_sources(backends/host/gemm/drivers blocked.c converted.c epilogue.c lanes.c scale.c staging.c strips.c
@@ -43,8 +43,9 @@ weft_add_sources(backends/host/gemm/kernels arena.c cache.c race.c)
 weft_add_sources(backends/host/gemm/plan choose.c grouped.c grouped_share.c strided.c)
 weft_add_sources(backends/host/runtime convert.c copy.c crew.c fiber.c host.c launch.c launch_teams.c meeting.c
   reserve.c stacks.c workspace.c)
-weft_add_sources(backends/host elementwise/map.c isa/generic.c isa/isa.c solve/triangular.c sparse/gathered.c
-  sparse/product.c vector/fold.c)
+weft_add_sources(backends/host elementwise/map.c isa/generic.c isa/isa.c sparse/gathered.c sparse/product.c
+  vector/fold.c)
+weft_add_sources(backends/host/solve drive_alone.c jobs.c moves.c triangular.c triangular_job.c)
 weft_add_sources(backends/serial serial.c)
 weft_internal(weft_objects)
 # Small structs are written a field at a time and read straight back. Pairing those reads into vector
@@ -99,13 +100,19 @@ endif()
 
 # The portable kernels of blas/, for the host.
 set(weft_portable_sources elementwise/portable_arithmetic.c elementwise/portable_functions.c
-  elementwise/portable_updates.c elementwise/strip.c solve/portable_solves.c sparse/portable_diagonal.c
-  vector/exact_sum.c vector/portable_folds.c)
+  elementwise/portable_updates.c elementwise/strip.c solve/generic_alone.c solve/portable_solves.c
+  sparse/portable_diagonal.c vector/exact_sum.c vector/portable_folds.c)
 list(TRANSFORM weft_portable_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
 add_library(weft_portable OBJECT ${weft_portable_sources})
 weft_internal(weft_portable)
 target_compile_definitions(weft_portable PRIVATE ${weft_host_target})
 target_compile_options(weft_portable PRIVATE ${WEFT_KERNEL_OPTIONS})
+# The solvers have their own vectors, and the generic ones spend their time in fma().
+set_property(SOURCE backends/host/solve/generic_alone.c PROPERTY COMPILE_OPTIONS -O1 -fno-tree-vectorize)
+set_property(SOURCE backends/host/solve/simd_alone.c PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_property(SOURCE backends/host/solve/simd_across.c PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
+set_property(SOURCE backends/host/solve/simd_small.c PROPERTY COMPILE_OPTIONS -fno-tree-vectorize $<$<CONFIG:Release>:-O3>
+  $<$<C_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=2000 --param=max-peel-branches=200>)
 set_property(SOURCE backends/host/vector/portable_folds.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_property(SOURCE backends/host/elementwise/portable_updates.c backends/host/elementwise/strip.c
   backends/host/solve/portable_solves.c backends/host/sparse/portable_diagonal.c backends/host/vector/portable_folds.c
@@ -120,13 +127,13 @@ set(weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/blas/kernels.hpp
 set(weft_all_objects $<TARGET_OBJECTS:weft_objects>
   ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
 set(weft_cuda_sources backend.c capture.c copy.c driver.c launch.c memory.c open.c queue.c
-  blas/elementwise.c blas/own_kernels.c blas/solve.c blas/vector.c
+  blas/elementwise.c blas/own_kernels.c blas/vector.c
   gemm/choose.c gemm/cublas.c gemm/cublas_call.c gemm/grouped.c gemm/layout.c gemm/method.c
-  gemm/strided.c gemm/table.c sparse/product.c)
+  gemm/strided.c gemm/table.c solve/jobs.c solve/triangular.c sparse/product.c)
 list(TRANSFORM weft_cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
-set(weft_gemm_kernels gemm/kernels/fma.cu gemm/kernels/launch.cu gemm/kernels/model.cu gemm/kernels/tensor.cu
-  sparse/kernels/sparse.cu)
-list(TRANSFORM weft_gemm_kernels PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
+set(weft_cuda_kernels gemm/kernels/fma.cu gemm/kernels/launch.cu gemm/kernels/model.cu gemm/kernels/tensor.cu
+  solve/eliminations.cu solve/reflections.cu sparse/kernels/sparse.cu)
+list(TRANSFORM weft_cuda_kernels PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
 
 add_library(weft ${weft_all_objects})
 weft_list_spaces(weft ${WEFT_HAS_CUDA})
@@ -135,7 +142,7 @@ if(WEFT_HAS_CUDA)
   target_sources(weft PRIVATE ${weft_cuda_sources} backends/cuda/nvtx.c)
   target_compile_definitions(weft PRIVATE WEFT_HAS_NVTX=1)
   weft_compile_kernels_for_cuda(weft ${weft_kernel_headers})
-  foreach(source IN LISTS weft_gemm_kernels)
+  foreach(source IN LISTS weft_cuda_kernels)
     weft_add_nvcc_command(weft ${source} -DWEFT_DEVICE_PASS)
   endforeach()
   target_link_options(weft PRIVATE LINKER:--exclude-libs,libcudart_static.a)

@@ -1,7 +1,8 @@
 # How the host's kernels are compiled, each several times.
 
 set(weft_host_target WEFT_TARGET_HEADER="backends/host/target.h")
-set(weft_simd_sources elementwise/simd_complex.c elementwise/simd_updates.c solve/simd_solves.c vector/simd_folds.c)
+set(weft_simd_sources elementwise/simd_complex.c elementwise/simd_updates.c solve/simd_across.c
+  solve/simd_alone.c solve/simd_drive.c solve/simd_small.c solve/simd_solves.c vector/simd_folds.c)
 list(TRANSFORM weft_simd_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
 set(weft_gemm_sources pack.c tile.c)
 list(TRANSFORM weft_gemm_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/gemm/kernels/)
@@ -52,6 +53,8 @@ function(weft_add_simd_kernels objects isa)
     set(sources ${weft_simd_sources})
     if(parts EQUAL 1)
       list(FILTER sources EXCLUDE REGEX "simd_complex.c$")
+    else()
+      list(FILTER sources EXCLUDE REGEX "simd_(drive|small).c$")
     endif()
     set(target weft_simd_${isa}_${type})
     add_library(${target} OBJECT ${sources})

@@ -37,6 +37,7 @@ const char *weft_status_name(weft_status status) {
       [WEFT_ERROR_UNSUPPORTED] = "WEFT_ERROR_UNSUPPORTED",
       [WEFT_ERROR_MEMORY] = "WEFT_ERROR_MEMORY",
       [WEFT_ERROR_DEVICE] = "WEFT_ERROR_DEVICE",
+      [WEFT_ERROR_NUMERICAL] = "WEFT_ERROR_NUMERICAL",
   };
   return (unsigned)status < WEFT_COUNT_OF(names) ? names[status] : "unknown";
 }

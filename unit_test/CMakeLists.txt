@@ -3,7 +3,7 @@ set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
 add_library(weft_test_support STATIC support/formats.c support/hazards.c support/operand.c
   support/oracle.c support/order.c support/paths.c support/patterns.c support/pinning.c support/spaces.c support/testing.c
-  support/steps.c blas/elementwise/operations.c)
+  support/steps.c blas/elementwise/operations.c blas/solve/matrices.c blas/solve/trials.c)
 target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(weft_test_support PUBLIC -ffp-contract=off)
 target_link_libraries(weft_test_support PUBLIC m)
@@ -127,7 +127,12 @@ weft_add_space_suite(elementwise blas/elementwise/every_space HOST ONE_ORDER)
 foreach(suite updates reductions reduction_edges)
   weft_add_space_suite(blas_${suite} blas/vector/${suite} HOST)
 endforeach()
-weft_add_space_suite(blas_solves blas/solve/solves HOST)
+weft_add_space_suite(blas_solves blas/solve/triangular HOST)
+weft_add_space_suite(solver_cases blas/solve/cases HOST ONE_ORDER)
+weft_add_space_suite(solver_bits blas/solve/bits HOST)
+if(NOT CMAKE_CROSSCOMPILING) # Emulated long double is too slow.
+  weft_add_suite(solver_accuracy blas/solve/accuracy Weft::weft)
+endif()
 foreach(suite products bits sparsities arguments)
   weft_add_space_suite(sparse_${suite} blas/sparse/${suite} HOST ONE_ORDER)
 endforeach()

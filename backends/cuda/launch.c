@@ -50,7 +50,7 @@ static void lay_out_league(const weft_cuda_queue *queue, const weft_kernel *kern
   const int64_t teams = pass->ranges[2].end;
   const bool many = teams >= (int64_t)queue->multiprocessors * SMALL_TEAMS_PER_MULTIPROCESSOR;
   if (!pass->as.team.size) pass->as.team.size = many ? SMALL_TEAM : LARGE_TEAM;
-  pass->as.team.fault = queue->fault;
+  pass->as.team.fault = &queue->reports->fault;
   pass->as.team.signature = (uint64_t)(uintptr_t)kernel->name << 8;
   grid->threads[0] = (uint32_t)pass->as.team.size;
   grid->blocks[0] = (uint32_t)teams;

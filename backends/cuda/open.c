@@ -81,9 +81,9 @@ static weft_status equip(const char *operation, weft_cuda_queue *queue, bool nee
       operation, "sizing a memory pool",
       cudaMemPoolSetAttribute(queue->pool, cudaMemPoolAttrReleaseThreshold, &kept)));
   WEFT_TRY(weft_cuda_status(operation, "allocating pinned memory",
-                            cudaHostAlloc((void **)&queue->fault, sizeof *queue->fault,
+                            cudaHostAlloc((void **)&queue->reports, sizeof *queue->reports,
                                           cudaHostAllocPortable | cudaHostAllocMapped)));
-  *queue->fault = 0;
+  *queue->reports = (weft_cuda_reports){0, 0};
   WEFT_TRY(weft_cuda_try_kernel(operation, queue));
   return find_units(operation, queue);
 }
@@ -93,9 +93,9 @@ static weft_status equip(const char *operation, weft_cuda_queue *queue, bool nee
 static void dismantle(weft_cuda_queue *queue) {
   if (queue->context) {
     weft_cuda_context callers = weft_cuda_enter(queue->context);
-    if (queue->fault) {
+    if (queue->reports) {
       cudaStreamSynchronize(queue->stream);
-      cudaFreeHost(queue->fault);
+      cudaFreeHost(queue->reports);
     }
     weft_cublas_close(queue);
     weft_cuda_free_loans(queue);

@@ -1,13 +1,35 @@
 #include "backends/cuda/queue.h"
 
+#include "blas/solve/backend.h"
 #include "core/launch/launch.h"
+
+/* From the top, a mark has the calls that may still follow it, the solver, and all ones. */
+enum { INDEX_BITS = 44, SOLVER_BITS = 4, MOST_MARKS = (1 << (64 - INDEX_BITS - SOLVER_BITS)) - 1 };
+static const uint64_t index_mask = (UINT64_C(1) << INDEX_BITS) - 1;
+_Static_assert(WEFT_SOLVERS <= 1 << SOLVER_BITS, "a mark has room for the solver");
+
+uint64_t weft_cuda_take_mark(weft_cuda_queue *queue, int solver) {
+  const uint64_t left = MOST_MARKS - (uint64_t)min_i64(queue->marks++, MOST_MARKS);
+  return (left << SOLVER_BITS | (uint64_t)solver) << INDEX_BITS | index_mask;
+}
+
+/* Another thread's wait may take a report first. */
+static uint64_t take_report(uint64_t *report) { /* NOLINT(*non-const-parameter) */
+  return __atomic_load_n(report, __ATOMIC_RELAXED)
+             ? __atomic_exchange_n(report, 0, __ATOMIC_RELAXED)
+             : 0;
+}
 
 weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue) {
   WEFT_TRY(weft_cuda_status(operation, "work queued on the device",
                             cudaStreamSynchronize(queue->stream)));
-  if (__atomic_load_n(queue->fault, __ATOMIC_RELAXED) == 0) return WEFT_OK;
-  const uint64_t report = __atomic_exchange_n(queue->fault, 0, __ATOMIC_RELAXED);
-  if (report == 0) return WEFT_OK; /* another thread's wait has reported it */
+  const uint64_t fault = take_report(&queue->reports->fault);
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): it went to the device and back in one word */
-  return weft_report_team_fault((const char *)(report >> 8), (weft_team_fault)(report & 0xFF), 0);
+  if (fault)
+    return weft_report_team_fault((const char *)(fault >> 8), (weft_team_fault)(fault & 0xFF), 0);
+  const uint64_t bad = take_report(&queue->reports->bad_matrix);
+  queue->marks = 0;
+  if (!bad) return WEFT_OK;
+  return weft_report_bad_matrix((weft_solver)(bad >> INDEX_BITS & ((1 << SOLVER_BITS) - 1)),
+                                (int64_t)(~bad & index_mask));
 }

@@ -11,6 +11,12 @@
 typedef struct weft_cublas weft_cublas;
 typedef struct weft_cuda_block weft_cuda_block;
 
+/* What kernels tell the host, in pinned memory. Each is 0 if there is nothing to tell. */
+typedef struct {
+  uint64_t fault;      /* see weft_pass */
+  uint64_t bad_matrix; /* the greatest of the calls' marks less a bad matrix's index */
+} weft_cuda_reports;
+
 /* A space's state, which derived spaces share. */
 typedef struct {
   atomic_long references;
@@ -19,7 +25,8 @@ typedef struct {
   cudaStream_t stream;
   bool owns_stream;
   cudaMemPool_t pool; /* of workspace, lent in stream order so that callers need no lock */
-  uint64_t *fault;    /* pinned: see weft_pass */
+  weft_cuda_reports *reports;
+  atomic_uint marks;                 /* that have been taken since the last wait */
   _Atomic(weft_cuda_block *) blocks; /* every block that has been lent to a graph */
   weft_abilities abilities;
   pthread_mutex_t cublas_lock;
@@ -27,7 +34,10 @@ typedef struct {
   char name[160];
 } weft_cuda_queue;
 
-/* Waits for the queue's work, and reports an abandoned team. */
+/* A solver's mark. An earlier call's is greater, so the first bad matrix is the one reported. */
+uint64_t weft_cuda_take_mark(weft_cuda_queue *queue, int solver);
+
+/* Waits for the queue's work, and reports an abandoned team or else a bad matrix. */
 weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue);
 
 #endif

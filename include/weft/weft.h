@@ -15,6 +15,7 @@
 #include <weft/memory.h>
 #include <weft/profiling.h>
 #include <weft/scalar.h>
+#include <weft/solvers.h>
 #include <weft/space.h>
 #include <weft/sparse.h>
 #include <weft/status.h>

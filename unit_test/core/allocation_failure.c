@@ -149,6 +149,21 @@ TEST(a_launch_without_workspace_runs_nothing) {
   weft_space_destroy(space);
 }
 
+TEST(a_solver_without_workspace_writes_nothing_and_a_triangular_solve_does_without) {
+  weft_space *space = open_space("serial");
+  double diagonals[8] = {2, 2, 2, 2, 2, 2, 2, 2}, x[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+  const weft_view matrices = weft_batch(diagonals, WEFT_F64, WEFT_HOST, WEFT_ROW_MAJOR, 8, 1, 1),
+                  vectors = weft_matrix(x, WEFT_F64, WEFT_HOST, WEFT_ROW_MAJOR, 8, 1);
+  failing = allocations;
+  assert_fails(weft_solve(space, matrices, vectors, vectors, weft_none()), WEFT_ERROR_MEMORY,
+               "weft_solve: out of memory");
+  failing = allocations;
+  assert_ok(weft_trsv(space, WEFT_LOWER, WEFT_NON_UNIT, matrices, vectors));
+  for (int i = 0; i < 8; i++) assert_true(x[i] == (i + 1) / 2.0);
+  failing = -1;
+  weft_space_destroy(space);
+}
+
 TEST(a_plain_call_needs_only_its_space) { fail_each_allocation_of(plain, 1); }
 TEST(a_pointer_batch_fails_cleanly) { fail_each_allocation_of(pointers, 0); }
 TEST(a_plan_allocates_only_when_it_is_made) { fail_each_allocation_of(planned, 0); }
@@ -156,10 +171,12 @@ TEST(a_grouped_plan_allocates_only_when_it_is_made) { fail_each_allocation_of(pl
 TEST(a_sparsity_fails_cleanly) { fail_each_allocation_of(sparse, 0); }
 TEST(a_view_allocation_fails_cleanly) { fail_each_allocation_of(through_a_mirror, 1); }
 
-RUN_TESTS(cmocka_unit_test(a_plain_call_needs_only_its_space),
-          cmocka_unit_test(a_pointer_batch_fails_cleanly),
-          cmocka_unit_test(a_plan_allocates_only_when_it_is_made),
-          cmocka_unit_test(a_grouped_plan_allocates_only_when_it_is_made),
-          cmocka_unit_test(a_sparsity_fails_cleanly),
-          cmocka_unit_test(a_view_allocation_fails_cleanly),
-          cmocka_unit_test(a_launch_without_workspace_runs_nothing))
+RUN_TESTS(
+    cmocka_unit_test(a_plain_call_needs_only_its_space),
+    cmocka_unit_test(a_pointer_batch_fails_cleanly),
+    cmocka_unit_test(a_plan_allocates_only_when_it_is_made),
+    cmocka_unit_test(a_grouped_plan_allocates_only_when_it_is_made),
+    cmocka_unit_test(a_sparsity_fails_cleanly),
+    cmocka_unit_test(a_solver_without_workspace_writes_nothing_and_a_triangular_solve_does_without),
+    cmocka_unit_test(a_view_allocation_fails_cleanly),
+    cmocka_unit_test(a_launch_without_workspace_runs_nothing))

@@ -59,6 +59,25 @@ SPACE_TEST(runs_of_plans_are_captured_with_their_arguments_and_outlive_the_plans
   for (int i = 0; i < COUNT_OF(towers); i++) assert_height(space, &towers[i], 5);
 }
 
+/* The larger order's room is in workspace. Each replay reports its own bad matrix. */
+SPACE_TEST(a_solver_is_captured_with_its_workspace_and_its_report) {
+  for (int64_t n = 3; n < 100; n += 77) {
+    double *values = host_zeros(BYTES(double, 2 * n * n));
+    for (int64_t i = 0; i < n; i++) values[i * n + i] = 16;
+    const weft_view a = weft_batch(to_space(space, values, BYTES(double, 2 * n * n)), WEFT_F64,
+                                   WEFT_DEVICE, WEFT_ROW_MAJOR, 2, n, n);
+    begin_capture(space);
+    assert_ok(weft_cholesky(space, WEFT_UPPER, a, weft_none()));
+    cudaGraphExec_t replay = end_capture(space);
+    for (int turn = 0; turn < 2; turn++) {
+      assert_cuda(cudaGraphLaunch(replay, weft_space_stream(space)));
+      assert_fails(weft_fence(space), WEFT_ERROR_NUMERICAL, "weft_cholesky: matrix 1 ");
+    }
+    replay_and_destroy(space, replay, 0);
+    assert_true(((double *)from_space(space, a.data, BYTES(double, n *n)))[n * n - 1] == 2);
+  }
+}
+
 SPACE_TEST(a_replay_on_another_stream_runs_beside_the_spaces_own_work) {
   enum { TURNS = 3 };
   weft_space *other = open_space("cuda,device_id=%d", weft_space_device(space));
@@ -220,6 +239,7 @@ int main(void) {
       cmocka_unit_test(runs_of_plans_are_captured_with_their_arguments_and_outlive_the_plans),
       cmocka_unit_test(a_replay_on_another_stream_runs_beside_the_spaces_own_work),
       cmocka_unit_test(a_sparse_product_is_captured_by_fmas_and_by_tensor_cores),
+      cmocka_unit_test(a_solver_is_captured_with_its_workspace_and_its_report),
       cmocka_unit_test(a_host_source_is_captured_as_it_was),
       cmocka_unit_test(
           memory_that_the_capture_allocates_is_an_operand_and_host_memory_still_is_not),

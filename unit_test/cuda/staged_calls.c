@@ -55,6 +55,29 @@ STAGED(weft_trsv, (space, triangle, diagonal, a, x), (VIEW(a), VIEW(x)),
        weft_triangle triangle, weft_diagonal diagonal, weft_view a, weft_view x)
 STAGED(weft_trsm, (space, side, triangle, diagonal, alpha, a, b), (SCALAR(alpha), VIEW(a), VIEW(b)),
        weft_side side, weft_triangle triangle, weft_diagonal diagonal, weft_scalar alpha, weft_view a, weft_view b)
+STAGED(weft_lu, (space, a, pivots, info), (VIEW(a), VIEW(pivots), VIEW(info)), weft_view a, weft_view pivots, weft_view info)
+STAGED(weft_lu_solve, (space, system, a, pivots, b, x, info), (VIEW(a), VIEW(pivots), VIEW(b), VIEW(x), VIEW(info)),
+       weft_system system, weft_view a, weft_view pivots, weft_view b, weft_view x, weft_view info)
+STAGED(weft_solve, (space, a, b, x, info), (VIEW(a), VIEW(b), VIEW(x), VIEW(info)),
+       weft_view a, weft_view b, weft_view x, weft_view info)
+STAGED(weft_inverse, (space, a, out, info), (VIEW(a), VIEW(out), VIEW(info)), weft_view a, weft_view out, weft_view info)
+STAGED(weft_determinant, (space, a, out, sign, size, info), (VIEW(a), VIEW(out), VIEW(sign), VIEW(size), VIEW(info)),
+       weft_view a, weft_view out, weft_view sign, weft_view size, weft_view info)
+STAGED(weft_cholesky, (space, triangle, a, info), (VIEW(a), VIEW(info)), weft_triangle triangle, weft_view a, weft_view info)
+STAGED(weft_cholesky_solve, (space, triangle, a, b, x, info), (VIEW(a), VIEW(b), VIEW(x), VIEW(info)),
+       weft_triangle triangle, weft_view a, weft_view b, weft_view x, weft_view info)
+STAGED(weft_qr, (space, a, q, r, info), (VIEW(a), VIEW(q), VIEW(r), VIEW(info)),
+       weft_view a, weft_view q, weft_view r, weft_view info)
+STAGED(weft_least_squares, (space, a, b, x, rank), (VIEW(a), VIEW(b), VIEW(x), VIEW(rank)),
+       weft_view a, weft_view b, weft_view x, weft_view rank)
+STAGED(weft_eigh, (space, triangle, a, values, vectors, info), (VIEW(a), VIEW(values), VIEW(vectors), VIEW(info)),
+       weft_triangle triangle, weft_view a, weft_view values, weft_view vectors, weft_view info)
+STAGED(weft_svd, (space, a, u, values, vh, info), (VIEW(a), VIEW(u), VIEW(values), VIEW(vh), VIEW(info)),
+       weft_view a, weft_view u, weft_view values, weft_view vh, weft_view info)
+STAGED(weft_tridiagonal_solve, (space, l, d, u, b, x, info), (VIEW(l), VIEW(d), VIEW(u), VIEW(b), VIEW(x), VIEW(info)),
+       weft_view l, weft_view d, weft_view u, weft_view b, weft_view x, weft_view info)
+STAGED(weft_block_tridiagonal_solve, (space, l, d, u, b, x, info), (VIEW(l), VIEW(d), VIEW(u), VIEW(b), VIEW(x), VIEW(info)),
+       weft_view l, weft_view d, weft_view u, weft_view b, weft_view x, weft_view info)
 STAGED(weft_unary, (space, op, x, out), (VIEW(x), VIEW(out)), weft_unary_op op, weft_view x, weft_view out)
 STAGED(weft_binary, (space, op, x, y, out), (VIEW(x), VIEW(y), VIEW(out)),
        weft_binary_op op, weft_view x, weft_view y, weft_view out)

@@ -21,6 +21,6 @@ weft_add_simulated_kernels(weft_simulated ${weft_kernel_headers})
 if(CMAKE_C_FLAGS MATCHES "-fsanitize") # They run briefly, and would take a minute to optimise.
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/weft_simulated_kernels.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
-target_sources(weft_simulated PRIVATE ${weft_gemm_kernels})
-set_source_files_properties(${weft_gemm_kernels} PROPERTIES
+target_sources(weft_simulated PRIVATE ${weft_cuda_kernels})
+set_source_files_properties(${weft_cuda_kernels} PROPERTIES
   LANGUAGE CXX COMPILE_DEFINITIONS WEFT_DEVICE_PASS)

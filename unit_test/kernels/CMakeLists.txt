@@ -4,3 +4,4 @@
 foreach(suite blas loops reductions scans teams warps team_faults scalars packed halves sharing)
   weft_add_space_suite(kernel_${suite} ${suite} HOST KERNELS ${suite}.h)
 endforeach()
+weft_add_space_suite(kernel_solvers solvers HOST ONE_ORDER KERNELS solvers.h)

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Each GEMM and block-sparse kernel's machine code has the instructions of its unit and no others, and no spills.
+# Each GEMM, block-sparse and solver kernel's machine code has the instructions of its unit and no others, and no spills.
 # usage: machine_code.sh <cuobjdump> <library>
 set -euo pipefail
 PATH=$(dirname "$1"):$PATH # it runs nvdisasm
 
 "$1" -sass "$2" | c++filt | awk '
   function finish(wanted, found, i) {
-    if (name !~ /(gemm|sparse)_kernel/ || architecture < 80) return
+    if (name !~ /(gemm|sparse|solver)_kernel/ || architecture < 80) return
     wanted = name ~ /gemm_kernel/ ? " LDGSTS" : ""
     if (name ~ /tensor_(unit|cores).*<double/) wanted = wanted " DMMA"
     else if (name ~ /tensor_(unit|cores)/)

@@ -37,8 +37,8 @@ export PKG_CONFIG_PATH
 "$cc" "$source/examples/first_batch.c" -o by_hand $(pkg-config --cflags --libs weft)
 ./by_hand
 
-# Which exceptions are raised depends on the compiler, too.
-for suite in blas/{gemm,vector}/exceptions; do
+# Which exceptions are raised depends on the compiler, too. The solvers' bits must not.
+for suite in blas/{gemm,vector}/exceptions blas/solve/bits; do
   # shellcheck disable=SC2046 # several words
   "$cc" -D_GNU_SOURCE -I"$source/unit_test" "$source/unit_test/$suite.c" "$support" -o suite \
     $(pkg-config --cflags --libs weft cmocka) -lm

@@ -20,7 +20,7 @@ typedef struct {
 } layout;
 
 /* Each slot holds one operand at a time. */
-enum { SLOT_A, SLOT_B, SLOT_C, SLOT_D, SLOT_E, SLOT_COUNT };
+enum { SLOT_A, SLOT_B, SLOT_C, SLOT_D, SLOT_E, SLOT_F, SLOT_COUNT };
 
 /* Its elements are random integers from -4 to 4, so sums of their products are exact. In u8 the
    negative ones wrap. */

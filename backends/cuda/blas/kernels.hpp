@@ -7,7 +7,7 @@
 #include "blas/elementwise/kernels/arithmetic.h"
 #include "blas/elementwise/kernels/functions.h"
 #include "blas/elementwise/kernels/update.h"
-#include "blas/solve/kernels/solve.h"
+#include "blas/solve/kernels/triangular.h"
 #include "blas/sparse/kernels/diagonal.h"
 #include "blas/vector/kernels/exact.h"
 #include "blas/vector/kernels/fold.h"

@@ -2,7 +2,7 @@
 #include "backends/host/isa/isa.h"
 
 WEFT_DECLARE_GEMM_KERNELS(avx2);
-WEFT_DEFINE_SIMD_KERNELS(avx2);
+WEFT_DEFINE_SIMD_KERNELS(avx2, 32);
 extern const weft_narrow_kernels weft_blocks_avx2;
 
 static const weft_isa_kernels kernels = {.variant = WEFT_HOST_AVX2,

@@ -3,7 +3,7 @@
 #include "backends/host/isa/isa.h"
 
 WEFT_DECLARE_GEMM_KERNELS(avx512);
-WEFT_DEFINE_SIMD_KERNELS(avx512);
+WEFT_DEFINE_SIMD_KERNELS(avx512, 64);
 extern const weft_narrow_kernels weft_blocks_avx512;
 extern const weft_sum_kernel weft_dot_avx512, weft_dot_vnni, weft_dot_bf16;
 

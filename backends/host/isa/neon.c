@@ -2,7 +2,7 @@
 #include "backends/host/isa/isa.h"
 
 WEFT_DECLARE_GEMM_KERNELS(neon);
-WEFT_DEFINE_SIMD_KERNELS(neon);
+WEFT_DEFINE_SIMD_KERNELS(neon, 16);
 
 static const weft_isa_kernels kernels = {.variant = WEFT_HOST_BASELINE,
                                          .gemm = WEFT_GEMM_KERNELS(neon),

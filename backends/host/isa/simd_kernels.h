@@ -5,6 +5,7 @@
 #ifndef WEFT_BACKENDS_HOST_ISA_SIMD_KERNELS_H
 #define WEFT_BACKENDS_HOST_ISA_SIMD_KERNELS_H
 
+#include "backends/host/solve/rooms.h"
 #include "blas/elementwise/backend.h"
 #include "blas/solve/backend.h"
 #include "blas/vector/backend.h"
@@ -12,28 +13,37 @@
 /* A finder returns the SIMD kernel for these arguments, or NULL if it has none. */
 typedef weft_host_entry weft_map_finder(const weft_map *m);
 typedef weft_host_entry weft_fold_finder(const weft_fold *f);
-typedef weft_host_entry weft_solve_finder(const weft_solve *s);
+typedef weft_host_entry weft_solve_finder(const weft_triangular *s);
 
 /* The finders for one length of vector, indexed by weft_dtype. */
 typedef struct {
   weft_map_finder *updates[WEFT_DTYPE_END], *complex_maps[WEFT_DTYPE_END];
   weft_fold_finder *folds[WEFT_DTYPE_END];
   weft_solve_finder *solves[WEFT_DTYPE_END];
+  weft_room_kernels rooms;
 } weft_simd_kernels;
 
 #define WEFT_DECLARE_FOUR(type, name) extern type name##_f32, name##_f64, name##_cf32, name##_cf64
 #define WEFT_SIMD_ROW(dtype, name) [dtype] = (name),
 
 /* Defines weft_simd_<isa> from the objects of the build's weft_add_simd_kernels(<isa>). */
-#define WEFT_DEFINE_SIMD_KERNELS(isa)                                                     \
+#define WEFT_DEFINE_SIMD_KERNELS(isa, vector_bytes)                                       \
   WEFT_DECLARE_FOUR(weft_map_finder, weft_updates_##isa);                                 \
   WEFT_DECLARE_FOUR(weft_fold_finder, weft_folds_##isa);                                  \
   WEFT_DECLARE_FOUR(weft_solve_finder, weft_solves_##isa);                                \
+  WEFT_DECLARE_FOUR(weft_room_finder, weft_across_##isa);                                 \
+  WEFT_DECLARE_FOUR(weft_room_solver, weft_alone_##isa);                                  \
+  weft_room_driver weft_drive_##isa##_f32, weft_drive_##isa##_f64;                        \
   weft_map_finder weft_complex_##isa##_cf32, weft_complex_##isa##_cf64;                   \
   const weft_simd_kernels weft_simd_##isa = {                                             \
       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_updates_##isa)},                            \
       {[WEFT_CF32] = weft_complex_##isa##_cf32, [WEFT_CF64] = weft_complex_##isa##_cf64}, \
       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_folds_##isa)},                              \
-      {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_solves_##isa)}}
+      {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_solves_##isa)},                             \
+      {(vector_bytes),                                                                    \
+       weft_drive_##isa##_f32,                                                            \
+       weft_drive_##isa##_f64,                                                            \
+       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_across_##isa)},                            \
+       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_alone_##isa)}}}
 
 #endif

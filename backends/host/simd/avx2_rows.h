@@ -55,7 +55,13 @@ WEFT_INLINE void vec_store_pieces(char *p, const int64_t *offsets, vec v) {
                        (__m256i)v);
 }
 
-WEFT_INLINE vec vec_sqrt(vec x) { return AVX(sqrt)(x); }
+WEFT_INLINE vec vec_pick(vec holds, vec x, vec y) { return AVX(blendv)(y, x, holds); }
+
+WEFT_INLINE vec vec_greater_integer(vec x, vec y) {
+  return REAL_BYTES == 4 ? (vec)_mm256_max_epi32((__m256i)x, (__m256i)y)
+                         : vec_pick((vec)_mm256_cmpgt_epi64((__m256i)x, (__m256i)y), x, y);
+}
+
 WEFT_INLINE unsigned vec_edge_bits(vec_edge edge) {
   return (unsigned)AVX(movemask)((vec)edge.mask);
 }

@@ -11,6 +11,15 @@ WEFT_INLINE vec vec_alternate(vec x, vec y) {
   return AVX(mask_blend)(REAL_BYTES == 4 ? 0xAAAA : 0xAA, x, y);
 }
 
+WEFT_INLINE vec vec_pick(vec holds, vec x, vec y) {
+  return (vec)_mm512_ternarylogic_epi64((__m512i)x, (__m512i)y, (__m512i)holds, 0xE4);
+}
+
+WEFT_INLINE vec vec_greater_integer(vec x, vec y) {
+  return (vec)(REAL_BYTES == 4 ? _mm512_max_epi32((__m512i)x, (__m512i)y)
+                               : _mm512_max_epi64((__m512i)x, (__m512i)y));
+}
+
 /* As unsigned integers, the bits of magnitudes are in the same order as the magnitudes, with NaN
    above all. */
 WEFT_INLINE bool vec_any_size_exceeds(const vec *sizes, const int count, vec limit) {

@@ -40,6 +40,17 @@ WEFT_INLINE unsigned vec_less(vec x, vec y) {
 WEFT_INLINE unsigned vec_equal(vec x, vec y) { return vec_lane_bits(NEON(vceq)(x, y)); }
 WEFT_INLINE unsigned vec_unequal(vec x, vec y) { return vec_lane_bits(~NEON(vceq)(x, y)); }
 
+/* x where `holds` is all ones, and y where it is all zeros. */
+WEFT_INLINE vec vec_pick(vec holds, vec x, vec y) {
+  return (vec)vbslq_u8((uint8x16_t)holds, (uint8x16_t)x, (uint8x16_t)y);
+}
+
+/* The greater of each pair of lanes, taken as signed integers. */
+WEFT_INLINE vec vec_greater_integer(vec x, vec y) {
+  return REAL_BYTES == 4 ? (vec)vmaxq_s32((int32x4_t)x, (int32x4_t)y)
+                         : vec_pick((vec)vcgtq_s64((int64x2_t)x, (int64x2_t)y), x, y);
+}
+
 /* The even lanes of x and the odd lanes of y. */
 WEFT_INLINE vec vec_alternate(vec x, vec y) { return NEON(vtrn2)(vec_swap_pairs(x), y); }
 
@@ -93,8 +104,9 @@ WEFT_INLINE void vec_store_pieces(char *p, const int64_t *offsets, vec v) {
   vec_store(p + offsets[0], v);
 }
 
-/* Only an instruction set that takes short rows needs the next three. */
 WEFT_INLINE vec vec_sqrt(vec x) { return NEON(vsqrt)(x); }
+
+/* Only an instruction set that takes short rows needs the next two. */
 /* A bit for each real before the edge. */
 WEFT_INLINE unsigned vec_edge_bits(vec_edge edge) { return (1U << edge) - 1; }
 /* Stores the even lanes before the edge next to each other. */

@@ -33,7 +33,7 @@ WEFT_INLINE void move_pieces(const bool stores, panel_row *row, ptrdiff_t way, i
 
 /* Loads vector `v` of each of a panel's rows from B, or stores it to B if `stores`. `b` is the
    address in B of the first row and column. */
-WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row *panel, int v,
+WEFT_INLINE void move_vectors(const bool stores, const weft_triangular *s, panel_row *panel, int v,
                               char *b, int64_t rows, int64_t columns) {
   const int64_t b_column = s->loops.slots[WEFT_OUT].steps[0], b_row = s->b_row;
   if (b_column == ELEMENT_BYTES) {
@@ -69,7 +69,7 @@ WEFT_INLINE void move_vectors(const bool stores, const weft_solve *s, panel_row 
 
 /* Loads or stores a whole panel. A second vector overlaps the first, so that it ends at the last
    column. */
-WEFT_INLINE void move_panel(const bool stores, const int vectors, const weft_solve *s,
+WEFT_INLINE void move_panel(const bool stores, const int vectors, const weft_triangular *s,
                             panel_row *panel, char *b, int64_t rows, int64_t columns) {
   move_vectors(stores, s, panel, 0, b, rows, vectors == 2 ? LANES : columns);
   if (vectors == 2)

@@ -25,7 +25,7 @@ typedef struct {
   FOR_TYPE(weft_divisor) of_row[PANEL_ROWS];
 } divisors;
 
-WEFT_INLINE void find_divisors(const weft_solve *s, const char *a, int64_t rows, divisors *d) {
+WEFT_INLINE void find_divisors(const weft_triangular *s, const char *a, int64_t rows, divisors *d) {
   if (PARTS == 1 || s->is_unit || (d->rows == rows && d->first == a)) return;
   d->first = a, d->rows = rows;
   for (int64_t r = 0; r < rows; r++, a += s->a_row + s->a_column) {
@@ -63,7 +63,7 @@ WEFT_INLINE void divide(const int vectors, vec *sums, const char *a,
    and the first solved row. If the tile comes straight after the solved rows, `finishes` holds its
    divisors and the tile is solved too; otherwise `finishes` is NULL. */
 WEFT_INLINE void solve_tile(const int rows, const int vectors,
-                            const FOR_TYPE(weft_divisor) * finishes, const weft_solve *s,
+                            const FOR_TYPE(weft_divisor) * finishes, const weft_triangular *s,
                             panel_row *tile, panel_row *solved, int64_t count, const char *a) {
   const int64_t a_row = s->a_row, a_column = s->a_column;
   const vec signs = turning_signs(s->conjugates_a);
@@ -90,8 +90,8 @@ WEFT_INLINE void solve_tile(const int rows, const int vectors,
 
 /* Eliminates the rows of `solved`, an earlier panel, from `panel`. If `solved` is `panel` itself,
    it finishes solving the panel. */
-WEFT_INLINE void solve_panel(const int vectors, const weft_solve *s, panel_row *panel, int64_t rows,
-                             panel_row *solved, const char *a, const divisors *d) {
+WEFT_INLINE void solve_panel(const int vectors, const weft_triangular *s, panel_row *panel,
+                             int64_t rows, panel_row *solved, const char *a, const divisors *d) {
   for (int64_t r = 0; r < rows; r += TILE_ROWS, a += TILE_ROWS * s->a_row) {
     const FOR_TYPE(weft_divisor) *finishes = solved == panel ? d->of_row + r : NULL;
     const int64_t count = finishes ? r : PANEL_ROWS, left = rows - r;
@@ -110,7 +110,7 @@ WEFT_INLINE void scale_panel(const int vectors, panel_row *panel, int64_t rows, 
   }
 }
 
-WEFT_INLINE void solve_columns(const int vectors, const weft_solve *s, const char *a, char *b,
+WEFT_INLINE void solve_columns(const int vectors, const weft_triangular *s, const char *a, char *b,
                                int64_t columns, factor alpha, divisors *d) {
   panel_row panel[PANEL_ROWS], earlier[PANEL_ROWS];
   for (int64_t first = 0; first < s->order; first += PANEL_ROWS) {
@@ -132,7 +132,7 @@ WEFT_INLINE void solve_columns(const int vectors, const weft_solve *s, const cha
 }
 
 ENTRY(solve) {
-  const weft_solve *s = arguments;
+  const weft_triangular *s = arguments;
   divisors d;
   d.first = NULL, d.rows = 0;
   EACH_BLOCK(b, pass) {
@@ -153,7 +153,7 @@ ENTRY(solve) {
   }
 }
 
-weft_host_entry FINDER(weft_solves)(const weft_solve *s) {
+weft_host_entry FINDER(weft_solves)(const weft_triangular *s) {
   const weft_slot *slots = s->loops.slots;
   return s->loops.extents[0] > (VEC_TAKES_SHORT_ROWS ? 1 : LANES) &&
                  slots[WEFT_X].access == WEFT_STRIDED && slots[WEFT_OUT].access == WEFT_STRIDED

@@ -1,18 +1,24 @@
 /* Triangular solves on a CPU: choosing the kernel. */
 #include "backends/host/runtime/host.h"
 #include "backends/host/runtime/own_kernels.h"
+#include "backends/host/solve/jobs.h"
+#include "core/float_state.h"
 
 /* From this order up, the team kernel, whose vectors run down a column, beats the loop's walk along
    the rows. */
 enum { TEAM_ORDER = 32 };
 
-static bool suits_teams(const weft_solve *s, int64_t columns) {
+static bool suits_teams(const weft_triangular *s, int64_t columns) {
   const bool are_dense = s->a_row == s->b_row && abs_i64(s->b_row) == s->loops.slots[WEFT_OUT].size;
   return weft_teams_can_solve(s) && are_dense && s->order >= TEAM_ORDER && columns <= INT32_MAX;
 }
 
-static weft_status triangular(const char *operation, weft_space *space, const weft_solve *s) {
+static weft_status triangular(const char *operation, weft_space *space, const weft_triangular *s) {
   const weft_host *host = space->state;
+  weft_solver_job job;
+  if (weft_make_triangular_job(host, s, &job) &&
+      weft_launch_jobs(operation, space, NULL, &job) == WEFT_OK)
+    return WEFT_OK; /* Else it may have lacked workspace, which the kernels below do without. */
   const weft_slot *a = &s->loops.slots[WEFT_X];
   weft_range ranges[3];
   weft_list_ranges(&s->loops, 1, ranges);
@@ -32,4 +38,14 @@ static weft_status triangular(const char *operation, weft_space *space, const we
   return weft_launch_loop(space, &loop, s, ranges);
 }
 
-const weft_solve_backend weft_host_solve = {.triangular = triangular};
+static weft_status run(const char *operation, weft_space *space, const weft_solver_job *parts,
+                       const weft_solver_job *job) {
+  if (job->problem.solver == WEFT_SOLVER_TRIANGLE)
+    return weft_run_jobs(operation, space->state, parts, job);
+  const set_aside_state aside = set_aside(CALLERS_MODES | CALLERS_EXCEPTIONS);
+  const weft_status status = weft_run_jobs(operation, space->state, parts, job);
+  put_back(&aside);
+  return status;
+}
+
+const weft_solve_backend weft_host_solve = {triangular, run};

@@ -52,7 +52,7 @@ typedef struct {
   /* Calls as they are made. A copy from ordinary memory is also a wait, as it may be on a GPU. */
   int64_t launches, copies, allocations, waits, cublas_calls;
   int64_t tensor_instructions;
-  /* The rest are of dense and sparse products' operands, and only if `accesses` was asked for. */
+  /* The rest are of products' and solvers' operands, and only if `accesses` was asked for. */
   int64_t requests, requested_sectors;   /* warps' accesses to global memory, and their 32 bytes */
   int64_t read_sectors, written_sectors; /* each counted once for a block, as with a cache */
   int64_t wavefronts, bank_conflicts;    /* turns of shared memory, and those that were repeats */

@@ -5,7 +5,7 @@
 #define __builtin_cpu_supports(feature) ((feature)[0] != '\0') /* NOLINT(*reserved*) */
 #define weft_find_avx512 find_every_extension
 #undef WEFT_DEFINE_SIMD_KERNELS
-#define WEFT_DEFINE_SIMD_KERNELS(isa) struct not_modelled
+#define WEFT_DEFINE_SIMD_KERNELS(isa, vector_bytes) struct not_modelled
 #define weft_simd_avx512 weft_simd_avx2
 #include "backends/host/isa/avx512.c" /* NOLINT(*suspicious-include) */
 #undef weft_find_avx512

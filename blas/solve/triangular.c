@@ -2,6 +2,7 @@
    triangle on the left, and hand that system to the back end. */
 #include "blas/operands/operands.h"
 #include "blas/solve/backend.h"
+#include "blas/solve/call.h"
 
 typedef struct {
   weft_triangle triangle;
@@ -15,9 +16,7 @@ typedef struct {
 
 static weft_status check(const char *operation, const weft_space *space, const request *r,
                          const weft_argument *arguments) {
-  if (r->triangle != WEFT_UPPER && r->triangle != WEFT_LOWER) {
-    return WEFT_REFUSE(operation, "triangle is %d; use WEFT_UPPER or WEFT_LOWER", (int)r->triangle);
-  }
+  WEFT_TRY(weft_check_triangle(operation, r->triangle));
   if (r->diagonal != WEFT_NON_UNIT && r->diagonal != WEFT_UNIT) {
     return WEFT_REFUSE(operation, "diagonal is %d; use WEFT_NON_UNIT or WEFT_UNIT",
                        (int)r->diagonal);
@@ -40,7 +39,7 @@ static weft_status check(const char *operation, const weft_space *space, const r
 /* A solve on the right becomes the transposed system. An upper triangle becomes a lower triangle,
    read from its far corner. A conjugated B is solved as it is stored, with A and alpha conjugated
    instead. */
-static void describe(const request *r, const weft_argument *arguments, weft_solve *s) {
+static void describe(const request *r, const weft_argument *arguments, weft_triangular *s) {
   const weft_dtype dtype = r->a->dtype;
   const int b_row = r->on_right ? 1 : r->b_rank, b_column = 3 - b_row;
   weft_slot *slots = s->loops.slots;
@@ -79,7 +78,7 @@ static weft_status solve(const char *operation, weft_space *space, const request
   WEFT_TRY(weft_check_arguments(operation, space, arguments, NULL));
   if (weft_is_empty(r->b)) return WEFT_OK;
 
-  weft_solve s;
+  weft_triangular s;
   weft_clear(&s, sizeof s);
   describe(r, arguments, &s);
   return space->backend->solve->triangular(operation, space, &s);

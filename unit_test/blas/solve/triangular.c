@@ -107,6 +107,8 @@ static void check_table(weft_space *space, weft_dtype dtype) {
       p.order = random_between(0, 18), p.columns = turn < 2 ? 1 : random_between(0, 19);
       check_problem(space, &p, 3);
     }
+    p.order = random_between(1, 12), p.columns = form % 4 + 1;
+    check_problem(space, &p, 40);
     p.order = random_between(32, 40), p.columns = 1;
     check_problem(space, &p, 2);
     p.order = form == 7 ? 70 : random_between(3, 12), p.columns = random_between(17, 50);

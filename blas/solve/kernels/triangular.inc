@@ -5,11 +5,11 @@
 #define B(i) TYPED(weft_load)(&s->loops.slots[WEFT_OUT], B_AT(i))
 #define SET_B(i, value) TYPED(weft_store)(&s->loops.slots[WEFT_OUT], B_AT(i), value)
 
-WEFT_FN T TYPED(weft_eliminated)(WEFT_UNUSED const weft_solve *s, T b, T solved, T a) {
+WEFT_FN T TYPED(weft_eliminated)(WEFT_UNUSED const weft_triangular *s, T b, T solved, T a) {
   return OF_T(mul_add)(solved, OF_PARTS(-RE(a), s->conjugates_a ? IM(a) : -IM(a)), b);
 }
 
-WEFT_FN T TYPED(weft_solved)(const weft_solve *s, char *const *at, int64_t i, T b) {
+WEFT_FN T TYPED(weft_solved)(const weft_triangular *s, char *const *at, int64_t i, T b) {
   if (s->is_unit) return b;
   const T d = A(i, i);
   return TYPED(weft_divided)(
@@ -17,7 +17,7 @@ WEFT_FN T TYPED(weft_solved)(const weft_solve *s, char *const *at, int64_t i, T 
 }
 
 /* One member walks A's rows, a few at once to hide an FMA's latency. */
-WEFT_FN void TYPED(weft_solve_alone)(const weft_solve *s, char *const *at) {
+WEFT_FN void TYPED(weft_solve_alone)(const weft_triangular *s, char *const *at) {
   enum { ROWS = 4 };
   const T alpha = TYPED(weft_load)(&s->loops.slots[WEFT_P], at[WEFT_P]);
   if (OF_T(is_zero)(alpha)) {
@@ -51,7 +51,7 @@ WEFT_FN void TYPED(weft_solve_alone)(const weft_solve *s, char *const *at) {
 
 /* A team walks A's columns. Both matrices are aligned, and on a CPU both have their rows one
    element apart, in the same direction. */
-WEFT_FN void TYPED(weft_solve_together)(const weft_solve *s, char *const *at, weft_team team) {
+WEFT_FN void TYPED(weft_solve_together)(const weft_triangular *s, char *const *at, weft_team team) {
   const T alpha = TYPED(weft_load)(&s->loops.slots[WEFT_P], at[WEFT_P]);
   for (int64_t i = team.rank; i < s->order; i += team.size) {
     *(T *)B_AT(i) = OF_T(is_zero)(alpha) ? weft_identity(T) : OF_T(scaled)(*(T *)B_AT(i), alpha);
@@ -74,13 +74,13 @@ WEFT_FN void TYPED(weft_solve_together)(const weft_solve *s, char *const *at, we
   }
 }
 
-WEFT_FOR_3D(TYPED(weft_solve_by_rows), weft_solve, s, i, j, k) {
+WEFT_FOR_3D(TYPED(weft_solve_by_rows), weft_triangular, s, i, j, k) {
   char *at[WEFT_SLOTS];
   weft_locate(&s->loops, i, j, k, at);
   TYPED(weft_solve_alone)(s, at);
 }
 
-WEFT_TEAM_OF(WEFT_OWN_TEAM, TYPED(weft_solve_by_columns), weft_solve, s, team) {
+WEFT_TEAM_OF(WEFT_OWN_TEAM, TYPED(weft_solve_by_columns), weft_triangular, s, team) {
   int64_t rest = team.league_rank;
   const int64_t k = weft_take_digit(&rest, s->loops.extents[0]);
   const int64_t j = weft_take_digit(&rest, s->loops.extents[1]);
