@@ -64,13 +64,38 @@ endif()
 add_executable(weft-sparse-bench)
 target_link_libraries(weft-sparse-bench PRIVATE weft_sparse_bench Weft::weft weft_race_report)
 
+add_library(weft_solver_bench OBJECT suites/solver_bench.cpp suites/solver_case.cpp peers/solver_by_hand.cpp
+  peers/solver_mkl.cpp)
+target_include_directories(weft_solver_bench PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(weft_solver_bench PUBLIC OpenMP::OpenMP_CXX benchmark::benchmark ${CMAKE_DL_LIBS})
+if(WEFT_HAS_CUDA AND TARGET CUDA::cusolver)
+  target_sources(weft_solver_bench PRIVATE peers/solver_nvidia.cpp)
+  target_compile_definitions(weft_solver_bench PRIVATE WEFT_HAS_CUSOLVER=1)
+  target_include_directories(weft_solver_bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+add_executable(weft-solver-bench)
+target_link_libraries(weft-solver-bench PRIVATE weft_solver_bench Weft::weft weft_race_report)
+set(WEFT_EIGEN_ORDERS 0 CACHE STRING "The orders at which weft-solver-bench races Eigen; each takes a minute to compile")
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+if(Eigen3_FOUND)
+  foreach(order ${WEFT_EIGEN_ORDERS})
+    add_library(weft_eigen_${order} OBJECT peers/solver_eigen.cpp)
+    target_include_directories(weft_eigen_${order} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(weft_eigen_${order} PRIVATE ORDER=${order} NDEBUG)
+    target_compile_options(weft_eigen_${order} PRIVATE -O3 -march=native -ffp-contract=fast
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds>) # of Eigen's own code
+    target_link_libraries(weft_eigen_${order} PRIVATE Eigen3::Eigen)
+    target_link_libraries(weft-solver-bench PRIVATE weft_eigen_${order})
+  endforeach()
+endif()
+
 add_library(weft_kernel_by_weft STATIC suites/kernel_by_weft.c)
 weft_add_kernels(weft_kernel_by_weft suites/kernels.h)
 
 add_executable(weft-kernel-bench suites/kernel_bench.cpp peers/kernel_by_hand.c)
 target_link_libraries(weft-kernel-bench PRIVATE
   weft_kernel_by_weft Weft::weft weft_race_report OpenMP::OpenMP_C)
-set_source_files_properties(peers/kernel_by_hand.c peers/sparse_by_hand.cpp PROPERTIES
+set_source_files_properties(peers/kernel_by_hand.c peers/solver_by_hand.cpp peers/sparse_by_hand.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-march=native;-falign-loops=32;-ffp-contract=fast;-fno-strict-aliasing")
 
 if(WEFT_HAS_CUDA)

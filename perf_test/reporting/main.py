@@ -13,6 +13,7 @@ from runs import RunError, Runner
 SPACES = ("host", "serial", "openmp", "cuda")
 GEMM = "weft-gemm-bench"
 SPARSE = "weft-sparse-bench"
+SOLVERS = "weft-solver-bench"
 
 
 def spaces_in(text: str) -> list[str]:
@@ -93,6 +94,10 @@ def report_one_core(page: Page, runner: Runner, options: argparse.Namespace) -> 
     page.section("Block-sparse products", "y += A x, in cache unless it is streamed.")
     sparse = runner.benchmark("sparse", SPARSE, f"--peers={options.peers}", *suites)
     page.table(sparse, "GFLOP/s")
+    suites = ["lu:f64:5"] if options.quick else []
+    page.section("Solvers", "Batches of small matrices, in cache.")
+    solvers = runner.benchmark("solvers", SOLVERS, f"--peers={options.peers}", *suites)
+    page.table(solvers, "GFLOP/s")
     for name, heading, peers, few in (
         ("blas", "Levels 1 and 2, and trsm, for each problem", [options.peers], "^dot:f64:8/"),
         ("elementwise", "Elementwise operations, for each element", [options.peers], "cf32:div/"),
@@ -123,6 +128,9 @@ def report_cuda(page: Page, runner: Runner, quick: bool) -> None:
     sparse = runner.benchmark("cuda-sparse", SPARSE, "f64:5:stencil:gpu" if quick else "gpu")
     page.section("Block-sparse products on cuda", "y += A x on 768 MiB.")
     page.table(sparse, "GFLOP/s")
+    solvers = runner.benchmark("cuda-solvers", SOLVERS, "lu:f64:8:gpu" if quick else "gpu")
+    page.section("Solvers on cuda", "Batches of 64 MiB.")
+    page.table(solvers, "GFLOP/s")
 
 
 def main() -> None:

@@ -58,6 +58,7 @@ if(TARGET weft_simulated)
   weft_add_simulated_suite(cuda_failures failures kernels.h)
   if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # The counts are the same, and slow to take.
     weft_add_simulated_suite(cuda_gemm_counts gemm_counts)
+    weft_add_simulated_suite(cuda_solver_counts solver_counts)
     weft_add_simulated_suite(cuda_sparse_counts sparse_counts)
   endif()
   weft_add_simulated_suite(cuda_gemm_machines gemm_machines)
@@ -86,6 +87,11 @@ if(TARGET weft_simulated)
     target_link_libraries(simulated_sparse_bench PRIVATE weft_sparse_bench weft_simulated weft_race_report)
     weft_add_test(gpu_sparse_benchmark_simulated simulated_sparse_bench f64:3:irregular:KiB=4:gpu
       f16:16:stencil:n=9:KiB=8:gpu --alone)
+
+    add_executable(simulated_solver_bench)
+    target_link_libraries(simulated_solver_bench PRIVATE weft_solver_bench weft_simulated weft_race_report)
+    weft_add_test(gpu_solver_benchmark_simulated simulated_solver_bench solve:f64:3:batch=9:gpu
+      svd:f32:5:batch=3:gpu --alone)
 
     add_executable(simulated_gpu_sweep)
     target_link_libraries(simulated_gpu_sweep PRIVATE weft_gpu_sweep weft_gemm_cases weft_simulated)

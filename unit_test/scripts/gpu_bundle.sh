@@ -15,7 +15,7 @@ cp "$script" bundle/run
 echo libcublas.so.13 >bundle/cublas-name
 echo test_cuda_gemm_cublas >bundle/gpu-suites
 echo test_on_host >bundle/host-suites
-for program in same_residual.sh bin/{test_cuda_probes,test_on_host,spectral_gradient,weft-{gpu,sparse}-bench}; do
+for program in same_residual.sh bin/{test_cuda_probes,test_on_host,spectral_gradient,weft-{gpu,solver,sparse}-bench}; do
   mock "bundle/$program" true
 done
 mock bundle/bin/weft-gpu-sweep "exec '$sweep' \"\$@\" --batch=1 --largest=3 --rounds=1 f32"

@@ -77,6 +77,7 @@ if(WEFT_ENABLE_PERF_TESTS)
   weft_add_test(elementwise_benchmark weft-elementwise-bench --benchmark_filter=cf32:.*div/weft|cf64:abs/weft)
   weft_add_test(blas_benchmark weft-blas-bench --benchmark_filter=:cf32:13/weft)
   weft_add_test(grouped_benchmark weft-grouped-bench --benchmark_filter=^f64:5:each=1:)
+  weft_add_test(solver_benchmark weft-solver-bench lu:f32:3 eigh:f64:4 trsm:f64:5:k=2)
   weft_add_test(kernel_benchmark weft-kernel-bench --benchmark_filter=:L./weft|shuffle.*/weft)
 endif()
 
