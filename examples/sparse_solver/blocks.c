@@ -40,6 +40,9 @@ block_matrix group_into_blocks(weft_space *space, const entries *list, int block
     const entry *x = &list->at[e];
     values[block_of[e] * area + (int64_t)(x->row % block) * block + x->column % block] = x->value;
   }
+  double *corner =
+      values + block_of[list->count - 1] * area; /* the last entry is on the diagonal */
+  for (int64_t i = block - (a.order - list->order); i < block; i++) corner[i * block + i] = 1;
   require(weft_view_allocate(space, "blocks", WEFT_F64, weft_space_memory(space), WEFT_ROW_MAJOR, 3,
                              (int64_t[]){count, block, block}, &a.blocks));
   require(

@@ -1,6 +1,6 @@
-/* Conjugate gradients on a block-sparse matrix, with several right-hand sides at once. It prints a
-   residual whose bits are the same on every space, and then the time and the true residual under
-   each precision policy.
+/* Conjugate gradients on a block-sparse matrix, with a block-Jacobi preconditioner and several
+   right-hand sides at once. It prints a residual whose bits are the same on every space, and then
+   the time and the true residual under each precision policy.
 
      WEFT_SPACE=cuda ./sparse_solver --block=6 bcsstk17.mtx
 
@@ -107,7 +107,8 @@ int main(int argc, char **argv) {
   weft_space *space = NULL, *reproducible = NULL;
   require(weft_space_create(NULL, &space));
   require(weft_space_derive(space, "reproducible=1,math=float", &reproducible));
-  const block_matrix a = group_into_blocks(space, &list, values[BLOCK]);
+  block_matrix a = group_into_blocks(space, &list, values[BLOCK]);
+  factor_diagonal(space, list.name, &a);
   const weft_view b = make_right_hand_sides(space, list.order, a.order, values[COLUMNS]);
   free(list.at);
   printf("%s on %s: order %" PRId64 ", with %" PRId64 " entries in %" PRId64
@@ -124,6 +125,7 @@ int main(int argc, char **argv) {
 
   require(weft_view_free(space, b));
   require(weft_view_free(space, a.blocks));
+  require(weft_view_free(space, a.factors));
   weft_sparsity_destroy(a.sparsity);
   weft_space_destroy(reproducible);
   weft_space_destroy(space);

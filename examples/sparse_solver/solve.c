@@ -1,5 +1,5 @@
-/* Conjugate gradients for several right-hand sides. Each has its own recurrence, and they share one
-   sparse product in each step. */
+/* Preconditioned conjugate gradients for several right-hand sides. Each has its own recurrence, and
+   they share one sparse product in each step. */
 #include <math.h>
 #include <stdbool.h>
 #include <time.h>
@@ -9,7 +9,7 @@
 typedef struct {
   weft_space *space;
   const weft_sparsity *sparsity;
-  weft_view blocks, x, r, p, ap;
+  weft_view blocks, factors, x, r, z, p, ap;
   weft_view scalars; /* one for each right-hand side */
 } solver;
 
@@ -31,19 +31,21 @@ static solver start(weft_space *space, const block_matrix *a, weft_view b, weft_
   const solver s = {space,
                     a->sparsity,
                     zeros(space, dtype, 3, a->blocks.extents),
+                    zeros(space, dtype, 3, a->factors.extents),
+                    zeros(space, dtype, 2, b.extents),
                     zeros(space, dtype, 2, b.extents),
                     zeros(space, dtype, 2, b.extents),
                     zeros(space, dtype, 2, b.extents),
                     zeros(space, dtype, 2, b.extents),
                     zeros(space, dtype, 1, b.extents)};
   require(weft_deep_copy(space, weft_transpose(s.blocks), a->blocks));
+  require(weft_deep_copy(space, s.factors, a->factors));
   require(weft_deep_copy(space, s.r, b));
-  require(weft_deep_copy(space, s.p, b));
   return s;
 }
 
 static void finish(const solver *s) {
-  const weft_view views[] = {s->blocks, s->x, s->r, s->p, s->ap, s->scalars};
+  const weft_view views[] = {s->blocks, s->factors, s->x, s->r, s->z, s->p, s->ap, s->scalars};
   for (size_t i = 0; i < sizeof views / sizeof views[0]; i++)
     require(weft_view_free(s->space, views[i]));
 }
@@ -71,9 +73,11 @@ static weft_scalar each(const solver *s, const double *values) {
 /* A right-hand side stops moving once it has converged or broken down. Returns the steps taken. */
 static int iterate(const solver *s, double tolerance, int most_steps) {
   const int columns = (int)s->scalars.extents[0];
-  double goal[MOST_COLUMNS], rr[MOST_COLUMNS] = {0}, next[MOST_COLUMNS] = {0}, factor[MOST_COLUMNS];
+  double goal[MOST_COLUMNS], rr[MOST_COLUMNS] = {0}, rz[MOST_COLUMNS] = {0},
+                             next[MOST_COLUMNS] = {0}, factor[MOST_COLUMNS];
   bool moves[MOST_COLUMNS];
-  dot(s, s->r, s->r, rr);
+  precondition(s->space, s->factors, s->r, s->p);
+  dot(s, s->r, s->r, rr), dot(s, s->r, s->p, rz);
   for (int j = 0; j < columns; j++) goal[j] = tolerance * tolerance * rr[j], moves[j] = true;
   int steps = 0;
   for (int moving = columns; moving > 0 && steps < most_steps; steps++) {
@@ -81,19 +85,20 @@ static int iterate(const solver *s, double tolerance, int most_steps) {
     dot(s, s->p, s->ap, next);
     for (int j = 0; j < columns; j++) {
       moves[j] = moves[j] && next[j] > 0;
-      factor[j] = moves[j] ? rr[j] / next[j] : 0;
+      factor[j] = moves[j] ? rz[j] / next[j] : 0;
     }
     require(weft_axpy(s->space, each(s, factor), s->p, s->x));
     for (int j = 0; j < columns; j++) factor[j] = -factor[j];
     require(weft_axpy(s->space, each(s, factor), s->ap, s->r));
-    dot(s, s->r, s->r, next);
+    precondition(s->space, s->factors, s->r, s->z);
+    dot(s, s->r, s->r, rr), dot(s, s->r, s->z, next);
     moving = 0;
     for (int j = 0; j < columns; j++) {
-      moves[j] = moves[j] && next[j] > goal[j];
-      factor[j] = moves[j] ? next[j] / rr[j] : 0;
-      rr[j] = next[j], moving += moves[j];
+      moves[j] = moves[j] && rr[j] > goal[j];
+      factor[j] = moves[j] ? next[j] / rz[j] : 0;
+      rz[j] = next[j], moving += moves[j];
     }
-    require(weft_axpby(s->space, weft_real(1), s->r, each(s, factor), s->p));
+    require(weft_axpby(s->space, weft_real(1), s->z, each(s, factor), s->p));
   }
   require(weft_fence(s->space));
   return steps;

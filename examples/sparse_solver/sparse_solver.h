@@ -40,15 +40,23 @@ void prepare_entries(entries *list);
 
 entries read_matrix_market(const char *path);
 
-/* blocks.c: the same matrix in blocks, extended by zeros to a whole number of them. */
+/* blocks.c: the same matrix in blocks, extended by the identity to a whole number of them. */
 
 typedef struct {
   weft_sparsity *sparsity;
-  weft_view blocks; /* of f64, in the space's memory */
+  weft_view blocks;  /* of f64, in the space's memory */
+  weft_view factors; /* of the diagonal blocks, from factor_diagonal() */
   int64_t order;
 } block_matrix;
 
 block_matrix group_into_blocks(weft_space *space, const entries *list, int block);
+
+/* block_jacobi.c: the preconditioner M, which is the matrix's diagonal blocks. */
+
+void factor_diagonal(weft_space *space, const char *name, block_matrix *a);
+
+/* z = M^-1 r, with a row of r and z for each right-hand side. */
+void precondition(weft_space *space, weft_view factors, weft_view r, weft_view z);
 
 /* solve.c: b and x have a row for each right-hand side. */
 

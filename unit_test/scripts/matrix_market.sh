@@ -14,6 +14,9 @@ residual() { "$program" --block=2 "$1" | grep '^residual'; }
 expected=$(residual clean.mtx)
 awk '{ exit !(substr($3, 2) + 0 < 1e-10 && $5 <= 6) }' <<<"$expected"
 
+# With one block, the preconditioner is the whole matrix.
+"$program" --block=7 clean.mtx | grep '^residual .* after 1 steps'
+
 # usage: same <a sed script>
 same() {
   sed "$1" clean.mtx >m.mtx
@@ -57,6 +60,7 @@ bad 's/^4 4 3/4 4 -3/' ':9: entry (4, 4) is -3'
 bad 's/^4 4 3/4 3 1/' ':3: entry (4, 4) is 0'
 bad s/symmetric/general/ ':5: entry (2, 1) is -1, but (1, 2) is 0'
 bad 's/1\.5/150/' ' is not positive definite'
+bad 's/^2 1 -1/2 1 -9/' ' is not positive definite. For its diagonal blocks, weft_cholesky: matrix 0'
 bad 's/^5 1 0.25/1 1 1e308/; s/^1 1 4/1 1 1e308/' ':10: the entries at this place overflow'
 tr '\n' '\r' <clean.mtx | refused ':1: a line ends in a carriage return alone' /dev/stdin
 gzip -nk clean.mtx
