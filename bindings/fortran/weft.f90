@@ -9,6 +9,8 @@ module weft
   private :: c_space_create, c_region_begin, c_view_mirror, c_iamax, c_last_error, c_strlen
   private :: c_deep_copy, c_gemm, c_gemv, c_ger, c_trsv, c_trsm, checked_matrix, checked_beside
   private :: c_gemm_indexed, c_spmv, c_gemm_sum, c_diagonal_blocks
+  private :: c_lu, c_lu_solve, c_solve, c_inverse, c_determinant, c_cholesky, c_cholesky_solve, c_qr
+  private :: c_least_squares, c_eigh, c_svd, c_tridiagonal_solve, c_block_tridiagonal_solve, checked_sides
   private :: count_from_one, real_of_f32, real_of_f64, complex_of_cf32, complex_of_cf64
 
   ! A view's last reserved word says which function made it. Transposes and mirrors keep that word.
@@ -130,6 +132,103 @@ contains
     type(weft_scalar), intent(in) :: alpha
     type(weft_view), intent(in) :: a, b
     weft_trsm = c_trsm(space, side, triangle, diagonal, alpha, checked_matrix(a), checked_matrix(b))
+  end function
+
+  ! A solver takes b and x as matrices if x's rank is above that of a batch of vectors.
+  type(weft_view) function checked_sides(view, x, rank_of_vectors)
+    type(weft_view), intent(in) :: view, x
+    integer(c_int), intent(in) :: rank_of_vectors
+    checked_sides = view
+    if (x%rank > rank_of_vectors) checked_sides = checked_matrix(view)
+  end function
+
+  integer(c_int) function weft_lu(space, a, pivots, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: a, pivots, info
+    weft_lu = c_lu(space, checked_matrix(a), pivots, info)
+  end function
+
+  integer(c_int) function weft_lu_solve(space, system, lu, pivots, b, x, info)
+    type(weft_space), intent(in) :: space
+    integer(c_int), intent(in) :: system
+    type(weft_view), intent(in) :: lu, pivots, b, x, info
+    weft_lu_solve = c_lu_solve(space, system, checked_matrix(lu), pivots, &
+      checked_sides(b, x, lu%rank - 1), checked_sides(x, x, lu%rank - 1), info)
+  end function
+
+  integer(c_int) function weft_solve(space, a, b, x, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: a, b, x, info
+    weft_solve = c_solve(space, checked_matrix(a), checked_sides(b, x, a%rank - 1), &
+      checked_sides(x, x, a%rank - 1), info)
+  end function
+
+  integer(c_int) function weft_inverse(space, a, out, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: a, out, info
+    weft_inverse = c_inverse(space, checked_matrix(a), checked_matrix(out), info)
+  end function
+
+  integer(c_int) function weft_determinant(space, a, determinant, sign, logarithm, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: a, determinant, sign, logarithm, info
+    weft_determinant = c_determinant(space, checked_matrix(a), determinant, sign, logarithm, info)
+  end function
+
+  integer(c_int) function weft_cholesky(space, triangle, a, info)
+    type(weft_space), intent(in) :: space
+    integer(c_int), intent(in) :: triangle
+    type(weft_view), intent(in) :: a, info
+    weft_cholesky = c_cholesky(space, triangle, checked_matrix(a), info)
+  end function
+
+  integer(c_int) function weft_cholesky_solve(space, triangle, factor, b, x, info)
+    type(weft_space), intent(in) :: space
+    integer(c_int), intent(in) :: triangle
+    type(weft_view), intent(in) :: factor, b, x, info
+    weft_cholesky_solve = c_cholesky_solve(space, triangle, checked_matrix(factor), &
+      checked_sides(b, x, factor%rank - 1), checked_sides(x, x, factor%rank - 1), info)
+  end function
+
+  integer(c_int) function weft_qr(space, a, q, r, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: a, q, r, info
+    weft_qr = c_qr(space, checked_matrix(a), checked_matrix(q), checked_matrix(r), info)
+  end function
+
+  integer(c_int) function weft_least_squares(space, a, b, x, rank)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: a, b, x, rank
+    weft_least_squares = c_least_squares(space, checked_matrix(a), checked_sides(b, x, a%rank - 1), &
+      checked_sides(x, x, a%rank - 1), rank)
+  end function
+
+  integer(c_int) function weft_eigh(space, triangle, a, values, vectors, info)
+    type(weft_space), intent(in) :: space
+    integer(c_int), intent(in) :: triangle
+    type(weft_view), intent(in) :: a, values, vectors, info
+    weft_eigh = c_eigh(space, triangle, checked_matrix(a), values, checked_matrix(vectors), info)
+  end function
+
+  integer(c_int) function weft_svd(space, a, u, s, vh, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: a, u, s, vh, info
+    weft_svd = c_svd(space, checked_matrix(a), checked_matrix(u), s, checked_matrix(vh), info)
+  end function
+
+  integer(c_int) function weft_tridiagonal_solve(space, lower, diagonal, upper, b, x, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: lower, diagonal, upper, b, x, info
+    weft_tridiagonal_solve = c_tridiagonal_solve(space, lower, diagonal, upper, &
+      checked_sides(b, x, diagonal%rank), checked_sides(x, x, diagonal%rank), info)
+  end function
+
+  integer(c_int) function weft_block_tridiagonal_solve(space, lower, diagonal, upper, b, x, info)
+    type(weft_space), intent(in) :: space
+    type(weft_view), intent(in) :: lower, diagonal, upper, b, x, info
+    weft_block_tridiagonal_solve = c_block_tridiagonal_solve(space, checked_matrix(lower), &
+      checked_matrix(diagonal), checked_matrix(upper), checked_sides(b, x, diagonal%rank - 2), &
+      checked_sides(x, x, diagonal%rank - 2), info)
   end function
 
   ! The starts and indices count from 1.

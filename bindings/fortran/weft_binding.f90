@@ -8,7 +8,7 @@ module weft_binding
 
   ! Fortran has no letter case, so WEFT_REAL and WEFT_CONJ end in _OF to differ from the functions.
   integer(c_int), parameter :: WEFT_OK = 0, WEFT_ERROR_ARGUMENT = 1, WEFT_ERROR_CONFIG = 2, &
-    WEFT_ERROR_UNSUPPORTED = 3, WEFT_ERROR_MEMORY = 4, WEFT_ERROR_DEVICE = 5
+    WEFT_ERROR_UNSUPPORTED = 3, WEFT_ERROR_MEMORY = 4, WEFT_ERROR_DEVICE = 5, WEFT_ERROR_NUMERICAL = 6
   integer(c_int), parameter :: WEFT_F16 = 1, WEFT_BF16 = 2, WEFT_F32 = 3, WEFT_F64 = 4, &
     WEFT_CF32 = 5, WEFT_CF64 = 6, WEFT_I8 = 7, WEFT_U8 = 8, WEFT_I16 = 9, WEFT_U16 = 10, &
     WEFT_I32 = 11, WEFT_U32 = 12, WEFT_I64 = 13, WEFT_U64 = 14
@@ -24,6 +24,7 @@ module weft_binding
   integer(c_int), parameter :: WEFT_CLAMP = 201
   integer(c_int), parameter :: WEFT_SUM = 301, WEFT_PRODUCT = 302, WEFT_MIN = 303, &
     WEFT_MAX = 304
+  integer(c_int), parameter :: WEFT_PLAIN = 111, WEFT_TRANSPOSED = 112
   integer(c_int), parameter :: WEFT_UPPER = 121, WEFT_LOWER = 122
   integer(c_int), parameter :: WEFT_NON_UNIT = 131, WEFT_UNIT = 132
   integer(c_int), parameter :: WEFT_LEFT = 141, WEFT_RIGHT = 142
@@ -271,6 +272,80 @@ module weft_binding
       integer(c_int), value :: side, triangle, diagonal
       type(weft_scalar), value :: alpha
       type(weft_view), value :: a, b
+    end function
+    integer(c_int) function c_lu(space, a, pivots, info) bind(c, name='weft_lu')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: a, pivots, info
+    end function
+    integer(c_int) function c_lu_solve(space, system, lu, pivots, b, x, info) &
+        bind(c, name='weft_lu_solve')
+      import
+      type(weft_space), value :: space
+      integer(c_int), value :: system
+      type(weft_view), value :: lu, pivots, b, x, info
+    end function
+    integer(c_int) function c_solve(space, a, b, x, info) bind(c, name='weft_solve')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: a, b, x, info
+    end function
+    integer(c_int) function c_inverse(space, a, out, info) bind(c, name='weft_inverse')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: a, out, info
+    end function
+    integer(c_int) function c_determinant(space, a, determinant, sign, logarithm, info) &
+        bind(c, name='weft_determinant')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: a, determinant, sign, logarithm, info
+    end function
+    integer(c_int) function c_cholesky(space, triangle, a, info) bind(c, name='weft_cholesky')
+      import
+      type(weft_space), value :: space
+      integer(c_int), value :: triangle
+      type(weft_view), value :: a, info
+    end function
+    integer(c_int) function c_cholesky_solve(space, triangle, factor, b, x, info) &
+        bind(c, name='weft_cholesky_solve')
+      import
+      type(weft_space), value :: space
+      integer(c_int), value :: triangle
+      type(weft_view), value :: factor, b, x, info
+    end function
+    integer(c_int) function c_qr(space, a, q, r, info) bind(c, name='weft_qr')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: a, q, r, info
+    end function
+    integer(c_int) function c_least_squares(space, a, b, x, rank) bind(c, name='weft_least_squares')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: a, b, x, rank
+    end function
+    integer(c_int) function c_eigh(space, triangle, a, values, vectors, info) bind(c, name='weft_eigh')
+      import
+      type(weft_space), value :: space
+      integer(c_int), value :: triangle
+      type(weft_view), value :: a, values, vectors, info
+    end function
+    integer(c_int) function c_svd(space, a, u, s, vh, info) bind(c, name='weft_svd')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: a, u, s, vh, info
+    end function
+    integer(c_int) function c_tridiagonal_solve(space, lower, diagonal, upper, b, x, info) &
+        bind(c, name='weft_tridiagonal_solve')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: lower, diagonal, upper, b, x, info
+    end function
+    integer(c_int) function c_block_tridiagonal_solve(space, lower, diagonal, upper, b, x, info) &
+        bind(c, name='weft_block_tridiagonal_solve')
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: lower, diagonal, upper, b, x, info
     end function
     integer(c_int) function weft_sparsity_create_based(space, base, starts, a_index, b_index, &
                                                        sparsity) bind(c)

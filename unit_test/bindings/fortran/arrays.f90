@@ -74,6 +74,7 @@ program arrays
   call expect(weft_exact_sum_value(exact) == 1)
   call square_arrays_are_refused_until_they_are_matrices
   call sparse_indices_count_from_one
+  call check_solvers()
   call weft_space_destroy(space)
 
 contains
@@ -159,6 +160,58 @@ contains
     call expect(all(r == matmul(transpose(p), q)))
     call expect(weft_ger(space, one, x, weft_array(q(:, 1)), good(1)) == WEFT_OK)
     call expect(all(p == first + spread(u, 2, 2) * spread(q(:, 1), 1, 2)))
+  end subroutine
+
+  subroutine check_solvers()
+    real(c_double), parameter :: first(2, 2) = reshape([1, 4, 2, 2], [2, 2]), sides(2, 2) = reshape([5, 8, 3, 6], [2, 2])
+    real(c_double), parameter :: solved(2, 2) = reshape([1, 2, 1, 1], [2, 2]), tolerance = 1d-14
+    real(c_double), target :: m(2, 2), p(2, 2), q(2, 2), r(2, 2), values(2), bands(2, 3), blocks(2, 2, 1), number
+    integer(c_int), target :: pivots(2), info
+    type(weft_view) :: vm, vp, vq, vr, none
+    vm = weft_matrices(weft_array(m))
+    vp = weft_matrices(weft_array(p))
+    vq = weft_matrices(weft_array(q))
+    vr = weft_matrices(weft_array(r))
+    none = weft_none()
+    m = first
+    p = sides
+    call expect_remedy(weft_solve(space, weft_array(m), vp, vq, none), 'a')
+    call expect_remedy(weft_solve(space, vm, weft_array(p), vq, none), 'b')
+    call expect(weft_solve(space, vm, vp, vq, weft_array(info)) == WEFT_OK)
+    call expect(all(q == solved) .and. info == 0)
+    call expect(weft_solve(space, vm, weft_array(p(:, 1)), weft_array(values), none) == WEFT_OK)
+    call expect(all(values == solved(:, 1)))
+    call expect(weft_least_squares(space, vm, vp, vq, weft_array(info)) == WEFT_OK)
+    call expect(all(abs(q - solved) < tolerance) .and. info == 2)
+    call expect(weft_inverse(space, vm, vq, none) == WEFT_OK)
+    call expect(all(abs(matmul(q, sides) - solved) < tolerance))
+    call expect(weft_determinant(space, vm, weft_array(number), none, none, none) == WEFT_OK)
+    call expect(number == -6)
+    call expect(weft_qr(space, vm, vq, vr, none) == WEFT_OK)
+    call expect(all(abs(matmul(q, r) - first) < tolerance) .and. r(2, 1) == 0)
+    call expect(weft_svd(space, vm, vq, weft_array(values), vr, none) == WEFT_OK)
+    call expect(all(abs(matmul(q, spread(values, 2, 2) * r) - first) < tolerance))
+    bands = reshape([0, 4, 1, 2, 2, 0], [2, 3])
+    call expect(weft_tridiagonal_solve(space, weft_array(bands(:, 1)), weft_array(bands(:, 2)), &
+                                       weft_array(bands(:, 3)), vp, vq, none) == WEFT_OK)
+    call expect(all(q == solved))
+    blocks(:, :, 1) = first
+    mirror = weft_matrices(weft_array(blocks))
+    call expect(weft_block_tridiagonal_solve(space, mirror, mirror, mirror, vp, vr, none) == WEFT_OK)
+    call expect(all(r == solved))
+    call expect(weft_lu(space, vm, weft_array(pivots), none) == WEFT_OK)
+    p = matmul(transpose(first), solved)
+    call expect(weft_lu_solve(space, WEFT_TRANSPOSED, vm, weft_array(pivots), vp, vp, none) == WEFT_OK)
+    call expect(all(pivots == 1) .and. all(p == solved))
+
+    m = reshape([4, 2, -99, 5], [2, 2])
+    call expect(weft_eigh(space, WEFT_LOWER, vm, weft_array(values), vq, none) == WEFT_OK)
+    call expect(abs(dot_product([4d0, 2d0], q(:, 2)) - values(2) * q(1, 2)) < tolerance)
+    call expect(weft_cholesky(space, WEFT_LOWER, vm, none) == WEFT_OK)
+    p = reshape([8, 12, 6, 7], [2, 2])
+    call expect(weft_cholesky_solve(space, WEFT_LOWER, vm, vp, vp, none) == WEFT_OK)
+    call expect(all(p == solved) .and. m(1, 2) == -99)
+    call expect(weft_cholesky(space, WEFT_UPPER, vm, none) == WEFT_ERROR_NUMERICAL, 'not positive definite')
   end subroutine
 
   subroutine expect_remedy(status, name)
