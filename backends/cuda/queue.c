@@ -25,8 +25,8 @@ weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue) {
                             cudaStreamSynchronize(queue->stream)));
   const uint64_t fault = take_report(&queue->reports->fault);
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): it went to the device and back in one word */
-  if (fault)
-    return weft_report_team_fault((const char *)(fault >> 8), (weft_team_fault)(fault & 0xFF), 0);
+  const char *const kernel = (const char *)(fault >> 8);
+  if (fault) return weft_report_team_fault(kernel, (weft_team_fault)(fault & 0xFF), 0);
   const uint64_t bad = take_report(&queue->reports->bad_matrix);
   queue->marks = 0;
   if (!bad) return WEFT_OK;

@@ -32,7 +32,7 @@ weft_status weft_check_triangle(const char *operation, weft_triangle triangle) {
 weft_status weft_report_bad_matrix(weft_solver solver, int64_t index) {
   return WEFT_FAIL(WEFT_ERROR_NUMERICAL, solvers[solver].name,
                    "matrix %" PRId64
-                   " of the batch, counting from 0, %s. The others were computed; "
+                   " of the batch, counting from 0, %s. Any others were computed; "
                    "pass %s to find every bad one",
                    index, solvers[solver].fault,
                    solver == WEFT_SOLVER_LEAST_SQUARES ? "rank" : "info");
@@ -93,8 +93,8 @@ static weft_status check_batch(const weft_solver_call *call, const operand *o) {
   }
   if (fits) return WEFT_OK;
   return WEFT_REFUSE(call->operation,
-                     "%s is %s, with %d dimensions of batch, and %s is %s, with %d; %s", o->name,
-                     weft_view_shape_text(o->view).text, rank, leader->name,
+                     "%s is %s, with a batch of rank %d, and %s is %s, with one of rank %d; %s",
+                     o->name, weft_view_shape_text(o->view).text, rank, leader->name,
                      weft_view_shape_text(leader->view).text, batch_rank(leader),
                      is_output ? "the outputs must have the same batch"
                                : "an input's batch must broadcast to the outputs'");
@@ -174,8 +174,16 @@ weft_status weft_expect(const weft_solver_call *call, int index, int64_t rows, i
 
 weft_status weft_expect_sides(weft_solver_call *call, int b, int64_t b_rows, int64_t x_rows,
                               int64_t most) {
-  call->sides = call->operands[b].extents[2];
+  const operand *sides = &call->operands[b];
+  call->sides = sides->extents[2];
   call->job.problem.columns = (int32_t)min_i64(call->sides, min_i64(most, INT32_MAX));
-  WEFT_TRY(weft_expect(call, b, b_rows, call->sides));
-  return weft_expect(call, b + 1, x_rows, call->sides);
+  if (weft_expect(call, b, b_rows, call->sides) == WEFT_OK)
+    return weft_expect(call, b + 1, x_rows, call->sides);
+  if (sides->inner == 2) {
+    weft_append_error(
+        ". x is %s, so the right-hand sides are b's columns; if they are its rows, use "
+        "weft_transpose",
+        weft_view_shape_text(sides[1].view).text);
+  }
+  return WEFT_ERROR_ARGUMENT;
 }

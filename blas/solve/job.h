@@ -39,9 +39,9 @@ typedef struct {
   bool is_turned;               /* the system, the factor or the matrix is a transpose */
   bool wants_left, wants_right; /* vectors; `wants_right` also asks for a determinant's logarithm */
   weft_region a, b, x, left, right, work;
-  weft_region reals, wholes, info; /* an element is one real wide */
-  int32_t room;                    /* in reals */
-  bool is_unit;                    /* this and `alpha` are weft_trsm()'s */
+  weft_region reals, wholes, shifts, info; /* an element is one real wide */
+  int32_t room;                            /* in reals */
+  bool is_unit;                            /* this and `alpha` are weft_trsm()'s */
   double alpha;
 } weft_problem;
 

@@ -152,6 +152,9 @@ static weft_status run(weft_solver_call *call) {
 weft_status weft_run_solver(weft_solver_call *call) {
   const operand *a = call->operands;
   weft_solver_job *job = &call->job;
+  if (job->problem.solver != WEFT_SOLVER_QR)
+    job->problem.shifts =
+        weft_take_region(call, 2 * (int64_t)job->problem.columns, 1, WEFT_HOLDS_WHOLES);
   job->problem.info = weft_take_region(call, 1, 1, WEFT_HOLDS_WHOLES);
   if (call->room > INT32_MAX) {
     return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, call->operation,

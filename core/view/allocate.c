@@ -112,7 +112,8 @@ weft_status weft_view_mirror(weft_space *space, const char *label, weft_view lik
 
 weft_status weft_view_free(weft_space *space, weft_view view) {
   if (view.invalid || !view.data) return WEFT_OK;
-  if (space) WEFT_TRY(space->backend->fence(__func__, space));
+  const weft_status waited = space ? space->backend->fence(__func__, space) : WEFT_OK;
+  if (waited != WEFT_OK && waited != WEFT_ERROR_NUMERICAL) return waited;
   allocation *record = look_up(view.data, true);
   if (!record) {
     return WEFT_REFUSE(__func__,
@@ -123,7 +124,7 @@ weft_status weft_view_free(weft_space *space, weft_view view) {
   if (record->is_reported)
     weft_tools_note_memory(true, record->memory, record->label, record->data, record->bytes);
   discard(record);
-  return WEFT_OK;
+  return waited;
 }
 
 const char *weft_view_label(weft_view view) {

@@ -25,7 +25,7 @@ WEFT_API weft_status weft_view_mirror(weft_space *space, const char *label, weft
                                       weft_memory memory, weft_view *view);
 
 /** Frees the whole allocation that starts at view.data. Unless `space` is NULL, first waits for the
-    space's work.
+    space's work. If that wait gives WEFT_ERROR_NUMERICAL, the allocation is still freed.
 
     Returns WEFT_ERROR_ARGUMENT if no allocation starts there, or if the allocation is already
     freed. A view that is invalid or has NULL data is ignored, so that a clean-up path need not know

@@ -49,8 +49,9 @@ typedef enum weft_system {
   WEFT_TRANSPOSED = 112 /**< A^T x = b; for A^H x = b, also apply weft_conj() to the factors */
 } weft_system;
 
-/** Solves with the results of weft_lu(). `info` is as there. It also gives the place, counting from
-    1, of an element of `pivots` that weft_lu() could not have written. */
+/** Solves with the results of weft_lu(). `info` is as there, and looks only at U's diagonal. It
+    also gives the place, counting from 1, of some element of `pivots` that weft_lu() could not have
+    written. */
 WEFT_API weft_status weft_lu_solve(weft_space *space, weft_system system, weft_view lu,
                                    weft_view pivots, weft_view b, weft_view x, weft_view info);
 
@@ -80,9 +81,10 @@ WEFT_API weft_status weft_cholesky_solve(weft_space *space, weft_triangle triang
                                          weft_view factor, weft_view b, weft_view x,
                                          weft_view info);
 
-/** A = Q R, by Householder's reflectors. If A is m x n, Q is m x k and R is k x n, where k is the
-    lesser of m and n, or else m. Q has orthonormal columns. R has zeros below its diagonal, which
-    is real and may be negative. `info` is 1 if A is not finite. */
+/** A = Q R, by Householder's reflectors. If A is m x n, Q is m x k and R is k x n. Their shapes
+    choose k: the lesser of m and n for the thin form, or m for the complete one. Q has orthonormal
+   columns. R has zeros below its diagonal, which is real and may be negative. `info` is 1 if A is
+   not finite. */
 WEFT_API weft_status weft_qr(weft_space *space, weft_view a, weft_view q, weft_view r,
                              weft_view info);
 

@@ -16,10 +16,11 @@ void *find(const std::string &name) {
   return library ? dlsym(library, name.c_str()) : nullptr;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a cast
+// NOLINTBEGIN(bugprone-macro-parentheses): a cast, and parts of names
 #define FIND(name) reinterpret_cast<decltype(&(name))>(find(#name))
 #define TYPED(library, name) \
   std::get<sizeof(Real) / 8>(std::pair(FIND(library##S##name), FIND(library##D##name)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 void check(int status) {
   if (status != 0)

@@ -11,7 +11,7 @@ function(weft_add_staging target)
 endfunction()
 if(WEFT_HAS_CUDA)
   weft_add_staging(weft_staging)
-  target_link_libraries(weft_staging PUBLIC CUDA::cudart_static)
+  target_link_libraries(weft_staging PUBLIC CUDA::cudart) # shared, which keeps the bundle small
 endif()
 if(TARGET weft_simulated)
   weft_add_staging(weft_simulated_staging)

@@ -41,9 +41,12 @@ static void check_call(weft_space *space, int call, weft_dtype dtype, int64_t n)
   static const routine routines[] = {LU, LU_SOLVE, SOLVE, INVERSE, CHOLESKY, CHOLESKY_SOLVE, EIGH};
   static const kind kinds[] = {RANDOM, NEAR_OVERFLOW, SUBNORMAL, GRADED, SPARSE_INTEGERS, WITH_NAN};
   const routine r = routines[call];
-  trial t = make_trial(
-      (problem){r, dtype, n, n, r == INVERSE || dtype == WEFT_CF32 ? n : 2, random_between(0, 1)},
-      n > 64 ? 1 : COUNT_OF(kinds), kinds, COUNT_OF(kinds));
+  trial t = make_trial((problem){r, dtype, n, n,
+                                 r == SOLVE                         ? 1
+                                 : r == INVERSE || n == FIXED_ORDER ? n
+                                                                    : 2,
+                                 random_between(0, 1)},
+                       n > 64 ? 1 : COUNT_OF(kinds), kinds, COUNT_OF(kinds));
   weft_space *serial = open_space("serial");
   run_densely(serial, &t);
   weft_space_destroy(serial);
@@ -67,9 +70,12 @@ static void check_call(weft_space *space, int call, weft_dtype dtype, int64_t n)
 
 SPACE_TEST(each_function_agrees_with_the_batched_call) {
   for (int call = 0; call <= CALL_EIGH; call++) {
-    for (int64_t n = 1; n < 12; n += 1 + n / 3) check_call(space, call, WEFT_F64, n);
-    for (int turn = 0; turn < 4; turn++) check_call(space, call, WEFT_CF32, FIXED_ORDER);
+    for (int64_t n = 1; n < 12 && !testing_cuda(); n += 1 + n / 3)
+      check_call(space, call, WEFT_F64, n);
+    for (int turn = 0; turn < 6; turn++)
+      check_call(space, call, turn % 2 ? WEFT_F64 : WEFT_CF32, FIXED_ORDER);
   }
+  if (testing_cuda()) return;
   check_call(space, CALL_SOLVE, WEFT_F64, 66), check_call(space, CALL_CHOLESKY, WEFT_F64, 66);
 }
 

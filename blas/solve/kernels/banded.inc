@@ -34,11 +34,10 @@ WEFT_FN WHOLE OWN(eliminate_band)(MATRIX a, SIZE n, MATRIX b, SIZE columns) {
   return OWN(noting)(info, OWN(is_bad_pivot)(own), n);
 }
 
-WEFT_FN WHOLE OWN(solve_tridiagonal)(MATRIX a, SIZE n, MATRIX b, SIZE columns) {
+WEFT_FN WHOLE OWN(solve_tridiagonal)(MATRIX a, SIZE n, MATRIX b, SIZE columns, WHOLE *shifts) {
   if (n == 0) return OWN(whole)(0);
   OWN(clear_corners)(a, n, 1);
-  OWN(fit_equations)(a, n, 3, b, columns);
-  const WHOLE shift = OWN(fit_right_sides)(b, n, columns);
+  const bool is_fitted = OWN(fit_equations)(a, n, 3, b, columns, false, shifts);
   const WHOLE info = OWN(eliminate_band)(a, n, b, columns);
   for (SIZE i = n - 1; i >= 0; i--) {
     EACH(j, 0, columns) {
@@ -48,7 +47,7 @@ WEFT_FN WHOLE OWN(solve_tridiagonal)(MATRIX a, SIZE n, MATRIX b, SIZE columns) {
       IN_LINE(b, i, j) = OWN(divided)(x, IN_LINE(a, i, 0));
     }
   }
-  return OWN(finish_solving)(b, n, columns, shift, info);
+  return OWN(finish_solving)(b, n, columns, is_fitted, shifts, info);
 }
 
 /* Moves a row of blocks one place left, so that its columns line up with those of the next. */
@@ -61,13 +60,13 @@ WEFT_FN void OWN(move_blocks_left)(MATRIX a, SIZE side) {
 }
 
 /* The right-hand sides follow the three blocks in each row of `a`. */
-WEFT_FN WHOLE OWN(solve_block_tridiagonal)(MATRIX a, SIZE rows, SIZE side, SIZE columns) {
+WEFT_FN WHOLE OWN(solve_block_tridiagonal)(MATRIX a, SIZE rows, SIZE side, SIZE columns,
+                                           WHOLE *shifts) {
   WHOLE info = OWN(whole)(0);
   if (rows == 0) return info;
   const MATRIX b = OWN(from)(a, 0, 3 * side);
   OWN(clear_corners)(a, rows, side);
-  OWN(fit_equations)(a, rows, 3 * side, b, columns);
-  const WHOLE shift = OWN(fit_right_sides)(b, rows, columns);
+  const bool is_fitted = OWN(fit_equations)(a, rows, 3 * side, b, columns, false, shifts);
   for (SIZE first = 0; first < rows; first += side) {
     const SIZE below = first + side < rows ? side : 0, rest = 2 * side + columns;
     const MATRIX own = OWN(from)(a, first, 0), right = OWN(from)(own, 0, side);
@@ -85,5 +84,5 @@ WEFT_FN WHOLE OWN(solve_block_tridiagonal)(MATRIX a, SIZE rows, SIZE side, SIZE 
     (x, OWN(from)(a, first, side), OWN(from)(x, side, 0), side, columns, solved, false);
     OWN(substitute_back)(OWN(from)(a, first, 0), x, side, columns, WEFT_BY_QUOTIENT, false);
   }
-  return OWN(finish_solving)(b, rows, columns, shift, info);
+  return OWN(finish_solving)(b, rows, columns, is_fitted, shifts, info);
 }

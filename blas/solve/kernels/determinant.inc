@@ -19,7 +19,9 @@ RARE REAL OWN(logarithm)(REAL fraction, WHOLE exponent) {
 
 /* Sets the three results in the first row of `out`. */
 WEFT_FN WHOLE OWN(determinant)(MATRIX a, SIZE n, WHOLE *pivots, MATRIX out, bool wants_logarithm) {
-  WHOLE exponent = -OWN(fit_equations)(a, n, n, a, 0), info = OWN(whole)(0);
+  const WHOLE is_levelled = OWN(has_extreme_row)(a, n, n);
+  WHOLE exponent = OWN(whole)(0), info = OWN(whole)(0);
+  if (ANY(is_levelled)) exponent -= OWN(shift_equations)(a, n, n, is_levelled, a, 0, pivots);
   OWN(factor_lu)(a, n, n, pivots, a, 0);
   NUMBER product = OF_REAL(CONSTANT(0.25));
   for (SIZE k = 0; k < n; k++) {
@@ -32,9 +34,8 @@ WEFT_FN WHOLE OWN(determinant)(MATRIX a, SIZE n, WHOLE *pivots, MATRIX out, bool
   product = OWN(pick)(is_zero, OWN(zero)(), OWN(times_real)(product, CONSTANT(4)));
   const REAL modulus =
       PARTS == 1 ? OWN(magnitude)(RE(product)) : ROOT(OWN(plus_square)(product, CONSTANT(0)));
-  const WHOLE limit = OWN(whole)(BIAS + BIAS / 2);
   ONCE {
-    AT(out, 0, 0) = OWN(shifted)(product, OWN(greater)(OWN(lesser)(exponent, limit), -limit));
+    AT(out, 0, 0) = OWN(shifted)(product, exponent);
     AT(out, 0, 1) =
         OWN(pick)(is_zero, product, OF_PARTS(RE(product) / modulus, IM(product) / modulus));
     AT(out, 0, 2) = OF_REAL(wants_logarithm ? OWN(logarithm)(modulus, exponent) : modulus);

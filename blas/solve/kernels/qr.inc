@@ -45,7 +45,8 @@ ROUTINE void OWN(reflect_by_block)(MATRIX v, MATRIX taus, SIZE count, bool undoe
 
 WEFT_FN void OWN(form_q_by_blocks)(MATRIX q, SIZE m, SIZE columns, MATRIX a, MATRIX taus,
                                    SIZE count, OWN(blocks) room) {
-  for (SIZE i = 0; i < m; i++) EACH(j, 0, columns) IN_LINE(q, i, j) = OF_REAL(CONSTANT(i == j));
+  for (SIZE i = 0; i < m; i++)
+    EACH(j, 0, columns) IN_LINE(q, i, j) = OF_REAL(CONSTANT(i == j));
   SYNC();
   for (SIZE first = (count - 1) / 16 * 16; first >= 0; first -= 16) {
     OWN(reflect_by_block)

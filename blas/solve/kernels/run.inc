@@ -19,25 +19,26 @@ WEFT_FN WHOLE OWN(reported)(const weft_problem *p, REAL *room, WHOLE info) {
 
 WEFT_FN WHOLE OWN(run_elimination)(const weft_problem *p, REAL *room) {
   const MATRIX a = OWN(in_room)(room, p->a), b = OWN(in_room)(room, p->b);
-  WHOLE *const pivots = (WHOLE *)(room + p->wholes.at);
+  WHOLE *const pivots = (WHOLE *)(room + p->wholes.at), *const shifts =
+                                                            (WHOLE *)(room + p->shifts.at);
   const SIZE n = p->n, columns = p->columns;
   switch (p->solver) {
     case WEFT_SOLVER_LU:
       return OWN(factor_lu)(a, n, n, pivots, a, 0);
     case WEFT_SOLVER_LU_SOLVE:
-      return OWN(solve_with_lu)(a, n, pivots, b, columns, p->is_turned);
+      return OWN(solve_with_lu)(a, n, pivots, b, columns, p->is_turned, shifts);
     case WEFT_SOLVER_DETERMINANT:
       return OWN(determinant)(a, n, pivots, OWN(in_room)(room, p->x), p->wants_right);
     case WEFT_SOLVER_CHOLESKY:
       return OWN(factor_cholesky)(a, n, false);
     case WEFT_SOLVER_CHOLESKY_SOLVE:
-      return OWN(solve_with_cholesky)(a, n, b, columns, p->is_turned);
+      return OWN(solve_with_cholesky)(a, n, b, columns, p->is_turned, shifts);
     case WEFT_SOLVER_TRIDIAGONAL:
-      return OWN(solve_tridiagonal)(a, p->m, b, columns);
+      return OWN(solve_tridiagonal)(a, p->m, b, columns, shifts);
     case WEFT_SOLVER_BLOCK_TRIDIAGONAL:
-      return OWN(solve_block_tridiagonal)(a, p->m, n, columns);
+      return OWN(solve_block_tridiagonal)(a, p->m, n, columns, shifts);
     default:
-      return OWN(solve)(a, n, b, columns, p->solver == WEFT_SOLVER_INVERSE);
+      return OWN(solve)(a, n, b, columns, p->solver == WEFT_SOLVER_INVERSE, shifts);
   }
 }
 
@@ -57,9 +58,10 @@ WEFT_FN WHOLE OWN(run_svd)(const weft_problem *p, REAL *room) {
     return OWN(reported)(p, room, info);
   }
   const SIZE b_rows = p->is_turned ? n : m, x_rows = p->is_turned ? m : n;
-  const WHOLE rank = OWN(apply_pseudoinverse)(
-      p->is_turned ? to.right : to.left, b_rows, values, n, p->is_turned ? to.left : to.right,
-      x_rows, shift, OWN(in_room)(room, p->b), OWN(from)(x, x_rows, 0), x, p->columns);
+  const WHOLE rank = OWN(apply_pseudoinverse)(p->is_turned ? to.right : to.left, b_rows, values, n,
+                                              p->is_turned ? to.left : to.right, x_rows, shift,
+                                              OWN(in_room)(room, p->b), OWN(from)(x, x_rows, 0), x,
+                                              p->columns, (WHOLE *)(room + p->shifts.at));
   OWN(spoil)(x, x_rows, p->columns, info);
   OWN(reported)(p, room, PICK_WHOLE(info == 0, rank, OWN(whole)(-1)));
   return info;

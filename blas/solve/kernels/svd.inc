@@ -124,7 +124,7 @@ WEFT_FN WHOLE OWN(make_singular_values)(REAL *d, REAL *e, SIZE n, OWN(bases) to)
     SYNC();
     ONCE d[k] *= sign;
     EACH(j, 0, to.right_columns)
-    IN_LINE(to.right, k, j) = OWN(times_real)(IN_LINE(to.right, k, j), sign);
+      IN_LINE(to.right, k, j) = OWN(times_real)(IN_LINE(to.right, k, j), sign);
   }
   SYNC();
   return fails;
@@ -154,10 +154,10 @@ WEFT_FN WHOLE OWN(decompose)(MATRIX a, SIZE m, SIZE n, REAL *d, REAL *e, MATRIX 
    each value. Returns the rank. */
 WEFT_FN WHOLE OWN(apply_pseudoinverse)(MATRIX from, SIZE b_rows, const REAL *values, SIZE count,
                                        MATRIX to, SIZE x_rows, WHOLE shift, MATRIX b, MATRIX y,
-                                       MATRIX x, SIZE columns) {
+                                       MATRIX x, SIZE columns, WHOLE *shifts) {
   const REAL epsilon = OWN(power_of_two)(OWN(whole)(-FRACTION_BITS));
   WHOLE rank = OWN(whole)(0);
-  shift -= OWN(fit_right_sides)(b, b_rows, columns);
+  const bool is_fitted = OWN(fit_equations)(b, b_rows, 0, b, columns, false, shifts);
   OWN(fill)(y, count, columns, OWN(zero)());
   OWN(update)(y, from, b, count, columns, b_rows, true);
   for (SIZE k = 0; k < count; k++) {
@@ -172,6 +172,7 @@ WEFT_FN WHOLE OWN(apply_pseudoinverse)(MATRIX from, SIZE b_rows, const REAL *val
   }
   OWN(fill)(x, x_rows, columns, OWN(zero)());
   OWN(update)(x, OWN(transposed)(to), y, x_rows, columns, count, true);
-  OWN(shift)(x, x_rows, columns, shift);
+  if (is_fitted || ANY(shift != 0))
+    OWN(shift_solutions)(x, x_rows, columns, is_fitted, shifts, shift);
   return rank;
 }

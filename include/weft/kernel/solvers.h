@@ -7,15 +7,16 @@
 
         weft_T_lu(n, a, a_row, a_column, pivots)
         weft_T_lu_solve(system, n, columns, lu, lu_row, lu_column, pivots, b, b_row, b_column)
-        weft_T_solve(n, columns, a, a_row, a_column, b, b_row, b_column)
-        weft_T_inverse(n, a, a_row, a_column, out, out_row, out_column)
+        weft_T_solve(n, a, a_row, a_column, b, b_row)
+        weft_T_inverse(n, a, a_row, a_column, out, out_row, out_column, wholes)
         weft_T_cholesky(triangle, n, a, a_row, a_column)
         weft_T_cholesky_solve(triangle, n, columns, factor, f_row, f_column, b, b_row, b_column)
         weft_T_eigh(triangle, n, a, a_row, a_column, values, wants_vectors, work)
 
-    Strides count elements, as in <weft/kernel/blas.h>. `pivots` is n of int32_t, `values` is n
-    reals, and `work` is 4 n of T. Solutions replace b, and eigenvectors replace a. solve, inverse
-    and eigh overwrite all of a. Nothing is checked, and operands must not overlap.
+    Strides count elements, as in <weft/kernel/blas.h>. `pivots` is n of int32_t, and `values` is n
+    reals. `wholes` is room for 2 n of int32_t, and `work` for 4 n of T. solve takes one right-hand
+    side. Solutions replace b, and eigenvectors replace a. solve, inverse and eigh overwrite all of
+    a. Nothing is checked, and operands must not overlap.
 
     Unlike the library's calls, these follow the caller's floating-point modes, and may raise any
     exception. Constant sizes and strides make much quicker code. */

@@ -43,9 +43,17 @@ static void expect_orthonormal(matrix q) {
                 8 * unit());
 }
 
+/* An element that has underflowed is rounded as the least normal number is. */
+static matrix sizes_of(matrix a) {
+  const matrix sizes = moduli(a);
+  for (int64_t e = 0; e < a.rows * a.columns; e++)
+    sizes.at[e] = fmaxl(creall(sizes.at[e]), is_single(current->p.dtype) ? FLT_MIN : DBL_MIN);
+  return sizes;
+}
+
 static void expect_each_element(matrix a, matrix left, matrix right) {
   const matrix errors = moduli(difference(a, product(left, right))),
-               sizes = product(moduli(left), moduli(right));
+               sizes = product(sizes_of(left), sizes_of(right));
   for (int64_t e = 0; e < a.rows * a.columns; e++)
     expect_within("an element", creall(errors.at[e]),
                   2 * unit() * creall(sizes.at[e]) + underflow());

@@ -85,7 +85,7 @@ TEST(small_matrices_agree_alone_and_in_any_batch_and_layout) {
   for (routine r = 0; r < ROUTINE_COUNT; r++) {
     for (weft_dtype dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++) {
       for (int64_t order = 0; order <= 4; order++)
-        compare(random_problem(r, dtype, order), is_slow() ? 15 : 39, compare_on);
+        compare(random_problem(r, dtype, order), is_slow() ? KIND_COUNT : 39, compare_on);
       compare(random_problem(r, dtype, random_between(5, 8)), KIND_COUNT, compare_on);
       compare(random_problem(r, dtype, random_between(9, is_slow() ? 10 : 20)), is_slow() ? 2 : 18,
               compare_on);

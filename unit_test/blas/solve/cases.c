@@ -67,6 +67,52 @@ ON_EACH_SPACE(a_zero_on_the_diagonal_and_a_subnormal_pivot_are_solved) {
   assert_near(b, VALUES(1, 1), 0);
 }
 
+ON_EACH_SPACE(scaling_neither_upsets_the_pivots_nor_lets_one_right_hand_side_spoil_another) {
+  const weft_view x = square(SLOT_C, 2, NULL), none = weft_none();
+  const double s = 0x1p600, t = 0x1p-1070;
+  assert_done(space, weft_solve(space, square(SLOT_A, 2, VALUES(0x1p500, s, s, s)),
+                                square(SLOT_B, 2, VALUES(s, 0x1p-1000, 2 * s, 0)), x, none));
+  assert_near(x, VALUES(1, 0, 1, 0), 0);
+  const weft_view ends = square(SLOT_B, 2, VALUES(1.5e308, 1e-300, 1.5e308, 1e-300));
+  assert_done(space, weft_solve(space, square(SLOT_A, 2, VALUES(1, 1, -1, 1)), ends, x, none));
+  assert_near(x, VALUES(0, 0, 1.5e308, 1e-300), 0);
+  assert_done(space, weft_least_squares(
+                         space, weft_slice(square(SLOT_A, 2, VALUES(1, 0, 1, 0)), 1, 0, 1, 1), ends,
+                         weft_slice(x, 0, 0, 1, 1), none));
+  assert_near(weft_select(weft_select(x, 0, 0), 0, 0), VALUES(1.5e308), 1e293);
+  assert_near(weft_select(weft_select(x, 0, 0), 0, 1), VALUES(1e-300), 1e-315);
+  const weft_view tiny = square(SLOT_A, 2, VALUES(3 * t, t, t, 3 * t));
+  assert_ok(weft_cholesky(space, WEFT_LOWER, tiny, none));
+  assert_done(space,
+              weft_cholesky_solve(space, WEFT_LOWER, tiny,
+                                  square(SLOT_B, 2, VALUES(5 * t, 1e-100, 2 * t, 0)), x, none));
+  assert_near(weft_select(x, 1, 0), VALUES(1.625, 0.125), 4 * DBL_EPSILON);
+}
+
+ON_EACH_SPACE(rows_or_columns_from_both_ends_of_the_range_lose_nothing) {
+  const double h = 0x1p1010, t = 0x1p-1010;
+  const weft_view out = square(SLOT_B, 2, NULL), determinant = list(SLOT_C, 1, NULL),
+                  none = weft_none();
+  const weft_view a = square(SLOT_A, 2, VALUES(h, h, t, 2 * t));
+  for (int turns = 0; turns < 2; turns++) {
+    assert_ok(
+        weft_determinant(space, turns ? weft_transpose(a) : a, determinant, none, none, none));
+    assert_done(space, weft_inverse(space, turns ? weft_transpose(a) : a,
+                                    turns ? weft_transpose(out) : out, none));
+    assert_near(determinant, VALUES(1), 0), assert_near(out, VALUES(2 * t, -h, -t, h), 0);
+  }
+}
+
+ON_EACH_SPACE(a_view_is_freed_though_its_wait_reports_a_bad_matrix) {
+  weft_view zero;
+  assert_ok(weft_view_allocate(space, "zero", WEFT_F32, weft_space_memory(space), WEFT_ROW_MAJOR, 2,
+                               LIST(1, 1), &zero));
+  const weft_status factored = weft_cholesky(space, WEFT_LOWER, zero, weft_none()),
+                    freed = weft_view_free(space, zero);
+  assert_int_equal(factored + freed, WEFT_ERROR_NUMERICAL);
+  assert_null(weft_view_label(zero));
+}
+
 ON_EACH_SPACE(one_singular_matrix_spoils_only_itself_and_is_always_reported) {
   const double three[] = {1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 0, 0, 1,
                           0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
@@ -221,14 +267,18 @@ ON_EACH_SPACE(mismatches_are_refused_with_the_outputs_unchanged) {
   assert_holds("a refused call", space, SLOT_C, out, before);
 }
 
-RUN_SPACE_TESTS(cmocka_unit_test(a_zero_on_the_diagonal_and_a_subnormal_pivot_are_solved),
-                cmocka_unit_test(one_singular_matrix_spoils_only_itself_and_is_always_reported),
-                cmocka_unit_test(the_first_bad_matrix_of_the_first_bad_call_is_named),
-                cmocka_unit_test(a_determinant_is_right_whenever_it_is_in_range),
-                cmocka_unit_test(cholesky_names_the_first_order_that_is_not_definite),
-                cmocka_unit_test(a_reflector_takes_a_column_whose_square_overflows),
-                cmocka_unit_test(repeated_and_zero_values_have_orthogonal_vectors),
-                cmocka_unit_test(the_corners_of_a_tridiagonal_matrix_are_not_read),
-                cmocka_unit_test(one_matrix_serves_a_batch_of_right_hand_sides),
-                cmocka_unit_test(pivots_that_lu_could_not_have_made_are_not_followed),
-                cmocka_unit_test(mismatches_are_refused_with_the_outputs_unchanged))
+RUN_SPACE_TESTS(
+    cmocka_unit_test(scaling_neither_upsets_the_pivots_nor_lets_one_right_hand_side_spoil_another),
+    cmocka_unit_test(rows_or_columns_from_both_ends_of_the_range_lose_nothing),
+    cmocka_unit_test(a_view_is_freed_though_its_wait_reports_a_bad_matrix),
+    cmocka_unit_test(a_zero_on_the_diagonal_and_a_subnormal_pivot_are_solved),
+    cmocka_unit_test(one_singular_matrix_spoils_only_itself_and_is_always_reported),
+    cmocka_unit_test(the_first_bad_matrix_of_the_first_bad_call_is_named),
+    cmocka_unit_test(a_determinant_is_right_whenever_it_is_in_range),
+    cmocka_unit_test(cholesky_names_the_first_order_that_is_not_definite),
+    cmocka_unit_test(a_reflector_takes_a_column_whose_square_overflows),
+    cmocka_unit_test(repeated_and_zero_values_have_orthogonal_vectors),
+    cmocka_unit_test(the_corners_of_a_tridiagonal_matrix_are_not_read),
+    cmocka_unit_test(one_matrix_serves_a_batch_of_right_hand_sides),
+    cmocka_unit_test(pivots_that_lu_could_not_have_made_are_not_followed),
+    cmocka_unit_test(mismatches_are_refused_with_the_outputs_unchanged))

@@ -120,13 +120,20 @@ static wide element_of(kind k, symmetry s, weft_dtype dtype, int64_t i, int64_t 
   const int step = is_single(dtype) ? 40 : 80;
   const wide x = fraction(dtype) + (s == DEFINITE && i == j ? 2 * rows : 0);
   if (k == GRADED) return x * ldexp(1, (int)(-(s == GENERAL ? 2 * i : i + j) * step / 2 / rows));
+  if (k == WITH_SPECKS) {
+    const int top = is_single(dtype) ? 100 : 900, pick = (int)random_between(0, 7);
+    return x * ldexp(1, i == j && (s == DEFINITE || i > 0) ? top
+                        : pick == 0                        ? -top
+                        : pick == 1                        ? top - step / 2
+                                                           : top);
+  }
   if (k == SPARSE_INTEGERS) return random_between(0, 2) ? 0 : random_between(-2, 2);
   if (k == BANDED) return j == i + 1 ? 1 : i == j ? llabs(rows / 2 - i) % 4 : 0;
   return k == ZERO ? 0 : x;
 }
 
 matrix make_matrix(kind k, symmetry s, weft_dtype dtype, int64_t rows, int64_t columns) {
-  const bool has_values = k != RANDOM && k != GRADED && k <= RANK_DEFICIENT;
+  const bool has_values = k != RANDOM && k != GRADED && k != WITH_SPECKS && k <= RANK_DEFICIENT;
   const matrix a =
       has_values ? with_singular_values(k, s, dtype, rows, columns) : zeros(rows, columns);
   const long double scale = scale_of(k, dtype);

@@ -39,7 +39,8 @@ typedef enum {
   NEAR_OVERFLOW,
   CLUSTERED, /* only two distinct ones */
   ILL_CONDITIONED,
-  GRADED, /* the rows' sizes span 2^80, or 2^40 in single precision */
+  GRADED,      /* the rows' sizes span 2^80, or 2^40 in single precision */
+  WITH_SPECKS, /* large, with a few elements that are nearly nothing beside the rest */
   RANK_DEFICIENT,
   SPARSE_INTEGERS,
   BANDED,

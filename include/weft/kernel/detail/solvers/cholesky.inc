@@ -59,9 +59,11 @@ WEFT_FN WHOLE OWN(factor_cholesky)(MATRIX a, SIZE n, bool keeps_lower) {
 }
 
 /* B = A^-1 B, where A = U^H U; or with `conjugates`, its conjugate. */
-WEFT_FN WHOLE OWN(solve_with_cholesky)(MATRIX u, SIZE n, MATRIX b, SIZE columns, bool conjugates) {
-  const WHOLE shift = OWN(fit_right_sides)(b, n, columns);
+WEFT_FN WHOLE OWN(solve_with_cholesky)(MATRIX u, SIZE n, MATRIX b, SIZE columns, bool conjugates,
+                                       PIVOT *shifts) {
+  const bool is_fitted = OWN(fit_equations)(b, n, 0, b, columns, false, shifts);
   OWN(substitute)(OWN(transposed)(u), b, n, columns, WEFT_BY_QUOTIENT, !conjugates);
   OWN(substitute_back)(u, b, n, columns, WEFT_BY_QUOTIENT, conjugates);
-  return OWN(finish_solving)(b, n, columns, shift, OWN(check_diagonal)(u, n, OWN(whole)(0)));
+  return OWN(finish_solving)(b, n, columns, is_fitted, shifts,
+                             OWN(check_diagonal)(u, n, OWN(whole)(0)));
 }

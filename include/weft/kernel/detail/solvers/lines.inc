@@ -22,7 +22,8 @@ WEFT_FN MATRIX OWN(upside_down)(MATRIX m, SIZE rows) {
 }
 
 WEFT_FN void OWN(fill)(MATRIX m, SIZE rows, SIZE columns, NUMBER x) {
-  for (SIZE i = 0; i < rows; i++) EACH(j, 0, columns) AT(m, i, j) = x;
+  for (SIZE i = 0; i < rows; i++)
+    EACH(j, 0, columns) AT(m, i, j) = x;
   SYNC();
 }
 

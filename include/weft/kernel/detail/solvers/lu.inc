@@ -77,25 +77,18 @@ ROUTINE WHOLE OWN(factor_lu)(MATRIX a, SIZE rows, SIZE n, PIVOT *pivots, MATRIX 
   return info;
 }
 
-/* Undoes the shift of the right-hand sides, and makes NaN of a failure. */
-WEFT_FN WHOLE OWN(finish_solving)(MATRIX b, SIZE rows, SIZE columns, WHOLE shift, WHOLE info) {
-  OWN(shift)(b, rows, columns, -shift);
-  OWN(spoil)(b, rows, columns, info);
-  return info;
-}
-
 /* B = A^-1 B, or with `inverts` B = A^-1. A is overwritten. */
-WEFT_FN WHOLE OWN(solve)(MATRIX a, SIZE n, MATRIX b, SIZE columns, bool inverts) {
+WEFT_FN WHOLE OWN(solve)(MATRIX a, SIZE n, MATRIX b, SIZE columns, bool inverts, PIVOT *shifts) {
   if (inverts) {
-    for (SIZE i = 0; i < n; i++) EACH(j, 0, n) IN_LINE(b, i, j) = OF_REAL(CONSTANT(i == j));
+    for (SIZE i = 0; i < n; i++)
+      EACH(j, 0, n) IN_LINE(b, i, j) = OF_REAL(CONSTANT(i == j));
     SYNC();
   }
-  OWN(fit_equations)(a, n, n, b, columns);
-  const WHOLE shift = inverts ? OWN(whole)(0) : OWN(fit_right_sides)(b, n, columns);
+  const bool is_fitted = OWN(fit_equations)(a, n, n, b, columns, inverts, shifts);
   const WHOLE info = OWN(factor_lu)(a, n, n, NULL, b, columns);
   OWN(substitute)(a, b, n, columns, WEFT_OF_ONES, false);
   OWN(substitute_back)(a, b, n, columns, WEFT_BY_QUOTIENT, false);
-  return OWN(finish_solving)(b, n, columns, shift, info);
+  return OWN(finish_solving)(b, n, columns, is_fitted, shifts, info);
 }
 
 /* A pivot that no factorisation could have given is a failure, and is not followed. */
@@ -112,8 +105,8 @@ WEFT_FN WHOLE OWN(follow_pivots)(const PIVOT *pivots, MATRIX b, SIZE n, SIZE col
 }
 
 WEFT_FN WHOLE OWN(solve_with_lu)(MATRIX lu, SIZE n, const PIVOT *pivots, MATRIX b, SIZE columns,
-                                 bool transposes) {
-  const WHOLE shift = OWN(fit_right_sides)(b, n, columns);
+                                 bool transposes, PIVOT *shifts) {
+  const bool is_fitted = OWN(fit_equations)(b, n, 0, b, columns, false, shifts);
   WHOLE info = OWN(whole)(0);
   if (transposes) {
     OWN(substitute)(OWN(transposed)(lu), b, n, columns, WEFT_BY_QUOTIENT, false);
@@ -124,5 +117,5 @@ WEFT_FN WHOLE OWN(solve_with_lu)(MATRIX lu, SIZE n, const PIVOT *pivots, MATRIX 
     OWN(substitute)(lu, b, n, columns, WEFT_OF_ONES, false);
     OWN(substitute_back)(lu, b, n, columns, WEFT_BY_QUOTIENT, false);
   }
-  return OWN(finish_solving)(b, n, columns, shift, OWN(check_diagonal)(lu, n, info));
+  return OWN(finish_solving)(b, n, columns, is_fitted, shifts, OWN(check_diagonal)(lu, n, info));
 }

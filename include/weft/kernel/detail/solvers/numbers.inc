@@ -24,6 +24,9 @@ WEFT_FN REAL OWN(from_bits)(WHOLE bits) {
 
 WEFT_FN WHOLE OWN(greater)(WHOLE x, WHOLE y) { return GREATER(x, y); }
 WEFT_FN WHOLE OWN(lesser)(WHOLE x, WHOLE y) { return PICK_WHOLE(x < y, x, y); }
+WEFT_FN WHOLE OWN(clamped)(WHOLE x, WHOLE most) {
+  return OWN(greater)(OWN(lesser)(x, most), -most);
+}
 
 #if PARTS == 1
 WEFT_FN REAL OWN(re)(NUMBER x) { return x; }
@@ -100,7 +103,7 @@ WEFT_FN REAL OWN(normaliser)(WHOLE size) {
 }
 
 /* Division by multiplying. The reciprocal is of a normalised copy, so it cannot overflow. One
-   correction then makes a quotient exact if the type can hold it, so equal rows cancel. */
+   correction then makes a real quotient exact if the type can hold it, so equal rows cancel. */
 typedef struct {
   NUMBER negated, reciprocal; /* both of the normalised copy */
   REAL normaliser;

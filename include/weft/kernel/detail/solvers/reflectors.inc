@@ -83,7 +83,7 @@ ROUTINE void OWN(form_q)(MATRIX q, SIZE rows, SIZE columns, MATRIX v, MATRIX tau
     OWN(fill)(right, 1, columns - k - 1, OWN(zero)());
     OWN(reflect)(OWN(from)(v, k, k), tau, right, rows - k, columns - k - 1);
     EACH(i, k, rows)
-    AT(q, i, k) = OWN(mul_add)(AT(v, i, k), OWN(negated)(tau), OF_REAL(CONSTANT(i == k)));
+      AT(q, i, k) = OWN(mul_add)(AT(v, i, k), OWN(negated)(tau), OF_REAL(CONSTANT(i == k)));
     SYNC();
   }
 }

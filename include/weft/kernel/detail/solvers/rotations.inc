@@ -86,7 +86,7 @@ WEFT_FN void OWN(finish_values)(REAL *d, SIZE n, WHOLE shift, WHOLE info) {
 WEFT_FN void OWN(finish_vectors)(MATRIX m, SIZE rows, SIZE columns, WHOLE info) {
   for (SIZE i = 0; i < rows; i++) {
     EACH(j, 0, columns)
-    IN_LINE(m, i, j) = OF_PARTS(RE(IN_LINE(m, i, j)) + 0, IM(IN_LINE(m, i, j)) + 0);
+      IN_LINE(m, i, j) = OF_PARTS(RE(IN_LINE(m, i, j)) + 0, IM(IN_LINE(m, i, j)) + 0);
   }
   OWN(spoil)(m, rows, columns, info);
 }

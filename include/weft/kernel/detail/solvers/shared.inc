@@ -4,6 +4,7 @@
 #include <weft/kernel/detail/solvers/numbers.inc>
 #include <weft/kernel/detail/solvers/lines.inc>
 #include <weft/kernel/detail/solvers/scaling.inc>
+#include <weft/kernel/detail/solvers/equations.inc>
 #include <weft/kernel/detail/solvers/triangles.inc>
 #include <weft/kernel/detail/solvers/lu.inc>
 #include <weft/kernel/detail/solvers/cholesky.inc>
