@@ -112,7 +112,7 @@ set_property(SOURCE backends/host/solve/generic_alone.c PROPERTY COMPILE_OPTIONS
 set_property(SOURCE backends/host/solve/simd_alone.c PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 set_property(SOURCE backends/host/solve/simd_across.c PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
 set_property(SOURCE backends/host/solve/simd_small.c PROPERTY COMPILE_OPTIONS -fno-tree-vectorize $<$<CONFIG:Release>:-O3>
-  $<$<C_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=2000 --param=max-peel-branches=200>)
+  $<$<C_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=3000 --param=max-peel-branches=300>)
 set_property(SOURCE backends/host/vector/portable_folds.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_property(SOURCE backends/host/elementwise/portable_updates.c backends/host/elementwise/strip.c
   backends/host/solve/portable_solves.c backends/host/sparse/portable_diagonal.c backends/host/vector/portable_folds.c

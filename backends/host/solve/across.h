@@ -26,6 +26,11 @@ typedef struct {
 
 WEFT_INLINE unsigned lane_bits(wholes holds) { return vec_unequal((vec)holds, vec_zero()); }
 
+/* Nothing is contracted in this build, and gcc 12 would take a vector of f32 apart for the barrier.
+ */
+#undef WEFT_UNFUSED
+#define WEFT_UNFUSED(x) (x)
+
 #define OWN(name) lanes_##name
 #define PART real
 #define WIDTH (VEC_BYTES / REAL_BYTES)
