@@ -183,7 +183,7 @@ int main(int argc, char **argv) {
   benchmark::Initialize(&argc, argv);
   try {
     const options chosen = parse_options(argc, argv);
-    if (chosen.cases.front().on_gpu && lacks_gpu()) return 77;
+    if (chosen.cases.front().on_gpu && lacks_gpu()) return no_gpu;
     run(chosen);
   } catch (const std::exception &error) {
     std::fprintf(stderr, "weft-gemm-bench: %s; see --help\n", error.what());

@@ -27,14 +27,6 @@ space_handle open_space(const std::string &settings) {
   return {space, weft_space_destroy};
 }
 
-bool lacks_gpu() {
-  weft_space *space = nullptr;
-  const bool lacks = weft_space_create("cuda", &space) == WEFT_ERROR_UNSUPPORTED;
-  if (lacks) std::printf("skipped: %s\n", weft_last_error());
-  weft_space_destroy(space);
-  return lacks;
-}
-
 product product_by_weft(weft_space *space, const gemm_case &shape, const gemm_operands &data) {
   const weft_scalar one = weft_real(1), beta = weft_real(shape.beta);
   weft_gemm_plan *made = nullptr;

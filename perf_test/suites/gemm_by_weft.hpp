@@ -7,9 +7,6 @@
 using space_handle = std::unique_ptr<weft_space, decltype(&weft_space_destroy)>;
 space_handle open_space(const std::string &settings);
 
-// If there is none, it prints why.
-bool lacks_gpu();
-
 // The space must be on the operands' queue.
 product product_by_weft(weft_space *space, const gemm_case &shape, const gemm_operands &data);
 

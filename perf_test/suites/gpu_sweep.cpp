@@ -268,7 +268,7 @@ int main(int argc, char **argv) {
   }
   try {
     const options chosen = parse_options(argc, argv);
-    if (lacks_gpu()) return 77;
+    if (lacks_gpu()) return no_gpu;
     sweep(chosen).run();
   } catch (const std::invalid_argument &error) {
     std::fprintf(stderr, "weft-gpu-sweep: %s\n%s", error.what(), usage);

@@ -3,16 +3,16 @@
 
 #include <chrono>
 #include <cmath>
-#include <cstdio>
 #include <map>
 
 #include "perf_test/peers/libraries.hpp"
 #include "perf_test/reporting/race_report.hpp"
+#include "perf_test/suites/race_main.hpp"
 #include "perf_test/suites/solver_case.hpp"
 
 namespace {
 
-constexpr int rounds = 5, trials = 5, no_gpu = 77;
+constexpr int rounds = 5, trials = 5;
 constexpr double turn_seconds = 0.005;
 
 const char usage[] =
@@ -179,10 +179,7 @@ int run(const std::vector<std::string> &words) {
   for (const std::string &name : cases.empty() ? all_routines() : std::vector<std::string>())
     add_suite_or_case(name, cases);
   const bool is_gpu = cases[0].is_gpu;
-  weft_space *space = nullptr;
-  if (is_gpu && weft_space_create("cuda", &space) == WEFT_ERROR_UNSUPPORTED)
-    return std::puts(weft_last_error()), no_gpu;
-  weft_space_destroy(space);
+  if (is_gpu && lacks_gpu()) return no_gpu;
   if (!is_gpu) solver_mkl = load_peer_libraries(folder).mkl;
   std::vector<std::string> names;
   for (const entrant &who : entrants_on(is_gpu)) names.emplace_back(who.first);
@@ -198,20 +195,11 @@ int run(const std::vector<std::string> &words) {
     }
   }
   benchmark::RunSpecifiedBenchmarks(&report);
-  current.reset();
   return 0;
 }
 
 }  // namespace
 
 int main(int argc, char **argv) {
-  if (argc > 1 && std::string(argv[1]) == "--help") return std::puts(usage), 0;
-  benchmark::Initialize(&argc, argv);
-  try {
-    return run({argv + 1, argv + argc});
-  } catch (const std::exception &error) {
-    std::fprintf(stderr, "weft-solver-bench: %s\n", error.what());
-    current.reset();
-    return 1;
-  }
+  return run_race("weft-solver-bench", usage, argc, argv, run, current);
 }

@@ -2,17 +2,17 @@
 #include <benchmark/benchmark.h>
 
 #include <chrono>
-#include <cstdio>
 #include <map>
 #include <stdexcept>
 
 #include "perf_test/peers/libraries.hpp"
 #include "perf_test/reporting/race_report.hpp"
+#include "perf_test/suites/race_main.hpp"
 #include "perf_test/suites/sparse_case.hpp"
 
 namespace {
 
-constexpr int rounds = 5, no_gpu = 77;
+constexpr int rounds = 5;
 constexpr double turn_seconds = 0.02, trial_seconds = 0.03;
 constexpr double racing_seconds = 0.25;  // that Weft has in each layout to race its variants
 
@@ -192,10 +192,7 @@ int run(const std::vector<std::string> &words) {
   }
   if (cases.empty()) add_suite_or_case("one", cases), add_suite_or_case("several", cases);
   const bool is_gpu = cases[0].where == sparse_case::place::gpu;
-  weft_space *space = nullptr;
-  if (is_gpu && weft_space_create("cuda", &space) == WEFT_ERROR_UNSUPPORTED)
-    return std::puts(weft_last_error()), no_gpu;
-  weft_space_destroy(space);
+  if (is_gpu && lacks_gpu()) return no_gpu;
   if (!is_gpu) sparse_mkl = load_peer_libraries(folder).mkl;
   std::vector<std::string> names;
   for (const entrant &who : entrants_on(is_gpu)) names.emplace_back(who.name);
@@ -212,20 +209,11 @@ int run(const std::vector<std::string> &words) {
     }
   }
   benchmark::RunSpecifiedBenchmarks(&report);
-  current.reset();
   return 0;
 }
 
 }  // namespace
 
 int main(int argc, char **argv) {
-  if (argc > 1 && std::string(argv[1]) == "--help") return std::puts(usage), 0;
-  benchmark::Initialize(&argc, argv);
-  try {
-    return run({argv + 1, argv + argc});
-  } catch (const std::exception &error) {
-    std::fprintf(stderr, "weft-sparse-bench: %s\n", error.what());
-    current.reset();
-    return 1;
-  }
+  return run_race("weft-sparse-bench", usage, argc, argv, run, current);
 }
