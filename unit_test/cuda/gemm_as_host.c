@@ -21,10 +21,6 @@ static void fill_widely(weft_view v, int middle, int spread) {
   free(x);
 }
 
-static bool is_same(double x, double y) {
-  return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
-}
-
 static void compare(weft_space *space, weft_scalar alpha, const weft_view v[3], weft_scalar beta) {
   weft_space *host = open_space("serial,reproducible=1,%s", host_policy);
   number *start = read_values(v[2]);
@@ -34,7 +30,8 @@ static void compare(weft_space *space, weft_scalar alpha, const weft_view v[3], 
   assert_ok(weft_gemm(host, alpha, v[0], v[1], beta, v[2]));
   number *expected = read_values(v[2]);
   for (int64_t e = 0; e < element_count(v[2]); e++) {
-    if (is_same(found[e].re, expected[e].re) && is_same(found[e].im, expected[e].im)) continue;
+    if (is_identical(found[e].re, expected[e].re) && is_identical(found[e].im, expected[e].im))
+      continue;
     FAIL("%s with k = %d on %s: (%a, %a), where the host has (%a, %a)", weft_dtype_name(v[0].dtype),
          (int)v[0].extents[2], weft_space_settings(space), found[e].re, found[e].im, expected[e].re,
          expected[e].im);

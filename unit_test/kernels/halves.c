@@ -13,10 +13,6 @@ static float_format format_of(weft_dtype dtype) {
   return dtype == WEFT_F16 ? f16_format : bf16_format;
 }
 
-static bool same(double x, double y) {
-  return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
-}
-
 /* `data` converted on the space, by a kernel or a copy. The caller rounds upwards meanwhile. */
 static void *converted(weft_space *space, bool by_kernel, weft_dtype to, weft_dtype from,
                        const void *data, int64_t count) {
@@ -46,8 +42,10 @@ SPACE_TEST(every_pattern_widens_exactly) {
     const uint16_t *others = converted(space, false, other, type, all, PATTERNS);
     for (int i = 0; i < PATTERNS; i++) {
       const double x = value_of_bits(format_of(type), all[i]);
-      assert_true(same(x, by_kernel[i]) && same(x, by_copy[i]) && same(x, doubles[i]));
-      assert_true(same(round_to(format_of(other), x), value_of_bits(format_of(other), others[i])));
+      assert_true(is_identical(x, by_kernel[i]) && is_identical(x, by_copy[i]) &&
+                  is_identical(x, doubles[i]));
+      assert_true(
+          is_identical(round_to(format_of(other), x), value_of_bits(format_of(other), others[i])));
     }
   }
 }

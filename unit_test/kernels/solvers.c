@@ -20,17 +20,14 @@ static void *upload(weft_space *space, const trial *t, int operand) {
   return to_space(space, v.data, bytes_of(v));
 }
 
-static bool is_same(double x, double y) {
-  return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
-}
-
 static void assert_as_library(weft_space *space, const trial *t, int operand, const void *data) {
   const trial_operand *o = &t->operands[operand];
   weft_view v = dense_copy(o, t->count, o->found);
   v.data = from_space(space, data, bytes_of(v));
   number *values = read_values(v);
   for (int64_t e = 0; e < v.extents[0]; e++) {
-    if (is_same(values[e].re, o->found[e].re) && is_same(values[e].im, o->found[e].im)) continue;
+    if (is_identical(values[e].re, o->found[e].re) && is_identical(values[e].im, o->found[e].im))
+      continue;
     FAIL("%s of order %d: operand %d, element %d is %a, not %a", routine_names[t->p.of],
          (int)t->p.n, operand, (int)e, values[e].re, o->found[e].re);
   }

@@ -82,14 +82,11 @@ number *product_side_by_side(weft_space *space, const pattern *p, number alpha, 
   return product(space, p, alpha, a, b, beta, c);
 }
 
-static bool is_same(double x, double y) {
-  return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
-}
-
 void assert_bits(weft_view v, number *expected, const char *what) {
   number *found = read_values(v);
   for (int64_t e = 0; e < element_count(v); e++) {
-    if (is_same(found[e].re, expected[e].re) && is_same(found[e].im, expected[e].im)) continue;
+    if (is_identical(found[e].re, expected[e].re) && is_identical(found[e].im, expected[e].im))
+      continue;
     FAIL("%s: element %d is (%a, %a), not (%a, %a)", what, (int)e, found[e].re, found[e].im,
          expected[e].re, expected[e].im);
   }

@@ -1,5 +1,6 @@
 #include "support/testing.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -135,6 +136,10 @@ void for_each_type_set(const char *extra, unsigned sets, void (*check)(weft_spac
   set_check = check;
   chosen_sets = sets;
   for_each_blas_space(extra, check_chosen_sets);
+}
+
+bool is_identical(double x, double y) {
+  return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
 }
 
 static uint64_t state = 20261225;

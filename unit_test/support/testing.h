@@ -98,6 +98,9 @@ void for_each_kernel_set(const char *extra, void (*check)(weft_space *space, wef
    TEST_SETTINGS, a serial space's check runs in a child process. */
 void check_in_child(void (*check)(weft_space *, type_set), weft_space *space, type_set types);
 
+/* The same bits, except that every NaN is the same. */
+bool is_identical(double x, double y);
+
 /* A fixed sequence, from `low` to `high` inclusive. */
 int64_t random_between(int64_t low, int64_t high);
 void seed_random(uint64_t seed);

@@ -8,10 +8,6 @@
 static trial *current;
 static number *expected[MOST_OPERANDS];
 
-static bool is_same(double x, double y) {
-  return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
-}
-
 static void assert_same(weft_space *space, int64_t first, int64_t count, unsigned left_out) {
   const problem *p = &current->p;
   for (int slot = 0; slot < current->operand_count; slot++) {
@@ -19,7 +15,7 @@ static void assert_same(weft_space *space, int64_t first, int64_t count, unsigne
     for (int64_t e = first * o->size; !(left_out >> slot & 1) && e < (first + count) * o->size;
          e++) {
       const number x = o->found[e], y = expected[slot][e];
-      if (is_same(x.re, y.re) && is_same(x.im, y.im)) continue;
+      if (is_identical(x.re, y.re) && is_identical(x.im, y.im)) continue;
       FAIL(
           "%s, %s %d x %d, form %d, on %s: operand %d, member %d, element %d is %a%+ai, not %a%+ai",
           routine_names[p->of], weft_dtype_name(p->dtype), (int)p->m, (int)p->n, p->is_other,

@@ -97,10 +97,6 @@ static weft_gemm_code load(const weft_generated *kernel) {
   return (weft_gemm_code)(void *)(pages + WEFT_CONSTANT_BYTES);
 }
 
-static bool is_same(double x, double y) {
-  return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
-}
-
 static int tried[WEFT_PATH_BLOCKED], turned, streamed, refused, deep_pairs;
 
 static void check_case(weft_space *space, const weft_encoder *encoder) {
@@ -133,7 +129,7 @@ static void check_case(weft_space *space, const weft_encoder *encoder) {
     if (fetestexcept(PROMISED_FLAGS) != flags) FAIL("other flags from %s", case_text(&x.of, v));
     number *found = read_values(x.c);
     for (int64_t e = 0; e < element_count(x.c); e++) {
-      if (!is_same(expected[e].re, found[e].re) || !is_same(expected[e].im, found[e].im))
+      if (!is_identical(expected[e].re, found[e].re) || !is_identical(expected[e].im, found[e].im))
         FAIL("element %d is %a, not %a, from %s", (int)e, found[e].re, expected[e].re,
              case_text(&x.of, v));
     }
