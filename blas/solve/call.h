@@ -25,7 +25,7 @@ typedef struct {
   int inner;             /* how many of its last dimensions are not the batch */
   unsigned use;
   /* Set by the check. Blocks, rows and columns; a vector is a row, unless it has sides. */
-  int64_t extents[WEFT_TRANSFER_RANK];
+  int64_t extents[WEFT_TRANSFER_RANK], steps[WEFT_TRANSFER_RANK];
 } weft_solver_operand;
 
 #define WEFT_SIDES(b, x)                                  \

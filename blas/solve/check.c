@@ -67,7 +67,9 @@ static weft_status find_extents(const weft_solver_call *call, bool has_vectors, 
       o->use & WEFT_HAS_SIDES && o->inner == 1; /* dimensions that it lacks at the end */
   for (int d = 0; d < WEFT_TRANSFER_RANK; d++) {
     const int back = WEFT_TRANSFER_RANK - past - d;
-    o->extents[d] = back >= 1 && back <= o->inner ? weft_last_extent(o->view, back) : 1;
+    const bool is_there = back >= 1 && back <= o->inner;
+    o->extents[d] = is_there ? weft_last_extent(o->view, back) : 1;
+    o->steps[d] = is_there ? weft_last_step(o->view, back) : 0;
     if (o->extents[d] <= INT32_MAX || (o->use & WEFT_HAS_SIDES && d == 2)) continue;
     return WEFT_FAIL(WEFT_ERROR_UNSUPPORTED, call->operation,
                      "%s is %s; each side of a matrix must be less than 2^31", o->name,
@@ -77,9 +79,12 @@ static weft_status find_extents(const weft_solver_call *call, bool has_vectors, 
 }
 
 /* One number for a single matrix may be a vector of one element. */
+static bool is_single(const operand *o) {
+  return o->inner == 0 && o->view->rank == 1 && o->view->extents[0] == 1;
+}
+
 static int effective_rank(const weft_solver_call *call, const operand *o) {
-  const bool is_single = o->inner == 0 && o->view->rank == 1 && o->view->extents[0] == 1;
-  return is_single && batch_rank(call->leader) == 0 ? 0 : batch_rank(o);
+  return is_single(o) && batch_rank(call->leader) == 0 ? 0 : batch_rank(o);
 }
 
 static weft_status check_batch(const weft_solver_call *call, const operand *o) {
@@ -147,8 +152,8 @@ weft_status weft_start_solver(weft_solver_call *call, weft_solver solver, weft_s
   for (operand *o = operands; o < end; o++) {
     if (!o->view) continue;
     WEFT_TRY(find_extents(call, has_vectors, o));
-    const bool is_single = o->inner == 0 && o->view->rank == 1 && o->view->extents[0] == 1;
-    if (!call->leader && o->use & WEFT_IS_WRITTEN && !(is_single && is_unbatched)) call->leader = o;
+    if (!call->leader && o->use & WEFT_IS_WRITTEN && !(is_single(o) && is_unbatched))
+      call->leader = o;
   }
   if (!call->leader) call->leader = operands;
   for (const operand *o = operands; o < end; o++) {

@@ -35,7 +35,6 @@ void weft_place(weft_solver_call *call, int index, weft_region region, unsigned 
   if (!o->view || weft_is_empty(o->view) || call->room > INT32_MAX) return;
   const int32_t parts = (int32_t)parts_of(call, o->use), down = region.down * parts;
   const bool turns = how & WEFT_AS_TRANSPOSE, is_upper = how & WEFT_AS_UPPER;
-  const int past = o->use & WEFT_HAS_SIDES && o->inner == 1;
   weft_transfer t = {
       .data = o->view->data,
       .at = region.at,
@@ -47,9 +46,8 @@ void weft_place(weft_solver_call *call, int index, weft_region region, unsigned 
       .is_written = o->use & WEFT_IS_WRITTEN,
       .conjugates = parts == 2 && !o->view->conjugated != !(how & WEFT_AS_CONJUGATE)};
   for (int d = 0; d < WEFT_TRANSFER_RANK; d++) {
-    const int back = WEFT_TRANSFER_RANK - past - d;
     t.extents[d] = (int32_t)min_i64(o->extents[d], INT32_MAX);
-    t.steps[d] = back >= 1 && back <= o->inner ? weft_last_step(o->view, back) : 0;
+    t.steps[d] = o->steps[d];
   }
   const int outermost = WEFT_TRANSFER_RANK - o->inner;
   if (how & (WEFT_BUT_FIRST | WEFT_BUT_LAST) && --t.extents[outermost] == 0) return;

@@ -3,8 +3,7 @@
 /* Shifting a column of A shifts the same column of R, and changes nothing else. */
 RARE void OWN(fit_columns)(MATRIX a, SIZE m, SIZE n, WHOLE is_wanted, WHOLE *shifts) {
   EACH(j, 0, n) {
-    WHOLE largest = OWN(whole)(0);
-    for (SIZE i = 0; i < m; i++) largest = OWN(greater)(largest, OWN(size)(AT(a, i, j)));
+    const WHOLE largest = OWN(largest_in_column)(a, j, m);
     shifts[j] = PICK_WHOLE(is_wanted, OWN(shift_into)(largest, OWN(range)()), OWN(whole)(0));
     for (SIZE i = 0; i < m; i++) AT(a, i, j) = OWN(shifted)(AT(a, i, j), shifts[j]);
   }
@@ -45,9 +44,7 @@ ROUTINE void OWN(reflect_by_block)(MATRIX v, MATRIX taus, SIZE count, bool undoe
 
 WEFT_FN void OWN(form_q_by_blocks)(MATRIX q, SIZE m, SIZE columns, MATRIX a, MATRIX taus,
                                    SIZE count, OWN(blocks) room) {
-  for (SIZE i = 0; i < m; i++)
-    EACH(j, 0, columns) IN_LINE(q, i, j) = OF_REAL(CONSTANT(i == j));
-  SYNC();
+  OWN(make_identity)(q, m, columns);
   for (SIZE first = (count - 1) / 16 * 16; first >= 0; first -= 16) {
     OWN(reflect_by_block)
     (OWN(from)(a, first, first), OWN(from)(taus, 0, first), count - first < 16 ? count - first : 16,

@@ -19,9 +19,7 @@ WEFT_FN WHOLE OWN(has_extreme_row)(MATRIX a, SIZE rows, SIZE columns) {
 WEFT_FN WHOLE OWN(has_extreme_column)(MATRIX b, SIZE rows, SIZE columns) {
   WHOLE found = OWN(whole)(0);
   EACH(j, 0, columns) {
-    WHOLE largest = OWN(whole)(0);
-    for (SIZE i = 0; i < rows; i++) largest = OWN(greater)(largest, OWN(size)(IN_LINE(b, i, j)));
-    found |= OWN(is_outside)(largest, OWN(wide_range)());
+    found |= OWN(is_outside)(OWN(largest_in_column)(b, j, rows), OWN(wide_range)());
   }
   return OWN(greatest_in_team)(found);
 }

@@ -27,6 +27,12 @@ WEFT_FN void OWN(fill)(MATRIX m, SIZE rows, SIZE columns, NUMBER x) {
   SYNC();
 }
 
+WEFT_FN void OWN(make_identity)(MATRIX m, SIZE rows, SIZE columns) {
+  for (SIZE i = 0; i < rows; i++)
+    EACH(j, 0, columns) IN_LINE(m, i, j) = OF_REAL(CONSTANT(i == j));
+  SYNC();
+}
+
 /* Makes NaN of each lane whose `info` is not 0. */
 RARE void OWN(spoil_lanes)(MATRIX m, SIZE rows, SIZE columns, WHOLE info) {
   const NUMBER nan = OF_PARTS(CONSTANT(NAN), CONSTANT(NAN));
@@ -51,8 +57,9 @@ WEFT_FN void OWN(store_in_strip)(MATRIX m, SIZE i, int p, int pieces, SIZE colum
   OWN(store_piece)(&IN_LINE(m, i, j), p + 1 < pieces ? PIECE_LENGTH : columns - j, x);
 }
 
-WEFT_FN void OWN(update_tile)(const int pieces, const int rows, MATRIX c, MATRIX a, MATRIX b,
-                              SIZE columns, SIZE depth, bool conjugates) {
+WEFT_FN void OWN(update_tile)(const int pieces, const int rows, SIZE first, MATRIX c, MATRIX a,
+                              MATRIX b, SIZE columns, SIZE depth, bool conjugates) {
+  c = OWN(from)(c, first, 0), a = OWN(from)(a, first, 0);
   PIECE sums[TILE_ROWS * TILE_PIECES], line[TILE_PIECES];
   UNROLL
   for (int e = 0; e < rows * pieces; e++)
@@ -75,16 +82,17 @@ WEFT_FN void OWN(update_tile)(const int pieces, const int rows, MATRIX c, MATRIX
 
 WEFT_FN void OWN(update_strip)(const int pieces, SIZE i, SIZE step, MATRIX c, MATRIX a, MATRIX b,
                                SIZE rows, SIZE columns, SIZE depth, bool conjugates) {
+  /* A narrow strip takes twice the rows, for enough sums to hide an FMA's latency. */
   for (; PIECE_LENGTH > 1 && pieces == 1 && i + (SIZE)2 * TILE_ROWS <= rows;
-       i += (SIZE)2 * TILE_ROWS) /* enough sums to hide an FMA's latency */
-    OWN(update_tile)
-  (1, 2 * TILE_ROWS, OWN(from)(c, i, 0), OWN(from)(a, i, 0), b, columns, depth, conjugates);
-  for (; TILE_ROWS > 1 && i + TILE_ROWS <= rows; i += TILE_ROWS) {
-    OWN(update_tile)
-    (pieces, TILE_ROWS, OWN(from)(c, i, 0), OWN(from)(a, i, 0), b, columns, depth, conjugates);
+       i += (SIZE)2 * TILE_ROWS) {
+    OWN(update_tile)(1, 2 * TILE_ROWS, i, c, a, b, columns, depth, conjugates);
   }
-  for (; i < rows; i += step) OWN(update_tile)
-  (pieces, 1, OWN(from)(c, i, 0), OWN(from)(a, i, 0), b, columns, depth, conjugates);
+  for (; TILE_ROWS > 1 && i + TILE_ROWS <= rows; i += TILE_ROWS) {
+    OWN(update_tile)(pieces, TILE_ROWS, i, c, a, b, columns, depth, conjugates);
+  }
+  for (; i < rows; i += step) {
+    OWN(update_tile)(pieces, 1, i, c, a, b, columns, depth, conjugates);
+  }
 }
 
 /* C -= A B, or conj(A) B. Each element takes one mul_add for each step, in ascending order, so the

@@ -79,11 +79,7 @@ ROUTINE WHOLE OWN(factor_lu)(MATRIX a, SIZE rows, SIZE n, PIVOT *pivots, MATRIX 
 
 /* B = A^-1 B, or with `inverts` B = A^-1. A is overwritten. */
 WEFT_FN WHOLE OWN(solve)(MATRIX a, SIZE n, MATRIX b, SIZE columns, bool inverts, PIVOT *shifts) {
-  if (inverts) {
-    for (SIZE i = 0; i < n; i++)
-      EACH(j, 0, n) IN_LINE(b, i, j) = OF_REAL(CONSTANT(i == j));
-    SYNC();
-  }
+  if (inverts) OWN(make_identity)(b, n, n);
   const bool is_fitted = OWN(fit_equations)(a, n, n, b, columns, inverts, shifts);
   const WHOLE info = OWN(factor_lu)(a, n, n, NULL, b, columns);
   OWN(substitute)(a, b, n, columns, WEFT_OF_ONES, false);

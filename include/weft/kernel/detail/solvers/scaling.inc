@@ -33,6 +33,12 @@ WEFT_FN WHOLE OWN(largest_in_row)(MATRIX m, SIZE i, SIZE begin, SIZE end) {
   return largest;
 }
 
+WEFT_FN WHOLE OWN(largest_in_column)(MATRIX m, SIZE j, SIZE rows) {
+  WHOLE largest = OWN(whole)(0);
+  for (SIZE i = 0; i < rows; i++) largest = OWN(greater)(largest, OWN(size)(IN_LINE(m, i, j)));
+  return largest;
+}
+
 WEFT_FN WHOLE OWN(largest)(MATRIX m, SIZE rows, SIZE columns) {
   WHOLE largest = OWN(whole)(0);
   EACH(i, 0, rows) largest = OWN(greater)(largest, OWN(largest_in_row)(m, i, 0, columns));
