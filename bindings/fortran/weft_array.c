@@ -1,19 +1,19 @@
-/* A Fortran array as a view. This file is compiled with the user's program, since each Fortran
-   compiler has its own array descriptor. It cannot be written in Fortran: gfortran passes a Fortran
-   function a temporary copy of an array of components, such as particles%mass, and the view would
-   outlive the copy. */
+/* A Fortran array as a view, and a number as a scalar. This file is compiled with the user's
+   program, since each Fortran compiler has its own array descriptor. It cannot be written in
+   Fortran: gfortran passes a Fortran function a temporary copy of an array of components, such as
+   particles%mass, and the view would outlive the copy. */
 #ifdef WEFT_FORTRAN_BINDING
 #include WEFT_FORTRAN_BINDING
 #else
 #include <ISO_Fortran_binding.h>
 #endif
 #include <stdbool.h>
-#include <weft/view.h>
+#include <weft/scalar.h>
 
 /* Values of weft_view.invalid, for which the library has messages. */
-enum { FAULT_OF_TYPE = 20, FAULT_OF_STRIDE = 21 };
+enum { FAULT_OF_TYPE = 20, FAULT_OF_STRIDE = 21, FAULT_OF_SCALAR = 23 };
 
-/* weft.f90 looks for this in the last reserved word, which the library passes on and ignores. */
+/* The module looks for this in the last reserved word, which the library passes on and ignores. */
 enum { MADE_BY_WEFT_ARRAY = 1 };
 
 static weft_dtype dtype_of(CFI_type_t type) {
@@ -28,6 +28,7 @@ static weft_dtype dtype_of(CFI_type_t type) {
 }
 
 weft_view weft_fortran_array(const CFI_cdesc_t *array) {
+  if (!array) return weft_none();
   const weft_dtype dtype = dtype_of(array->type);
   if (!dtype) return (weft_view){.invalid = FAULT_OF_TYPE};
   const int64_t size = (int64_t)array->elem_len;
@@ -46,4 +47,18 @@ weft_view weft_fortran_array(const CFI_cdesc_t *array) {
       weft_view_wrap(array->base_addr, dtype, WEFT_HOST, array->rank, extents, strides);
   view.reserved[2] = MADE_BY_WEFT_ARRAY;
   return view;
+}
+
+weft_scalar weft_fortran_scalar(const CFI_cdesc_t *number) {
+  const void *x = number->base_addr;
+  const weft_dtype dtype = number->rank == 0 ? dtype_of(number->type) : 0;
+  if (dtype == WEFT_I32) return weft_real(*(const int32_t *)x);
+  if (dtype == WEFT_F32) return weft_real(*(const float *)x);
+  if (dtype == WEFT_F64) return weft_real(*(const double *)x);
+  if (dtype == WEFT_CF32) return weft_complex(((const float *)x)[0], ((const float *)x)[1]);
+  if (dtype == WEFT_CF64) return weft_complex(((const double *)x)[0], ((const double *)x)[1]);
+  if (number->rank == 0 && number->type == CFI_type_struct &&
+      number->elem_len == sizeof(weft_scalar))
+    return *(const weft_scalar *)x;
+  return weft_scalar_at((weft_view){.invalid = FAULT_OF_SCALAR});
 }

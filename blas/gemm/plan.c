@@ -53,6 +53,36 @@ void weft_gemm_plan_destroy(weft_gemm_plan *plan) {
   free(plan);
 }
 
+static weft_status check_as_planned(const char *operation, const char *name, const weft_view *v,
+                                    const weft_view *planned) {
+  weft_span span;
+  WEFT_TRY(weft_check_shape(operation, name, v, &span));
+  bool has_shape = v->rank == planned->rank && v->dtype == planned->dtype,
+       has_layout = v->memory == planned->memory && !v->conjugated == !planned->conjugated;
+  for (int d = 0; has_shape && d < v->rank; d++) {
+    has_shape = v->extents[d] == planned->extents[d];
+    has_layout &=
+        weft_span_is_empty(span) || weft_byte_stride(v, d) == weft_byte_stride(planned, d);
+  }
+  if (has_shape && has_layout) return WEFT_OK;
+  return WEFT_REFUSE(operation, "%s is %s of %s, and the plan is for %s of %s%s; make another plan",
+                     name, weft_view_shape_text(v).text, weft_dtype_name(v->dtype),
+                     weft_view_shape_text(planned).text, weft_dtype_name(planned->dtype),
+                     has_shape ? " with other strides, memory or conjugation" : "");
+}
+
+weft_status weft_gemm_plan_run_views(weft_gemm_plan *plan, weft_scalar alpha, weft_view a,
+                                     weft_view b, weft_scalar beta, weft_view c) {
+  WEFT_REQUIRE_POINTER(__func__, plan);
+  if (plan->grouped)
+    return WEFT_REFUSE(__func__, "plan is grouped; use weft_gemm_plan_run_grouped");
+  WEFT_TRY(check_as_planned(__func__, "a", &a, plan->signatures->a));
+  WEFT_TRY(check_as_planned(__func__, "b", &b, plan->signatures->b));
+  WEFT_TRY(check_as_planned(__func__, "c", &c, plan->signatures->c));
+  WEFT_TRY(weft_check_writable(__func__, "c", &c));
+  return weft_gemm_plan_run(plan, alpha, a.data, b.data, beta, c.data);
+}
+
 void weft_gemm_describe(const weft_gemm_plan *plan, int64_t group, const weft_scalar *alpha,
                         const weft_scalar *beta, weft_gemm_info *info) {
   *info = (weft_gemm_info){

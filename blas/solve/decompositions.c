@@ -1,6 +1,8 @@
 /* The calls that use reflectors: QR, eigenvalues, the SVD and least squares. Each says what its
    operands are and where they go in the room; kernels/run.inc is the other side of that agreement.
  */
+#include <float.h>
+#include <math.h>
 #include <weft/solvers.h>
 
 #include "blas/solve/call.h"
@@ -94,18 +96,26 @@ weft_status weft_svd(weft_space *space, weft_view a, weft_view u, weft_view s, w
   return weft_run_solver(&call);
 }
 
-weft_status weft_least_squares(weft_space *space, weft_view a, weft_view b, weft_view x,
-                               weft_view rank) {
+weft_status weft_least_squares_truncated(weft_space *space, double cutoff, weft_view a, weft_view b,
+                                         weft_view x, weft_view rank) {
   weft_solver_operand operands[] = {
       {"a", &a, 2, .use = WEFT_IS_READ}, WEFT_SIDES(b, x), {"rank", &rank, 0, .use = WEFT_INFO}};
   weft_solver_call call;
   weft_problem *p = &call.job.problem;
+  if (isnan(cutoff)) return WEFT_REFUSE(__func__, "cutoff is NaN; use a number");
   WEFT_TRY(weft_start_solver(&call, WEFT_SOLVER_LEAST_SQUARES, space, WEFT_LISTED(operands)));
   const int64_t b_rows = operands->extents[1], x_rows = operands->extents[2];
   place_for_svd(&call, true, true);
+  const double epsilon = dtype_part(a.dtype) == WEFT_F32 ? FLT_EPSILON : DBL_EPSILON;
+  p->alpha = cutoff < 0 ? p->m * epsilon : fmin(cutoff, 1);
   WEFT_TRY(weft_expect_sides(&call, 1, b_rows, x_rows, 32 * ((int64_t)p->n + 1)));
   p->b = weft_take_region(&call, b_rows, p->columns, 0);
   p->x = weft_take_region(&call, x_rows + p->n, p->columns, 0); /* and U^H b after it */
   weft_place(&call, 1, p->b, 0), weft_place(&call, 2, p->x, 0);
   return weft_run_solver(&call);
+}
+
+weft_status weft_least_squares(weft_space *space, weft_view a, weft_view b, weft_view x,
+                               weft_view rank) {
+  return weft_least_squares_truncated(space, -1, a, b, x, rank);
 }

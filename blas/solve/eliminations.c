@@ -117,6 +117,20 @@ weft_status weft_cholesky(weft_space *space, weft_triangle triangle, weft_view a
   return weft_run_solver(&call);
 }
 
+weft_status weft_cholesky_factor(weft_space *space, weft_triangle triangle, weft_view a,
+                                 weft_view factor, weft_view info) {
+  weft_solver_operand operands[] = {
+      INPUT(a, 2), {"factor", &factor, 2, .use = WEFT_IS_WRITTEN}, INFO};
+  weft_solver_call call;
+  weft_problem *p = &call.job.problem;
+  WEFT_TRY(weft_check_triangle(__func__, triangle));
+  WEFT_TRY(start(&call, WEFT_SOLVER_CHOLESKY, space, WEFT_LISTED(operands), as_upper(triangle)));
+  WEFT_TRY(weft_expect(&call, 1, p->n, p->n));
+  p->clears_lower = true;
+  weft_place(&call, 1, p->a, as_upper(triangle) & WEFT_AS_TRANSPOSE);
+  return weft_run_solver(&call);
+}
+
 weft_status weft_cholesky_solve(weft_space *space, weft_triangle triangle, weft_view factor,
                                 weft_view b, weft_view x, weft_view info) {
   weft_solver_operand operands[] = {INPUT(factor, 2), WEFT_SIDES(b, x), INFO};

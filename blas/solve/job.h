@@ -41,8 +41,9 @@ typedef struct {
   weft_region a, b, x, left, right, work;
   weft_region reals, wholes, shifts, info; /* an element is one real wide */
   int32_t room;                            /* in reals */
-  bool is_unit;                            /* this and `alpha` are weft_trsm()'s */
-  double alpha;
+  bool is_unit;                            /* weft_trsm()'s diagonal */
+  bool clears_lower;                       /* Cholesky's factor gets zeros below its diagonal */
+  double alpha;                            /* weft_trsm()'s, or the cutoff of least squares */
 } weft_problem;
 
 enum { WEFT_TRANSFER_RANK = 3, WEFT_MOST_TRANSFERS = 6 };

@@ -39,6 +39,7 @@ static const char *const reasons[WEFT_FAULT_COUNT] = {
     [WEFT_FAULT_FORTRAN_ORDER] =
         "a weft_array would be read as its transpose; give a matrix as "
         "weft_matrices(weft_array(a))",
+    [WEFT_FAULT_FORTRAN_SCALAR] = "give one default integer, or one real or complex of kind 4 or 8",
 };
 
 bool weft_view_measure(const weft_view *v, weft_span *span) {

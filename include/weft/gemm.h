@@ -98,6 +98,11 @@ WEFT_API weft_status weft_gemm_plan_create_grouped(weft_space *space, int64_t gr
 WEFT_API weft_status weft_gemm_plan_run(weft_gemm_plan *plan, weft_scalar alpha, const void *a,
                                         const void *b, weft_scalar beta, void *c);
 
+/** As weft_gemm_plan_run(), but takes views. It refuses one that differs from the planned view in
+    anything but its `data`, and a C from weft_read_only(). */
+WEFT_API weft_status weft_gemm_plan_run_views(weft_gemm_plan *plan, weft_scalar alpha, weft_view a,
+                                              weft_view b, weft_scalar beta, weft_view c);
+
 /** Runs a plan from weft_gemm_plan_create_grouped(). The arrays are those of weft_gemm_grouped(),
     and get the same checks. Allocation and graphs are as for weft_gemm_plan_run(). */
 WEFT_API weft_status weft_gemm_plan_run_grouped(weft_gemm_plan *plan, const weft_scalar *alpha,

@@ -9,7 +9,7 @@
     - The views may have any strides, and may be conjugated. All the outputs have the same batch,
       and the inputs' batches are broadcast to it. For a single matrix, an output with one number
       for each matrix has rank 0, or is a vector of one element.
-    - An output that is not wanted may be weft_none(), except for x, `out` and `pivots`.
+    - An output that is not wanted may be weft_none(), except for x, `out`, `factor` and `pivots`.
     - An output may be exactly one of the inputs, which it then replaces.
     - `b` and `x` hold a right-hand side and its solution in each column. They hold single vectors
       if x has one dimension fewer than a batch of matrices would.
@@ -75,6 +75,11 @@ WEFT_API weft_status weft_determinant(weft_space *space, weft_view a, weft_view 
 WEFT_API weft_status weft_cholesky(weft_space *space, weft_triangle triangle, weft_view a,
                                    weft_view info);
 
+/** As weft_cholesky(), whose name its messages have, but keeps A and writes the whole of `factor`,
+    with zeros in the other triangle. */
+WEFT_API weft_status weft_cholesky_factor(weft_space *space, weft_triangle triangle, weft_view a,
+                                          weft_view factor, weft_view info);
+
 /** x = A^-1 b, given the result of weft_cholesky() with the same triangle. `info` is the first
    place on the diagonal, counting from 1, that is zero or not finite. */
 WEFT_API weft_status weft_cholesky_solve(weft_space *space, weft_triangle triangle,
@@ -94,6 +99,11 @@ WEFT_API weft_status weft_qr(weft_space *space, weft_view a, weft_view q, weft_v
     that is bad as in weft_svd(). */
 WEFT_API weft_status weft_least_squares(weft_space *space, weft_view a, weft_view b, weft_view x,
                                         weft_view rank);
+
+/** As weft_least_squares(), whose name its messages have, but counts the singular values that are
+    above `cutoff` times the largest. A negative cutoff stands for max(m, n) epsilon. */
+WEFT_API weft_status weft_least_squares_truncated(weft_space *space, double cutoff, weft_view a,
+                                                  weft_view b, weft_view x, weft_view rank);
 
 /** The real eigenvalues of a Hermitian matrix in ascending order, and orthonormal eigenvectors as
     the columns of `vectors`. It reads one triangle, and ignores the diagonal's imaginary parts. The

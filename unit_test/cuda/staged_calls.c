@@ -64,12 +64,16 @@ STAGED(weft_inverse, (space, a, out, info), (VIEW(a), VIEW(out), VIEW(info)), we
 STAGED(weft_determinant, (space, a, out, sign, size, info), (VIEW(a), VIEW(out), VIEW(sign), VIEW(size), VIEW(info)),
        weft_view a, weft_view out, weft_view sign, weft_view size, weft_view info)
 STAGED(weft_cholesky, (space, triangle, a, info), (VIEW(a), VIEW(info)), weft_triangle triangle, weft_view a, weft_view info)
+STAGED(weft_cholesky_factor, (space, triangle, a, out, info), (VIEW(a), VIEW(out), VIEW(info)),
+       weft_triangle triangle, weft_view a, weft_view out, weft_view info)
 STAGED(weft_cholesky_solve, (space, triangle, a, b, x, info), (VIEW(a), VIEW(b), VIEW(x), VIEW(info)),
        weft_triangle triangle, weft_view a, weft_view b, weft_view x, weft_view info)
 STAGED(weft_qr, (space, a, q, r, info), (VIEW(a), VIEW(q), VIEW(r), VIEW(info)),
        weft_view a, weft_view q, weft_view r, weft_view info)
 STAGED(weft_least_squares, (space, a, b, x, rank), (VIEW(a), VIEW(b), VIEW(x), VIEW(rank)),
        weft_view a, weft_view b, weft_view x, weft_view rank)
+STAGED(weft_least_squares_truncated, (space, cutoff, a, b, x, rank), (VIEW(a), VIEW(b), VIEW(x), VIEW(rank)),
+       double cutoff, weft_view a, weft_view b, weft_view x, weft_view rank)
 STAGED(weft_eigh, (space, triangle, a, values, vectors, info), (VIEW(a), VIEW(values), VIEW(vectors), VIEW(info)),
        weft_triangle triangle, weft_view a, weft_view values, weft_view vectors, weft_view info)
 STAGED(weft_svd, (space, a, u, values, vh, info), (VIEW(a), VIEW(u), VIEW(values), VIEW(vh), VIEW(info)),

@@ -17,6 +17,13 @@ WEFT_FN WHOLE OWN(reported)(const weft_problem *p, REAL *room, WHOLE info) {
   return info;
 }
 
+WEFT_FN WHOLE OWN(run_cholesky)(const weft_problem *p, MATRIX a) {
+  const WHOLE info = OWN(factor_cholesky)(a, p->n, false);
+  for (SIZE i = 1; p->clears_lower && i < p->n; i++)
+    EACH(j, 0, i) IN_LINE(a, i, j) = OWN(zero)();
+  return info;
+}
+
 WEFT_FN WHOLE OWN(run_elimination)(const weft_problem *p, REAL *room) {
   const MATRIX a = OWN(in_room)(room, p->a), b = OWN(in_room)(room, p->b);
   WHOLE *const pivots = (WHOLE *)(room + p->wholes.at), *const shifts =
@@ -30,7 +37,7 @@ WEFT_FN WHOLE OWN(run_elimination)(const weft_problem *p, REAL *room) {
     case WEFT_SOLVER_DETERMINANT:
       return OWN(determinant)(a, n, pivots, OWN(in_room)(room, p->x), p->wants_right);
     case WEFT_SOLVER_CHOLESKY:
-      return OWN(factor_cholesky)(a, n, false);
+      return OWN(run_cholesky)(p, a);
     case WEFT_SOLVER_CHOLESKY_SOLVE:
       return OWN(solve_with_cholesky)(a, n, b, columns, p->is_turned, shifts);
     case WEFT_SOLVER_TRIDIAGONAL:
@@ -58,10 +65,10 @@ WEFT_FN WHOLE OWN(run_svd)(const weft_problem *p, REAL *room) {
     return OWN(reported)(p, room, info);
   }
   const SIZE b_rows = p->is_turned ? n : m, x_rows = p->is_turned ? m : n;
-  const WHOLE rank = OWN(apply_pseudoinverse)(p->is_turned ? to.right : to.left, b_rows, values, n,
-                                              p->is_turned ? to.left : to.right, x_rows, shift,
-                                              OWN(in_room)(room, p->b), OWN(from)(x, x_rows, 0), x,
-                                              p->columns, (WHOLE *)(room + p->shifts.at));
+  const WHOLE rank = OWN(apply_pseudoinverse)(
+      p->is_turned ? to.right : to.left, b_rows, values, n, p->is_turned ? to.left : to.right,
+      x_rows, shift, CONSTANT(p->alpha), OWN(in_room)(room, p->b), OWN(from)(x, x_rows, 0), x,
+      p->columns, (WHOLE *)(room + p->shifts.at));
   OWN(spoil)(x, x_rows, p->columns, info);
   OWN(reported)(p, room, PICK_WHOLE(info == 0, rank, OWN(whole)(-1)));
   return info;

@@ -153,16 +153,14 @@ WEFT_FN WHOLE OWN(decompose)(MATRIX a, SIZE m, SIZE n, REAL *d, REAL *e, MATRIX 
 /* x = A^+ b, where A is `from`^T diag(values) `to` with its values times 2^shift. `y` has a row for
    each value. Returns the rank. */
 WEFT_FN WHOLE OWN(apply_pseudoinverse)(MATRIX from, SIZE b_rows, const REAL *values, SIZE count,
-                                       MATRIX to, SIZE x_rows, WHOLE shift, MATRIX b, MATRIX y,
-                                       MATRIX x, SIZE columns, WHOLE *shifts) {
-  const REAL epsilon = OWN(power_of_two)(OWN(whole)(-FRACTION_BITS));
+                                       MATRIX to, SIZE x_rows, WHOLE shift, REAL cutoff, MATRIX b,
+                                       MATRIX y, MATRIX x, SIZE columns, WHOLE *shifts) {
   WHOLE rank = OWN(whole)(0);
   const bool is_fitted = OWN(fit_equations)(b, b_rows, 0, b, columns, false, shifts);
   OWN(fill)(y, count, columns, OWN(zero)());
   OWN(update)(y, from, b, count, columns, b_rows, true);
   for (SIZE k = 0; k < count; k++) {
-    const WHOLE counts =
-        values[k] > values[0] * epsilon * CONSTANT(b_rows > x_rows ? b_rows : x_rows);
+    const WHOLE counts = values[k] > values[0] * cutoff;
     rank = PICK_WHOLE(counts, OWN(whole)(k + 1), rank);
     EACH(j, 0, columns) {
       const NUMBER z = IN_LINE(y, k, j);

@@ -100,6 +100,30 @@ TEST(a_plan_runs_on_new_pointers_and_scalars_after_its_space_is_destroyed) {
   for_each_target("", check_reuse);
 }
 
+TEST(a_run_on_views_takes_only_views_like_the_planned_ones) {
+  weft_space *space = open_space("serial");
+  const double x[] = {1, 2, 3, 4};
+  double y[4] = {0};
+  const weft_view a = weft_matrix(x, WEFT_F64, WEFT_HOST, WEFT_ROW_MAJOR, 2, 2),
+                  c = weft_matrix(y, WEFT_F64, WEFT_HOST, WEFT_ROW_MAJOR, 2, 2),
+                  floats = weft_matrix(x, WEFT_F32, WEFT_HOST, WEFT_ROW_MAJOR, 2, 2);
+  const weft_scalar one = weft_real(1);
+  weft_gemm_plan *plan = NULL;
+  assert_ok(weft_gemm_plan_create(space, c, c, c, &plan));
+  assert_refused(weft_gemm_plan_run_views(plan, one, floats, a, one, c), "a is 2 x 2 of f32");
+  assert_refused(weft_gemm_plan_run_views(plan, one, a, weft_transpose(a), one, c),
+                 "other strides");
+  assert_refused(weft_gemm_plan_run_views(plan, one, a, a, one, weft_slice(c, 0, 0, 1, 1)),
+                 "c is 1 x 2");
+  assert_refused(weft_gemm_plan_run_views(plan, one, a, a, one, weft_read_only(c)),
+                 "weft_read_only");
+  assert_refused(weft_gemm_plan_run_views(plan, one, weft_none(), a, one, c), "left out");
+  assert_ok(weft_gemm_plan_run_views(plan, one, a, a, one, c));
+  assert_true(y[0] == 7 && y[1] == 10 && y[2] == 15 && y[3] == 22);
+  weft_gemm_plan_destroy(plan);
+  weft_space_destroy(space);
+}
+
 TEST(misuse_of_a_plan_is_refused) {
   weft_space *space = open_space("host");
   const weft_view v = weft_matrix(NULL, WEFT_F32, WEFT_HOST, WEFT_ROW_MAJOR, 2, 2);
@@ -158,5 +182,6 @@ RUN_TESTS(cmocka_unit_test(a_plan_names_its_path),
           cmocka_unit_test(threads_are_woken_only_for_enough_work),
           cmocka_unit_test(workspace_does_not_grow_with_the_problem),
           cmocka_unit_test(a_plan_runs_on_new_pointers_and_scalars_after_its_space_is_destroyed),
+          cmocka_unit_test(a_run_on_views_takes_only_views_like_the_planned_ones),
           cmocka_unit_test(misuse_of_a_plan_is_refused),
           cmocka_unit_test(output_comes_only_when_it_is_asked_for))

@@ -89,6 +89,32 @@ ON_EACH_SPACE(scaling_neither_upsets_the_pivots_nor_lets_one_right_hand_side_spo
   assert_near(weft_select(x, 1, 0), VALUES(1.625, 0.125), 4 * DBL_EPSILON);
 }
 
+ON_EACH_SPACE(a_separate_cholesky_factor_has_zeros_in_its_other_triangle) {
+  const double *const two = VALUES(4, NAN, 2, 10, 9, NAN, 3, 1),
+                      lower[] = {2, 0, 1, 3, NAN, 0, NAN, NAN};
+  const weft_view a = array_of(SLOT_A, WEFT_F64, (shape){3, {2, 2, 2}}, two), info = infos(2),
+                  out = array_of(SLOT_B, WEFT_F64, (shape){3, {2, 2, 2}}, two);
+  assert_done(space, weft_cholesky_factor(space, WEFT_LOWER, a, out, info));
+  assert_near(out, lower, 0), assert_near(a, two, 0), assert_near(info, VALUES(0, 2), 0);
+  assert_done(space,
+              weft_cholesky_factor(space, WEFT_UPPER, weft_transpose(a), weft_transpose(a), info));
+  assert_near(a, lower, 0);
+  assert_refused(weft_cholesky_factor(space, WEFT_LOWER, a, weft_slice(out, 1, 0, 1, 1), info),
+                 "must be 2 x 2");
+}
+
+ON_EACH_SPACE(a_cutoff_decides_the_rank_of_least_squares) {
+  const weft_view a = square(SLOT_A, 2, VALUES(4, 0, 0, 0x1p-70)),
+                  b = list(SLOT_B, 2, VALUES(1, 1)), x = list(SLOT_C, 2, NULL), rank = infos(1);
+  const double cutoffs[] = {0, 0x1p-73, 0x1p-72, -1, INFINITY}, ranks[] = {2, 2, 1, 1, 0};
+  for (int i = 0; i < 5; i++) {
+    assert_done(space, weft_least_squares_truncated(space, cutoffs[i], a, b, x, rank));
+    assert_near(rank, &ranks[i], 0);
+    assert_near(x, VALUES(ranks[i] > 0 ? 0.25 : 0, ranks[i] > 1 ? 0x1p70 : 0), 0);
+  }
+  assert_refused(weft_least_squares_truncated(space, NAN, a, b, x, rank), "cutoff is NaN");
+}
+
 ON_EACH_SPACE(rows_or_columns_from_both_ends_of_the_range_lose_nothing) {
   const double h = 0x1p1010, t = 0x1p-1010;
   const weft_view out = square(SLOT_B, 2, NULL), determinant = list(SLOT_C, 1, NULL),
@@ -270,6 +296,8 @@ ON_EACH_SPACE(mismatches_are_refused_with_the_outputs_unchanged) {
 RUN_SPACE_TESTS(
     cmocka_unit_test(scaling_neither_upsets_the_pivots_nor_lets_one_right_hand_side_spoil_another),
     cmocka_unit_test(rows_or_columns_from_both_ends_of_the_range_lose_nothing),
+    cmocka_unit_test(a_separate_cholesky_factor_has_zeros_in_its_other_triangle),
+    cmocka_unit_test(a_cutoff_decides_the_rank_of_least_squares),
     cmocka_unit_test(a_view_is_freed_though_its_wait_reports_a_bad_matrix),
     cmocka_unit_test(a_zero_on_the_diagonal_and_a_subnormal_pivot_are_solved),
     cmocka_unit_test(one_singular_matrix_spoils_only_itself_and_is_always_reported),
