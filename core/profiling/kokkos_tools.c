@@ -35,20 +35,27 @@ typedef struct {
   void (*end_copy)(void);
 } callbacks;
 
+/* Kokkos::is_initialized(), or NULL in a program that is not linked to Kokkos. This reference makes
+   the linker export the function from a program that links Kokkos statically. */
+extern bool kokkos_is_initialized(void) __asm__("_ZN6Kokkos14is_initializedEv")
+    __attribute__((weak));
+
 static callbacks tool;
 static tool_settings settings = {.requires_global_fencing = true};
-static bool is_present;
+static bool is_settled, belongs_to_kokkos;
+static char path[PATH_MAX];
 static int64_t open_regions;
 static char failure[WEFT_MESSAGE_SIZE];
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 /* A forked child drops the tool, so that only the parent writes the tool's report. */
 static void forget_in_child(void) {
-  tool = (callbacks){0};
+  tool = (callbacks){0}, is_settled = true;
   turn = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 
-static void find_callbacks(void *library) {
+static bool find_callbacks(void *library) {
+  bool found = false;
   const struct {
     const char *name;
     void *place;
@@ -72,45 +79,67 @@ static void find_callbacks(void *library) {
     snprintf(symbol, sizeof symbol, "kokkosp_%s", all[c].name);
     void *const function = dlsym(library, symbol);
     memcpy(all[c].place, &function, sizeof function);
-    is_present = is_present || function;
+    found = found || function;
   }
+  return found;
 }
 
-/* Loads only the first library in KOKKOS_TOOLS_LIBS, as Kokkos does. That library may be a tool
-   that loads the rest. */
-static void load(void) {
+/* Only the first library in KOKKOS_TOOLS_LIBS counts, as in Kokkos. That library may be a tool that
+   loads the rest. */
+static void read_path(void) {
   const char *list = secure_getenv("KOKKOS_TOOLS_LIBS");
   if (!list) return;
-  char path[PATH_MAX];
   list += strspn(list, " \t\r\n;");
   int length = (int)min_i64((int64_t)strcspn(list, ";"), PATH_MAX - 1);
   while (length > 0 && strchr(" \t\r\n", list[length - 1])) length--;
-  if (length == 0) return;
   snprintf(path, sizeof path, "%.*s", length, list);
-  const bool was_loaded = dlopen(path, RTLD_LAZY | RTLD_NOLOAD) != NULL;
-  void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-  if (library) find_callbacks(library);
-  if (!is_present) {
-    snprintf(failure, sizeof failure, "%.300s%s", library ? path : dlerror(),
-             library ? " has no kokkosp_ function" : "");
-    return;
-  }
-  if (was_loaded) { /* The program's Kokkos started the tool, which cannot start twice. */
-    tool = (callbacks){0};
-    is_present = false;
-    return;
-  }
-  pthread_atfork(NULL, NULL, forget_in_child);
-  if (tool.init) tool.init(0, INTERFACE_VERSION, 0, NULL);
-  if (tool.request_settings) tool.request_settings(1, &settings);
-  atexit(weft_profiling_finish); /* now, so that it runs before the tool's destructors */
+  if (length > 0) pthread_atfork(NULL, NULL, forget_in_child);
 }
 
-weft_status weft_tools_load(const char *operation, bool *is_loaded) {
+/* A tool cannot start twice. If the program's Kokkos has loaded the tool, Weft joins in; if
+   something else has, Weft stays silent. */
+static void load(void) {
+  is_settled = true;
+  const bool was_loaded = dlopen(path, RTLD_LAZY | RTLD_NOLOAD) != NULL;
+  void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+  if (!library || !find_callbacks(library)) {
+    snprintf(failure, sizeof failure, "%.300s%s", library ? path : dlerror(),
+             library ? " has no kokkosp_ function" : "");
+  } else if (was_loaded && kokkos_is_initialized) {
+    belongs_to_kokkos = true;
+    tool.finalize = NULL;
+  } else if (was_loaded) {
+    tool = (callbacks){0};
+  } else {
+    if (tool.init) tool.init(0, INTERFACE_VERSION, 0, NULL);
+    if (tool.request_settings) tool.request_settings(1, &settings);
+    atexit(weft_profiling_finish); /* now, so that it runs before the tool's destructors */
+  }
+}
+
+/* The callbacks that may be called now, by the holder of `turn`. In a program with Kokkos, nothing
+   is loaded until Kokkos has had its chance. */
+static const callbacks *listener(void) {
+  static const callbacks nobody;
+  const bool kokkos_is_idle = kokkos_is_initialized && !kokkos_is_initialized();
+  if (!is_settled && !kokkos_is_idle) load();
+  return belongs_to_kokkos && kokkos_is_idle ? &nobody : &tool;
+}
+
+static const callbacks *take_turn(void) {
+  pthread_mutex_lock(&turn);
+  return listener();
+}
+
+weft_status weft_tools_load(const char *operation, bool *is_named) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, load);
-  *is_loaded = is_present;
-  if (!failure[0]) return WEFT_OK;
+  pthread_once(&once, read_path);
+  *is_named = path[0];
+  if (!path[0]) return WEFT_OK;
+  take_turn();
+  const bool has_failed = failure[0];
+  pthread_mutex_unlock(&turn);
+  if (!has_failed) return WEFT_OK;
   return WEFT_FAIL(WEFT_ERROR_CONFIG, operation,
                    "KOKKOS_TOOLS_LIBS names no usable tool: %s; correct it, or set kokkos_tools "
                    "(WEFT_KOKKOS_TOOLS) to 0",
@@ -123,7 +152,7 @@ void weft_profiling_finish(void) {
   pthread_mutex_lock(&turn);
   while (open_regions > 0) weft_tools_pop_region(); /* or else some tools abort */
   if (tool.finalize) tool.finalize();
-  tool = (callbacks){0};
+  tool = (callbacks){0}, is_settled |= path[0] != 0;
   pthread_mutex_unlock(&turn);
 }
 
@@ -136,14 +165,15 @@ uint64_t weft_tools_begin_kernel(const weft_space *space, weft_pattern pattern, 
   const uint32_t type = space->backend->kind - WEFT_SPACE_SERIAL,
                  device = (uint32_t)max_i64(weft_space_device(space), 0) & DEVICE_MASK;
   uint64_t id = 0;
-  pthread_mutex_lock(&turn);
-  if (tool.begin[index_of(pattern)])
-    tool.begin[index_of(pattern)](name, type << TYPE_SHIFT | device << DEVICE_SHIFT, &id);
+  const callbacks *to = take_turn();
+  if (to->begin[index_of(pattern)])
+    to->begin[index_of(pattern)](name, type << TYPE_SHIFT | device << DEVICE_SHIFT, &id);
   return id;
 }
 
 void weft_tools_end_kernel(weft_pattern pattern, uint64_t id) {
-  if (tool.end[index_of(pattern)]) tool.end[index_of(pattern)](id);
+  const callbacks *to = listener();
+  if (to->end[index_of(pattern)]) to->end[index_of(pattern)](id);
   pthread_mutex_unlock(&turn);
 }
 
@@ -163,34 +193,36 @@ static const char *label_of(const weft_view *v) {
 void weft_tools_begin_copy(const weft_view *dst, const weft_view *src) {
   uint64_t bytes = (uint64_t)dtype_size(dst->dtype);
   for (int d = 0; d < dst->rank; d++) bytes *= (uint64_t)dst->extents[d];
-  pthread_mutex_lock(&turn);
-  if (tool.begin_copy)
-    tool.begin_copy(handle_of(dst->memory), label_of(dst), dst->data, handle_of(src->memory),
-                    label_of(src), src->data, bytes);
+  const callbacks *to = take_turn();
+  if (to->begin_copy)
+    to->begin_copy(handle_of(dst->memory), label_of(dst), dst->data, handle_of(src->memory),
+                   label_of(src), src->data, bytes);
 }
 
 void weft_tools_end_copy(void) {
-  if (tool.end_copy) tool.end_copy();
+  const callbacks *to = listener();
+  if (to->end_copy) to->end_copy();
   pthread_mutex_unlock(&turn);
 }
 
 void weft_tools_push_region(const char *label) {
-  pthread_mutex_lock(&turn);
-  open_regions++;
-  if (tool.push_region) tool.push_region(label);
+  const callbacks *to = take_turn();
+  if (to->push_region) to->push_region(label), open_regions++;
   pthread_mutex_unlock(&turn);
 }
 
 void weft_tools_pop_region(void) {
-  pthread_mutex_lock(&turn);
-  open_regions--;
-  if (tool.pop_region) tool.pop_region();
+  const callbacks *to = take_turn();
+  if (open_regions > 0 && to->pop_region) to->pop_region(); /* unless it began unheard */
+  open_regions -= open_regions > 0;
   pthread_mutex_unlock(&turn);
 }
 
-void weft_tools_note_memory(bool is_freed, weft_memory memory, const char *label, const void *data,
+bool weft_tools_note_memory(bool is_freed, weft_memory memory, const char *label, const void *data,
                             int64_t bytes) {
-  pthread_mutex_lock(&turn);
-  if (tool.memory[is_freed]) tool.memory[is_freed](handle_of(memory), label, data, (uint64_t)bytes);
+  const callbacks *to = take_turn();
+  if (to->memory[is_freed]) to->memory[is_freed](handle_of(memory), label, data, (uint64_t)bytes);
+  const bool is_heard = to->memory[0] || to->memory[1];
   pthread_mutex_unlock(&turn);
+  return is_heard;
 }

@@ -4,8 +4,9 @@
 
 #include "core/space/space.h"
 
-/* Loads the tool at the first call, and sets *is_loaded to whether there is a tool. */
-weft_status weft_tools_load(const char *operation, bool *is_loaded);
+/* Sets *is_named to whether KOKKOS_TOOLS_LIBS names a tool. The first call loads it, unless the
+   program has a Kokkos that is not initialised. */
+weft_status weft_tools_load(const char *operation, bool *is_named);
 
 /* Whether the tool times work from the host, so that each call must wait for its device. */
 bool weft_tools_want_fences(void);
@@ -18,7 +19,9 @@ void weft_tools_end_copy(void);
 
 void weft_tools_push_region(const char *label);
 void weft_tools_pop_region(void);
-void weft_tools_note_memory(bool is_freed, weft_memory memory, const char *label, const void *data,
+
+/* Returns whether a tool heard. */
+bool weft_tools_note_memory(bool is_freed, weft_memory memory, const char *label, const void *data,
                             int64_t bytes);
 
 #endif

@@ -63,10 +63,7 @@ static weft_status allocate(const char *operation, weft_space *space, const char
   const size_t label_size = strlen(label) + 1;
   allocation *record = weft_heap_allocate(operation, "a label", 1, sizeof *record + label_size);
   if (!record) return WEFT_ERROR_MEMORY;
-  *record = (allocation){.backend = space->backend,
-                         .memory = shape.memory,
-                         .bytes = span.high,
-                         .is_reported = space->watchers & WEFT_BY_TOOLS};
+  *record = (allocation){.backend = space->backend, .memory = shape.memory, .bytes = span.high};
   memcpy(record->label, label, label_size);
   const weft_status status = space->backend->allocate(operation, space, label, shape.memory,
                                                       span.high, &record->data, &record->owner);
@@ -82,8 +79,9 @@ static weft_status allocate(const char *operation, weft_space *space, const char
     discard(record);
     return WEFT_FAIL(WEFT_ERROR_MEMORY, operation, "out of memory: cannot record \"%s\"", label);
   }
-  if (record->is_reported)
-    weft_tools_note_memory(false, record->memory, label, record->data, record->bytes);
+  record->is_reported =
+      space->watchers & WEFT_BY_TOOLS &&
+      weft_tools_note_memory(false, record->memory, label, record->data, record->bytes);
   shape.data = record->data;
   *view = shape;
   return WEFT_OK;

@@ -56,11 +56,19 @@ for page in "$source"/docs/*.md; do
   as_cxx -c "$name.c"
 done
 
+blocks cpp "$source/docs/cpp.md" | grep -v '^@' >cpp.c
+as_cxx cpp.c -L"$libdir" -lweft -o cpp
+[ "$(./cpp)" = "$(sed -n 's|.*printf.*// ||p' cpp.c)" ]
+
 [ -n "$fc" ] || exit 0
 blocks fortran "$source/docs/fortran.md" | grep -v '^@' >page.f90
 "$fc" -c -Wall -Wextra -Werror -I"$source/include" "$source/bindings/fortran/weft_array.c"
-module=("$source"/bindings/fortran/weft{_binding,}.f90 weft_array.o)
-"$fc" -std=f2018 -Wall -Werror "${module[@]}" page.f90 -L"$libdir" -lweft -o page
-./page
-"$fc" -std=f2018 -fcheck=all "${module[@]}" "$source/unit_test/bindings/fortran/arrays.f90" -L"$libdir" -lweft -o arrays
-./arrays
+"$fc" -std=f2018 -Wall -Werror -fcheck=all -c "$source"/bindings/fortran/weft{_binding,}.f90
+for program in page.f90 "$source"/unit_test/bindings/fortran/{arrays,plain}.f90; do
+  "$fc" -std=f2018 -fcheck=all "$program" weft{_binding,,_array}.o -L"$libdir" -lweft -o program
+  ./program
+done
+
+# What is written to an expression would be lost, so that must not compile.
+sed 's/c(1:8:2, :, :))/2 * c(1:8:2, :, :))/' page.f90 >lost.f90
+[[ $("$fc" -fsyntax-only lost.f90 2>&1) == *Error* ]]
