@@ -157,6 +157,9 @@ target_compile_definitions(weft_cblas PRIVATE WEFT_CBLAS_ALONE)
 target_link_libraries(weft_cblas PUBLIC weft PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(tools)
+if(WEFT_ENABLE_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
 include(WeftInstall)
 
 if(WEFT_ENABLE_TESTS)

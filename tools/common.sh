@@ -56,6 +56,28 @@ build_preset() {
   fi
 }
 
+# Makes build/python, with what the Python package's tests and benchmark need, and sets `options` to
+# CMake's for it. ccache spares pip's build from compiling the library a second time.
+prepare_python() {
+  local folder=$PWD/build/python packages=(numpy scipy jax threadpoolctl pytest mypy scikit-build-core)
+  if [ ! -e "$folder/complete" ]; then
+    echo "Installing in build/python: PyTorch ${packages[*]}"
+    rm -rf "$folder"
+    if command -v micromamba >/dev/null; then # PyPI's PyTorch brings gigabytes of CUDA.
+      micromamba create -y -q -p "$folder" -c conda-forge python=3.12 pip pytorch-cpu
+    else
+      install_packages python3-dev python3-venv
+      python3 -m venv "$folder" && packages+=(torch)
+    fi
+    "$folder/bin/python" -m pip install -q --no-compile --root-user-action=ignore "${packages[@]}"
+    touch "$folder/complete"
+  fi
+  install_packages ccache
+  export CCACHE_DIR=$PWD/build/ccache CCACHE_DEPEND=1
+  # shellcheck disable=SC2034 # for the caller
+  options=(-DWEFT_ENABLE_PYTHON=ON "-DPython_EXECUTABLE=$folder/bin/python" -DCMAKE_C_COMPILER_LAUNCHER=ccache)
+}
+
 # Builds the benchmarks, with these packages too, and sets `peers` to the option that finds them.
 prepare_benchmarks() {
   local packages=("${library_packages[@]}" g++ libbenchmark-dev "$@")

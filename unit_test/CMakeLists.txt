@@ -210,8 +210,10 @@ if(NOT WEFT_ENABLE_SLOW_TESTS)
 endif()
 
 include(backends/host/avx512_model/tests.cmake)
+include(bindings/cpp/tests.cmake)
 
 # A sanitizer's runtime would have to come before the other programs that these run.
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   include(scripts/tests.cmake)
+  include(bindings/python/tests.cmake)
 endif()
