@@ -59,6 +59,13 @@ template <class X>
 using sequence =
     std::enable_if_t<std::is_same_v<decltype(*std::begin(std::declval<X &>())), element<X> &>>;
 
+template <class X>
+using allocating = typename X::allocator_type;
+template <class X>
+using standard_array = decltype(std::tuple_size<X>::value);
+template <class X>
+using plain_eigen = std::enable_if_t<std::is_same_v<typename X::PlainObject, X>>;
+
 template <class T>
 constexpr weft_dtype find_dtype() {
   constexpr bool is_signed = std::is_signed_v<T>;
@@ -169,7 +176,11 @@ auto *describe(X &x, list &extents, list &strides) {
     element<X> model{}; /* gives the inner dimensions, even if x is empty */
     using number = std::remove_pointer_t<decltype(describe(model, extents, strides))>;
     append(std::size(x), sizeof model / sizeof(number));
-    if (static_cast<const void *>(describe(model, extents, strides)) != &model)
+    const int first_inner = extents.count;
+    bool is_fixed = static_cast<const void *>(describe(model, extents, strides)) == &model;
+    for (int d = first_inner; d < extents.count && d < WEFT_MAX_RANK; d++)
+      is_fixed &= extents.values[d] > 0;
+    if (!is_fixed)
       throw error(WEFT_ERROR_ARGUMENT, "weft::view: a sequence's elements must have a fixed size");
     return reinterpret_cast<number *>(std::data(x));
   }
@@ -179,19 +190,24 @@ auto *describe(X &x, list &extents, list &strides) {
 /** @endcond */
 
 /** A view of an mdspan, a Kokkos::View, an Eigen matrix, one number, or a contiguous sequence of
-    numbers or of fixed-size arrays. It is read-only if their elements are const. A Kokkos::View
-    says itself which memory it is in. The view does not keep x alive. */
+    numbers or of fixed-size arrays. It is read-only if their elements are const, or if x
+    is a temporary that owns them. A Kokkos::View says itself which memory it is in. The view does
+    not keep x alive. */
 template <class X>
 weft_view view(X &&x, weft_memory memory = WEFT_HOST) {
   using type = std::remove_cv_t<std::remove_reference_t<X>>;
-  if constexpr (std::is_convertible_v<X &, weft_view>) {
-    return x;
+  if constexpr (std::is_convertible_v<X, weft_view>) {
+    return std::forward<X>(x);
   } else {
     if constexpr (detail::has<detail::kokkos_view, type>)
       memory = detail::kokkos_memory(type::memory_space::name());
     list extents, strides;
     auto *data = detail::describe(x, extents, strides);
-    return strided_view(data, extents, strides, memory);
+    const weft_view v = strided_view(data, extents, strides, memory);
+    constexpr bool owns = dtype_of<type> != weft_dtype{} || detail::has<detail::allocating, type> ||
+                          detail::has<detail::standard_array, type> ||
+                          detail::has<detail::plain_eigen, type>;
+    return owns && !std::is_lvalue_reference_v<X> ? weft_read_only(v) : v;
   }
 }
 
@@ -199,9 +215,13 @@ weft_view view(X &&x, weft_memory memory = WEFT_HOST) {
 template <class X, class = detail::sequence<X>>
 weft_view view(X &&x, const list &extents, weft_layout layout = WEFT_ROW_MAJOR,
                weft_memory memory = WEFT_HOST) {
-  const list flat(std::size(x));
-  const weft_view counted = weft_reshape(view(std::data(x), flat), extents.count, extents.values);
-  return counted.invalid ? counted : view(std::data(x), extents, layout, memory);
+  const weft_view flat = view(std::forward<X>(x), memory),
+                  dense = view(std::data(x), extents, layout);
+  if (flat.extents[0] > 1 && flat.strides[0] != 1)
+    throw error(WEFT_ERROR_ARGUMENT, "weft::view: only contiguous elements can be given extents");
+  weft_view v = weft_reshape(flat, extents.count, extents.values);
+  for (int d = 0; !v.invalid && d < v.rank; d++) v.strides[d] = dense.strides[d];
+  return v;
 }
 
 /** @cond */
@@ -209,10 +229,10 @@ namespace detail {
 
 /* Passes a C++ argument as a C call's parameter. */
 template <class Parameter, class X>
-Parameter pass(X &x) {
-  using type = std::remove_const_t<X>;
+Parameter pass(X &&x) {
+  using type = std::decay_t<X>;
   if constexpr (std::is_same_v<Parameter, weft_view>) {
-    return view(x);
+    return view(std::forward<X>(x));
   } else if constexpr (std::is_same_v<Parameter, weft_scalar> && std::is_arithmetic_v<type>) {
     return weft_real(static_cast<double>(x));
   } else if constexpr (std::is_same_v<Parameter, weft_scalar> && has<complex_part, type>) {
@@ -225,7 +245,7 @@ Parameter pass(X &x) {
 template <class... Parameters, class... X>
 void call(weft_status (*function)(Parameters...), X &&...x) {
   static_assert(sizeof...(Parameters) == sizeof...(X), "give the arguments of the C call");
-  check(function(pass<Parameters>(x)...));
+  check(function(pass<Parameters>(std::forward<X>(x))...));
 }
 
 /* Shares an object of the library's, and converts to its pointer. */
@@ -248,11 +268,17 @@ class handle {
 
 }  // namespace detail
 
+/* It takes no other arguments, so that it never hides std::swap. */
+template <class X, class Y>
+void swap(weft_space *space, X &&x, Y &&y) {
+  detail::call(weft_swap, space, std::forward<X>(x), std::forward<Y>(y));
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define WEFT_CALL(name)              \
-  template <class... X>              \
-  void name(X &&...x) {              \
-    detail::call(weft_##name, x...); \
+#define WEFT_CALL(name)                               \
+  template <class... X>                               \
+  void name(X &&...x) {                               \
+    detail::call(weft_##name, std::forward<X>(x)...); \
   }
 /* clang-format off */
 WEFT_CALL(fence) WEFT_CALL(deep_copy) WEFT_CALL(gemm) WEFT_CALL(gemm_indexed) WEFT_CALL(gemm_sum)
@@ -264,19 +290,13 @@ WEFT_CALL(lu) WEFT_CALL(lu_solve) WEFT_CALL(solve) WEFT_CALL(inverse) WEFT_CALL(
 WEFT_CALL(cholesky) WEFT_CALL(cholesky_factor) WEFT_CALL(cholesky_solve) WEFT_CALL(qr)
 WEFT_CALL(least_squares) WEFT_CALL(least_squares_truncated) WEFT_CALL(eigh) WEFT_CALL(svd)
 WEFT_CALL(tridiagonal_solve) WEFT_CALL(block_tridiagonal_solve)
-/* clang-format on */
 #undef WEFT_CALL
-    /* NOLINTEND(bugprone-macro-parentheses) */
-
-    /* It takes no other arguments, so that it never hides std::swap. */
-    template <class X, class Y>
-    void swap(weft_space *space, X &&x, Y &&y) {
-  detail::call(weft_swap, space, x, y);
-}
+/* NOLINTEND(bugprone-macro-parentheses) */
 /** @endcond */
 
 /** An execution space. Copies share it, and it converts to a `weft_space *`. */
 class space : public detail::handle<weft_space, weft_space_destroy> {
+  /* clang-format on */
  public:
   /** As weft_space_create(). */
   explicit space(const std::string &settings = "") { create(weft_space_create, settings.c_str()); }
@@ -304,7 +324,7 @@ class gemm_plan : public detail::handle<weft_gemm_plan, weft_gemm_plan_destroy> 
   /** As weft_gemm_plan_run_views(), which refuses operands unlike those that were planned. */
   template <class Alpha, class A, class B, class Beta, class C>
   void operator()(Alpha alpha, A &&a, B &&b, Beta beta, C &&c) const {
-    detail::call(weft_gemm_plan_run_views, *this, alpha, a, b, beta, c);
+    detail::call(weft_gemm_plan_run_views, *this, alpha, a, b, beta, std::forward<C>(c));
   }
 };
 
@@ -319,7 +339,7 @@ class sparsity : public detail::handle<weft_sparsity, weft_sparsity_destroy> {
 };
 
 /** An allocation of zeros in a space's memory. It can be moved, and converts to its view, which is
-    read-only if the array is const. */
+    read-only if the array is const or a temporary. */
 template <class T>
 class array {
  public:
@@ -345,8 +365,8 @@ class array {
   /** @} */
 
   /** @{ The whole allocation. */
-  operator weft_view() { return view_; }
-  operator weft_view() const { return weft_read_only(view_); }
+  operator weft_view() & { return view_; }
+  operator weft_view() const & { return weft_read_only(view_); }
   /** @} */
 
  private:

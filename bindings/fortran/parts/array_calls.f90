@@ -61,21 +61,26 @@ contains
   integer(c_int) function gemm_of_arrays(space, alpha, a, b, beta, c) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..), beta(..)
-    target :: a(..), b(..), c(..); intent(in) :: a, b; intent(inout) :: c
+    target :: a(..), b(..), c(..)
+    intent(in) :: a, b
+    intent(inout) :: c
     status = weft_gemm(space, alpha, matrices(a), matrices(b), beta, matrices(c))
   end function
 
   integer(c_int) function gemm_plan_create_of_arrays(space, a, b, c, plan) result(status)
     type(weft_space), intent(in) :: space
     type(weft_gemm_plan), intent(out) :: plan
-    target :: a(..), b(..), c(..); intent(in) :: a, b, c
+    target :: a(..), b(..), c(..)
+    intent(in) :: a, b, c
     status = weft_gemm_plan_create(space, matrices(a), matrices(b), matrices(c), plan)
   end function
 
   integer(c_int) function gemm_plan_run_of_arrays(plan, alpha, a, b, beta, c) result(status)
     type(weft_gemm_plan), intent(in) :: plan
     type(*), intent(in) :: alpha(..), beta(..)
-    target :: a(..), b(..), c(..); intent(in) :: a, b; intent(inout) :: c
+    target :: a(..), b(..), c(..)
+    intent(in) :: a, b
+    intent(inout) :: c
     status = weft_gemm_plan_run(plan, alpha, matrices(a), matrices(b), beta, matrices(c))
   end function
 
@@ -84,14 +89,18 @@ contains
     type(weft_space), intent(in) :: space
     type(weft_sparsity), intent(in) :: sparsity
     type(*), intent(in) :: alpha(..), beta(..)
-    target :: a(..), b(..), c(..); intent(in) :: a, b; intent(inout) :: c
+    target :: a(..), b(..), c(..)
+    intent(in) :: a, b
+    intent(inout) :: c
     status = weft_gemm_indexed(space, sparsity, alpha, matrices(a), matrices(b), beta, matrices(c))
   end function
 
   integer(c_int) function gemm_sum_of_arrays(space, alpha, a, b, beta, c) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..), beta(..)
-    target :: a(..), b(..), c(..); intent(in) :: a, b; intent(inout) :: c
+    target :: a(..), b(..), c(..)
+    intent(in) :: a, b
+    intent(inout) :: c
     status = weft_gemm_sum(space, alpha, matrices(a), matrices(b), beta, matrices(c))
   end function
 
@@ -99,35 +108,45 @@ contains
     type(weft_space), intent(in) :: space
     type(weft_sparsity), intent(in) :: sparsity
     type(*), intent(in) :: alpha(..), beta(..)
-    target :: blocks(..), x(..), y(..); intent(in) :: blocks, x; intent(inout) :: y
-    status = weft_spmv(space, sparsity, alpha, matrices(blocks), sides(x, 1), beta, sides(y, 1))
+    target :: blocks(..), x(..), y(..)
+    intent(in) :: blocks, x
+    intent(inout) :: y
+    status = weft_spmv(space, sparsity, alpha, matrices(blocks), sides(x, x, 1), beta, sides(y, y, 1))
   end function
 
   integer(c_int) function diagonal_blocks_of_arrays(space, sparsity, blocks, out) result(status)
     type(weft_space), intent(in) :: space
     type(weft_sparsity), intent(in) :: sparsity
-    target :: blocks(..), out(..); intent(in) :: blocks; intent(inout) :: out
+    target :: blocks(..), out(..)
+    intent(in) :: blocks
+    intent(inout) :: out
     status = weft_diagonal_blocks(space, sparsity, matrices(blocks), matrices(out))
   end function
 
   integer(c_int) function gemv_of_arrays(space, alpha, a, x, beta, y) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..), beta(..)
-    target :: a(..), x(..), y(..); intent(in) :: a, x; intent(inout) :: y
+    target :: a(..), x(..), y(..)
+    intent(in) :: a, x
+    intent(inout) :: y
     status = weft_gemv(space, alpha, matrices(a), weft_array(x), beta, weft_array(y))
   end function
 
   integer(c_int) function ger_of_arrays(space, alpha, x, y, a) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..)
-    target :: x(..), y(..), a(..); intent(in) :: x, y; intent(inout) :: a
+    target :: x(..), y(..), a(..)
+    intent(in) :: x, y
+    intent(inout) :: a
     status = weft_ger(space, alpha, weft_array(x), weft_array(y), matrices(a))
   end function
 
   integer(c_int) function trsv_of_arrays(space, triangle, diagonal, a, x) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: triangle, diagonal
-    target :: a(..), x(..); intent(in) :: a; intent(inout) :: x
+    target :: a(..), x(..)
+    intent(in) :: a
+    intent(inout) :: x
     status = weft_trsv(space, triangle, diagonal, matrices(a), weft_array(x))
   end function
 
@@ -136,115 +155,139 @@ contains
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: side, triangle, diagonal
     type(*), intent(in) :: alpha(..)
-    target :: a(..), b(..); intent(in) :: a; intent(inout) :: b
+    target :: a(..), b(..)
+    intent(in) :: a
+    intent(inout) :: b
     status = weft_trsm(space, side, triangle, diagonal, alpha, matrices(a), matrices(b))
   end function
 
   integer(c_int) function fill_of_arrays(space, alpha, x) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..)
-    target :: x(..); intent(inout) :: x
+    target :: x(..)
+    intent(inout) :: x
     status = weft_fill(space, alpha, weft_array(x))
   end function
 
   integer(c_int) function copy_of_arrays(space, x, y) result(status)
     type(weft_space), intent(in) :: space
-    target :: x(..), y(..); intent(in) :: x; intent(inout) :: y
+    target :: x(..), y(..)
+    intent(in) :: x
+    intent(inout) :: y
     status = weft_copy(space, weft_array(x), weft_array(y))
   end function
 
   integer(c_int) function swap_of_arrays(space, x, y) result(status)
     type(weft_space), intent(in) :: space
-    target :: x(..), y(..); intent(inout) :: x, y
+    target :: x(..), y(..)
+    intent(inout) :: x, y
     status = weft_swap(space, weft_array(x), weft_array(y))
   end function
 
   integer(c_int) function scal_of_arrays(space, alpha, x) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..)
-    target :: x(..); intent(inout) :: x
+    target :: x(..)
+    intent(inout) :: x
     status = weft_scal(space, alpha, weft_array(x))
   end function
 
   integer(c_int) function axpy_of_arrays(space, alpha, x, y) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..)
-    target :: x(..), y(..); intent(in) :: x; intent(inout) :: y
+    target :: x(..), y(..)
+    intent(in) :: x
+    intent(inout) :: y
     status = weft_axpy(space, alpha, weft_array(x), weft_array(y))
   end function
 
   integer(c_int) function axpby_of_arrays(space, alpha, x, beta, y) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: alpha(..), beta(..)
-    target :: x(..), y(..); intent(in) :: x; intent(inout) :: y
+    target :: x(..), y(..)
+    intent(in) :: x
+    intent(inout) :: y
     status = weft_axpby(space, alpha, weft_array(x), beta, weft_array(y))
   end function
 
   integer(c_int) function rot_of_arrays(space, x, y, c, s) result(status)
     type(weft_space), intent(in) :: space
     type(*), intent(in) :: c(..), s(..)
-    target :: x(..), y(..); intent(inout) :: x, y
+    target :: x(..), y(..)
+    intent(inout) :: x, y
     status = weft_rot(space, weft_array(x), weft_array(y), c, s)
   end function
 
   integer(c_int) function dot_of_arrays(space, x, y, out) result(status)
     type(weft_space), intent(in) :: space
-    target :: x(..), y(..), out(..); intent(in) :: x, y; intent(inout) :: out
+    target :: x(..), y(..), out(..)
+    intent(in) :: x, y
+    intent(inout) :: out
     status = weft_dot(space, weft_array(x), weft_array(y), weft_array(out))
   end function
 
   integer(c_int) function dotc_of_arrays(space, x, y, out) result(status)
     type(weft_space), intent(in) :: space
-    target :: x(..), y(..), out(..); intent(in) :: x, y; intent(inout) :: out
+    target :: x(..), y(..), out(..)
+    intent(in) :: x, y
+    intent(inout) :: out
     status = weft_dotc(space, weft_array(x), weft_array(y), weft_array(out))
   end function
 
   integer(c_int) function nrm2_of_arrays(space, x, out) result(status)
     type(weft_space), intent(in) :: space
     real(part), target, intent(inout) :: out(..)
-    target :: x(..); intent(in) :: x
+    target :: x(..)
+    intent(in) :: x
     status = weft_nrm2(space, weft_array(x), weft_array(out))
   end function
 
   integer(c_int) function asum_of_arrays(space, x, out) result(status)
     type(weft_space), intent(in) :: space
     real(part), target, intent(inout) :: out(..)
-    target :: x(..); intent(in) :: x
+    target :: x(..)
+    intent(in) :: x
     status = weft_asum(space, weft_array(x), weft_array(out))
   end function
 
   integer(c_int) function reduce_of_arrays(space, op, x, out) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: op
-    target :: x(..), out(..); intent(in) :: x; intent(inout) :: out
+    target :: x(..), out(..)
+    intent(in) :: x
+    intent(inout) :: out
     status = weft_reduce(space, op, weft_array(x), weft_array(out))
   end function
 
   integer(c_int) function iamax_of_arrays(space, x, places) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int64_t), contiguous, intent(inout) :: places(..)
-    target :: x(..); intent(in) :: x
+    target :: x(..)
+    intent(in) :: x
     status = weft_iamax(space, weft_array(x), places)
   end function
 
   integer(c_int) function argmin_of_arrays(space, x, places) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int64_t), contiguous, intent(inout) :: places(..)
-    target :: x(..); intent(in) :: x
+    target :: x(..)
+    intent(in) :: x
     status = weft_argmin(space, weft_array(x), places)
   end function
 
   integer(c_int) function argmax_of_arrays(space, x, places) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int64_t), contiguous, intent(inout) :: places(..)
-    target :: x(..); intent(in) :: x
+    target :: x(..)
+    intent(in) :: x
     status = weft_argmax(space, weft_array(x), places)
   end function
 
   integer(c_int) function exact_sum_add_of_arrays(space, x, sum) result(status)
     type(weft_space), intent(in) :: space
     type(weft_exact_sum), intent(inout) :: sum
-    target :: x(..); intent(in) :: x
+    target :: x(..)
+    intent(in) :: x
     status = weft_exact_sum_add(space, weft_array(x), sum)
   end function
 
@@ -252,7 +295,8 @@ contains
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: op
     type(*), target, intent(inout) :: out(..)
-    target :: x(..); intent(in) :: x
+    target :: x(..)
+    intent(in) :: x
     status = weft_unary(space, op, weft_array(x), weft_array(out))
   end function
 
@@ -260,14 +304,17 @@ contains
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: op
     type(*), target, intent(inout) :: out(..)
-    target :: x(..), y(..); intent(in) :: x, y
+    target :: x(..), y(..)
+    intent(in) :: x, y
     status = weft_binary(space, op, weft_array(x), weft_array(y), weft_array(out))
   end function
 
   integer(c_int) function ternary_of_arrays(space, op, x, y, z, out) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: op
-    target :: x(..), y(..), z(..), out(..); intent(in) :: x, y, z; intent(inout) :: out
+    target :: x(..), y(..), z(..), out(..)
+    intent(in) :: x, y, z
+    intent(inout) :: out
     status = weft_ternary(space, op, weft_array(x), weft_array(y), weft_array(z), weft_array(out))
   end function
 
@@ -275,7 +322,8 @@ contains
     type(weft_space), intent(in) :: space
     integer(c_int), target, intent(inout) :: pivots(..)
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..); intent(inout) :: a
+    target :: a(..)
+    intent(inout) :: a
     status = weft_lu(space, matrices(a), weft_array(pivots), weft_array(info))
   end function
 
@@ -284,23 +332,29 @@ contains
     integer(c_int), intent(in) :: system
     integer(c_int), target, intent(in) :: pivots(..)
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: lu(..), b(..), x(..); intent(in) :: lu, b; intent(inout) :: x
-    status = weft_lu_solve(space, system, matrices(lu), weft_array(pivots), sides(b, &
-      rank_of(lu) - 1), sides(x, rank_of(lu) - 1), weft_array(info))
+    target :: lu(..), b(..), x(..)
+    intent(in) :: lu, b
+    intent(inout) :: x
+    status = weft_lu_solve(space, system, matrices(lu), weft_array(pivots), sides(b, x, &
+      rank_of(lu) - 1), sides(x, x, rank_of(lu) - 1), weft_array(info))
   end function
 
   integer(c_int) function solve_of_arrays(space, a, b, x, info) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..), b(..), x(..); intent(in) :: a, b; intent(inout) :: x
-    status = weft_solve(space, matrices(a), sides(b, rank_of(a) - 1), sides(x, rank_of(a) - 1), &
+    target :: a(..), b(..), x(..)
+    intent(in) :: a, b
+    intent(inout) :: x
+    status = weft_solve(space, matrices(a), sides(b, x, rank_of(a) - 1), sides(x, x, rank_of(a) - 1), &
       weft_array(info))
   end function
 
   integer(c_int) function inverse_of_arrays(space, a, out, info) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..), out(..); intent(in) :: a; intent(inout) :: out
+    target :: a(..), out(..)
+    intent(in) :: a
+    intent(inout) :: out
     status = weft_inverse(space, matrices(a), matrices(out), weft_array(info))
   end function
 
@@ -309,8 +363,10 @@ contains
     type(weft_space), intent(in) :: space
     real(part), target, optional, intent(inout) :: logarithm(..)
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..), determinant(..), sign(..); optional :: determinant, &
-      sign; intent(in) :: a; intent(inout) :: determinant, sign
+    target :: a(..), determinant(..), sign(..)
+    optional :: determinant, sign
+    intent(in) :: a
+    intent(inout) :: determinant, sign
     status = weft_determinant(space, matrices(a), weft_array(determinant), weft_array(sign), &
       weft_array(logarithm), weft_array(info))
   end function
@@ -319,7 +375,8 @@ contains
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: triangle
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..); intent(inout) :: a
+    target :: a(..)
+    intent(inout) :: a
     status = weft_cholesky(space, triangle, matrices(a), weft_array(info))
   end function
 
@@ -327,7 +384,9 @@ contains
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: triangle
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..), factor(..); intent(in) :: a; intent(inout) :: factor
+    target :: a(..), factor(..)
+    intent(in) :: a
+    intent(inout) :: factor
     status = weft_cholesky_factor(space, triangle, matrices(a), matrices(factor), weft_array(info))
   end function
 
@@ -336,23 +395,30 @@ contains
     type(weft_space), intent(in) :: space
     integer(c_int), intent(in) :: triangle
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: factor(..), b(..), x(..); intent(in) :: factor, b; intent(inout) :: x
-    status = weft_cholesky_solve(space, triangle, matrices(factor), sides(b, &
-      rank_of(factor) - 1), sides(x, rank_of(factor) - 1), weft_array(info))
+    target :: factor(..), b(..), x(..)
+    intent(in) :: factor, b
+    intent(inout) :: x
+    status = weft_cholesky_solve(space, triangle, matrices(factor), sides(b, x, &
+      rank_of(factor) - 1), sides(x, x, rank_of(factor) - 1), weft_array(info))
   end function
 
   integer(c_int) function qr_of_arrays(space, a, q, r, info) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..), q(..), r(..); optional :: q, r; intent(in) :: a; intent(inout) :: q, r
+    target :: a(..), q(..), r(..)
+    optional :: q, r
+    intent(in) :: a
+    intent(inout) :: q, r
     status = weft_qr(space, matrices(a), matrices(q), matrices(r), weft_array(info))
   end function
 
   integer(c_int) function least_squares_of_arrays(space, a, b, x, rank) result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), target, optional, intent(inout) :: rank(..)
-    target :: a(..), b(..), x(..); intent(in) :: a, b; intent(inout) :: x
-    status = weft_least_squares(space, matrices(a), sides(b, rank_of(a) - 1), sides(x, &
+    target :: a(..), b(..), x(..)
+    intent(in) :: a, b
+    intent(inout) :: x
+    status = weft_least_squares(space, matrices(a), sides(b, x, rank_of(a) - 1), sides(x, x, &
       rank_of(a) - 1), weft_array(rank))
   end function
 
@@ -361,9 +427,11 @@ contains
     type(weft_space), intent(in) :: space
     real(c_double), intent(in) :: cutoff
     integer(c_int), target, optional, intent(inout) :: rank(..)
-    target :: a(..), b(..), x(..); intent(in) :: a, b; intent(inout) :: x
-    status = weft_least_squares_truncated(space, cutoff, matrices(a), sides(b, rank_of(a) - 1), &
-      sides(x, rank_of(a) - 1), weft_array(rank))
+    target :: a(..), b(..), x(..)
+    intent(in) :: a, b
+    intent(inout) :: x
+    status = weft_least_squares_truncated(space, cutoff, matrices(a), sides(b, x, rank_of(a) - 1), &
+      sides(x, x, rank_of(a) - 1), weft_array(rank))
   end function
 
   integer(c_int) function eigh_of_arrays(space, triangle, a, values, vectors, info) result(status)
@@ -371,7 +439,10 @@ contains
     integer(c_int), intent(in) :: triangle
     real(part), target, optional, intent(inout) :: values(..)
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..), vectors(..); optional :: vectors; intent(in) :: a; intent(inout) :: vectors
+    target :: a(..), vectors(..)
+    optional :: vectors
+    intent(in) :: a
+    intent(inout) :: vectors
     status = weft_eigh(space, triangle, matrices(a), weft_array(values), matrices(vectors), &
       weft_array(info))
   end function
@@ -380,7 +451,10 @@ contains
     type(weft_space), intent(in) :: space
     real(part), target, optional, intent(inout) :: s(..)
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: a(..), u(..), vh(..); optional :: u, vh; intent(in) :: a; intent(inout) :: u, vh
+    target :: a(..), u(..), vh(..)
+    optional :: u, vh
+    intent(in) :: a
+    intent(inout) :: u, vh
     status = weft_svd(space, matrices(a), matrices(u), weft_array(s), matrices(vh), &
       weft_array(info))
   end function
@@ -389,10 +463,11 @@ contains
       result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: lower(..), diagonal(..), upper(..), b(..), x(..); intent(in) :: lower, diagonal, &
-      upper, b; intent(inout) :: x
+    target :: lower(..), diagonal(..), upper(..), b(..), x(..)
+    intent(in) :: lower, diagonal, upper, b
+    intent(inout) :: x
     status = weft_tridiagonal_solve(space, weft_array(lower), weft_array(diagonal), &
-      weft_array(upper), sides(b, rank_of(diagonal)), sides(x, rank_of(diagonal)), &
+      weft_array(upper), sides(b, x, rank_of(diagonal)), sides(x, x, rank_of(diagonal)), &
       weft_array(info))
   end function
 
@@ -400,9 +475,10 @@ contains
       result(status)
     type(weft_space), intent(in) :: space
     integer(c_int), target, optional, intent(inout) :: info(..)
-    target :: lower(..), diagonal(..), upper(..), b(..), x(..); intent(in) :: lower, diagonal, &
-      upper, b; intent(inout) :: x
+    target :: lower(..), diagonal(..), upper(..), b(..), x(..)
+    intent(in) :: lower, diagonal, upper, b
+    intent(inout) :: x
     status = weft_block_tridiagonal_solve(space, matrices(lower), matrices(diagonal), &
-      matrices(upper), sides(b, rank_of(diagonal) - 2), sides(x, rank_of(diagonal) - 2), &
+      matrices(upper), sides(b, x, rank_of(diagonal) - 2), sides(x, x, rank_of(diagonal) - 2), &
       weft_array(info))
   end function

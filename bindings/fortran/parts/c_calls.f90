@@ -1,49 +1,99 @@
-! The C calls that the weft module wraps.
+! The C calls that the weft module wraps or extends.
 module weft_c_calls
   use, intrinsic :: iso_c_binding
   use weft_binding
   implicit none
 
-  interface
-    integer(c_int) function c_exact_sum_add(space, x, sum) bind(c, name='weft_exact_sum_add')
+  ! These need no wrapper. Their names are generic, so that array_calls.f90 can extend them.
+  interface weft_exact_sum_add
+    integer(c_int) function weft_exact_sum_add(space, x, sum) bind(c)
       import
       type(weft_space), value :: space
       type(weft_view), value :: x
       type(weft_exact_sum), intent(inout) :: sum
     end function
-    integer(c_int) function c_unary(space, op, x, out) bind(c, name='weft_unary')
+  end interface
+  interface weft_unary
+    integer(c_int) function weft_unary(space, op, x, out) bind(c)
       import
       type(weft_space), value :: space
       integer(c_int), value :: op
       type(weft_view), value :: x, out
     end function
-    integer(c_int) function c_binary(space, op, x, y, out) bind(c, name='weft_binary')
+  end interface
+  interface weft_binary
+    integer(c_int) function weft_binary(space, op, x, y, out) bind(c)
       import
       type(weft_space), value :: space
       integer(c_int), value :: op
       type(weft_view), value :: x, y, out
     end function
-    integer(c_int) function c_ternary(space, op, x, y, z, out) bind(c, name='weft_ternary')
+  end interface
+  interface weft_ternary
+    integer(c_int) function weft_ternary(space, op, x, y, z, out) bind(c)
       import
       type(weft_space), value :: space
       integer(c_int), value :: op
       type(weft_view), value :: x, y, z, out
     end function
+  end interface
+  interface weft_copy
+    integer(c_int) function weft_copy(space, x, y) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: x, y
+    end function
+  end interface
+  interface weft_swap
+    integer(c_int) function weft_swap(space, x, y) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: x, y
+    end function
+  end interface
+  interface weft_dot
+    integer(c_int) function weft_dot(space, x, y, out) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: x, y, out
+    end function
+  end interface
+  interface weft_dotc
+    integer(c_int) function weft_dotc(space, x, y, out) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: x, y, out
+    end function
+  end interface
+  interface weft_nrm2
+    integer(c_int) function weft_nrm2(space, x, out) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: x, out
+    end function
+  end interface
+  interface weft_asum
+    integer(c_int) function weft_asum(space, x, out) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_view), value :: x, out
+    end function
+  end interface
+  interface weft_reduce
+    integer(c_int) function weft_reduce(space, op, x, out) bind(c)
+      import
+      type(weft_space), value :: space
+      integer(c_int), value :: op
+      type(weft_view), value :: x, out
+    end function
+  end interface
+
+  interface
     integer(c_int) function c_fill(space, alpha, x) bind(c, name='weft_fill')
       import
       type(weft_space), value :: space
       type(weft_scalar), value :: alpha
       type(weft_view), value :: x
-    end function
-    integer(c_int) function c_copy(space, x, y) bind(c, name='weft_copy')
-      import
-      type(weft_space), value :: space
-      type(weft_view), value :: x, y
-    end function
-    integer(c_int) function c_swap(space, x, y) bind(c, name='weft_swap')
-      import
-      type(weft_space), value :: space
-      type(weft_view), value :: x, y
     end function
     integer(c_int) function c_scal(space, alpha, x) bind(c, name='weft_scal')
       import
@@ -62,32 +112,6 @@ module weft_c_calls
       type(weft_space), value :: space
       type(weft_scalar), value :: alpha, beta
       type(weft_view), value :: x, y
-    end function
-    integer(c_int) function c_dot(space, x, y, out) bind(c, name='weft_dot')
-      import
-      type(weft_space), value :: space
-      type(weft_view), value :: x, y, out
-    end function
-    integer(c_int) function c_dotc(space, x, y, out) bind(c, name='weft_dotc')
-      import
-      type(weft_space), value :: space
-      type(weft_view), value :: x, y, out
-    end function
-    integer(c_int) function c_nrm2(space, x, out) bind(c, name='weft_nrm2')
-      import
-      type(weft_space), value :: space
-      type(weft_view), value :: x, out
-    end function
-    integer(c_int) function c_asum(space, x, out) bind(c, name='weft_asum')
-      import
-      type(weft_space), value :: space
-      type(weft_view), value :: x, out
-    end function
-    integer(c_int) function c_reduce(space, op, x, out) bind(c, name='weft_reduce')
-      import
-      type(weft_space), value :: space
-      integer(c_int), value :: op
-      type(weft_view), value :: x, out
     end function
     integer(c_int) function c_rot(space, x, y, c, s) bind(c, name='weft_rot')
       import

@@ -40,24 +40,13 @@ module weft_view_calls
   interface weft_trsv; procedure weft_trsv; end interface
   interface weft_trsm; procedure weft_trsm; end interface
   interface weft_fill; procedure weft_fill; end interface
-  interface weft_copy; procedure c_copy; end interface
-  interface weft_swap; procedure c_swap; end interface
   interface weft_scal; procedure weft_scal; end interface
   interface weft_axpy; procedure weft_axpy; end interface
   interface weft_axpby; procedure weft_axpby; end interface
   interface weft_rot; procedure weft_rot; end interface
-  interface weft_dot; procedure c_dot; end interface
-  interface weft_dotc; procedure c_dotc; end interface
-  interface weft_nrm2; procedure c_nrm2; end interface
-  interface weft_asum; procedure c_asum; end interface
-  interface weft_reduce; procedure c_reduce; end interface
   interface weft_iamax; procedure weft_iamax; end interface
   interface weft_argmin; procedure weft_argmin; end interface
   interface weft_argmax; procedure weft_argmax; end interface
-  interface weft_exact_sum_add; procedure c_exact_sum_add; end interface
-  interface weft_unary; procedure c_unary; end interface
-  interface weft_binary; procedure c_binary; end interface
-  interface weft_ternary; procedure c_ternary; end interface
   interface weft_lu; procedure weft_lu; end interface
   interface weft_lu_solve; procedure weft_lu_solve; end interface
   interface weft_solve; procedure weft_solve; end interface
@@ -116,15 +105,15 @@ contains
   ! The next three serve the calls on plain arrays.
   type(weft_view) function matrices(array)
     type(*), target, optional, intent(in) :: array(..)
-    matrices = weft_none()
-    if (present(array)) matrices = weft_matrices(weft_array(array))
+    matrices = weft_array(array)
+    if (matrices%rank >= 2) matrices = weft_matrices(matrices)
   end function
 
-  type(weft_view) function sides(array, rank_of_vectors)
-    type(*), target, intent(in) :: array(..)
+  type(weft_view) function sides(array, x, rank_of_vectors)
+    type(*), target, intent(in) :: array(..), x(..)
     integer, intent(in) :: rank_of_vectors
     sides = weft_array(array)
-    if (rank(array) > rank_of_vectors) sides = weft_matrices(sides)
+    if (rank(x) > rank_of_vectors) sides = matrices(array)
   end function
 
   ! Fortran's own `rank` is also the name of an argument.
@@ -417,14 +406,14 @@ contains
     type(weft_space), intent(in) :: space
     type(weft_view), intent(in) :: x
     integer(c_int64_t), target, contiguous, intent(inout) :: places(..)
-    weft_argmin = count_from_one(c_reduce(space, WEFT_MAX + 1, x, weft_array(places)), places)
+    weft_argmin = count_from_one(weft_reduce(space, WEFT_MAX + 1, x, weft_array(places)), places)
   end function
 
   integer(c_int) function weft_argmax(space, x, places)
     type(weft_space), intent(in) :: space
     type(weft_view), intent(in) :: x
     integer(c_int64_t), target, contiguous, intent(inout) :: places(..)
-    weft_argmax = count_from_one(c_reduce(space, WEFT_MAX + 2, x, weft_array(places)), places)
+    weft_argmax = count_from_one(weft_reduce(space, WEFT_MAX + 2, x, weft_array(places)), places)
   end function
 
   integer(c_int) function count_from_one(status, places)

@@ -12,6 +12,7 @@ from ._libraries import place_of
 from ._shapes import broadcast
 from ._types import (
     BF16,
+    BOOL,
     CF32,
     F16,
     F32,
@@ -19,6 +20,7 @@ from ._types import (
     FLOATING,
     I64,
     NUMBERS,
+    U8,
     Array,
     Shape,
     numpy_type,
@@ -50,6 +52,11 @@ def _least_float(forms: Sequence[_Form]) -> int:
 def _double_if_whole(forms: Sequence[_Form]) -> int:
     common = _common(forms)
     return common if common in FLOATING else F64
+
+
+def _bytes_if_logical(forms: Sequence[_Form]) -> int:
+    common = _common(forms)
+    return U8 if common == BOOL else common
 
 
 def _same(dtype: int) -> int:
@@ -169,11 +176,13 @@ arctan2 = _binary("arctan2", _Operation(108))
 minimum = _binary("minimum", _Operation(109, _common))
 maximum = _binary("maximum", _Operation(110, _common))
 add_saturating = _binary(
-    "add_saturating", _Operation(111, _common), "x + y, limited to an 8- or 16-bit integer's range."
+    "add_saturating",
+    _Operation(111, _bytes_if_logical),
+    "x + y, limited to an 8- or 16-bit integer's range.",
 )
 subtract_saturating = _binary(
     "subtract_saturating",
-    _Operation(112, _common),
+    _Operation(112, _bytes_if_logical),
     "x - y, limited to an 8- or 16-bit integer's range.",
 )
 _ANGLE = _Operation(6, lambda xs: _least_float([*xs, (I64, None)]), real_type)  # as arctan2(0, x)
@@ -199,6 +208,11 @@ def clip(
     if (a_min is not None and min is not None) or (a_max is not None and max is not None):
         raise ValueError("give each limit of weft.clip once")
     low, high = min if a_min is None else a_min, max if a_max is None else a_max
+    dtype = place_of(a).view(a).dtype
+    if dtype not in FLOATING and dtype != BOOL:  # A limit past the type's range limits nothing.
+        limits = numpy.iinfo(numpy_type(dtype))
+        low = limits.min if type(low) is int and low < limits.min else low
+        high = limits.max if type(high) is int and high > limits.max else high
     if high is None:
         return maximum(a, a if low is None else low, out)
     return minimum(a, high, out) if low is None else _apply(_CLIP, out, a, low, high)

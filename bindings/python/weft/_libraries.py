@@ -54,7 +54,8 @@ class _Torch(_Foreign):
     def view(self, array: Array) -> View:
         if not isinstance(array, self.library.Tensor):
             return super().view(array)
-        if array.requires_grad and self.library.is_grad_enabled():
+        has_tangent = self.library.autograd.forward_ad.unpack_dual(array).tangent is not None
+        if has_tangent or (array.requires_grad and self.library.is_grad_enabled()):
             raise ArgumentError("a tensor requires a gradient, which Weft would lose; detach it")
         if array.layout != self.library.strided:
             raise UnsupportedError(f"a tensor has the layout {array.layout}; make it dense")

@@ -79,8 +79,14 @@ class Place:
 
     def check_output(self, out: Array) -> None:
         """Refuses an array that a View of it would not change."""
-        if not isinstance(out, numpy.ndarray) and not _lends(out):
-            raise UnsupportedError(f"out is of type {type(out).__name__}; give an array")
+        if isinstance(out, numpy.ndarray) or _lends(out):
+            return
+        try:
+            is_writable = not memoryview(out).readonly
+        except TypeError:
+            is_writable = False
+        if not is_writable:
+            raise UnsupportedError(f"out is of type {type(out).__name__}; give a writable array")
 
     def note_written(self, out: Array) -> None:
         """Runs once the calls that write `out` are queued."""

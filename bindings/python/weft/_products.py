@@ -34,10 +34,12 @@ _REALS = {int, float}
 
 def as_number(scalar: Any) -> complex:
     """A scalar of any library, as a plain Python number."""
-    number = scalar.item() if hasattr(scalar, "item") else scalar
-    if type(number) not in NUMBERS:
+    if type(scalar) not in NUMBERS and hasattr(scalar, "item"):
+        place_of(scalar).view(scalar)  # which refuses a tensor that needs a gradient
+        scalar = scalar.item()
+    if type(scalar) not in NUMBERS:
         raise TypeError(f"alpha and beta must be numbers, and one is {scalar!r}")
-    return number  # type: ignore[no-any-return]
+    return scalar  # type: ignore[no-any-return]
 
 
 def product_types(

@@ -43,6 +43,7 @@ def _plan(shape: Shape, axis: Axis, keepdims: bool) -> tuple[Shape, Shape, Shape
 
 def _as_vectors(place: Place, view: View, axis: Axis, keepdims: bool) -> tuple[View, Shape]:
     """A vector for each element of the result, and the result's shape."""
+    axis = axis if axis is None or isinstance(axis, tuple) else index(axis)
     order, vectors, shape = _plan(view.shape, axis, keepdims)
     ordered = view.permuted(order)
     try:

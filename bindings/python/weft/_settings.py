@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 import threadpoolctl
@@ -14,10 +14,9 @@ from ._errors import ConfigError, Error
 from ._weft import Space, version
 
 Settings: TypeAlias = frozenset[tuple[str, str]]
-_NO_SETTINGS: Settings = frozenset()
 _GPU_SPACES = ("cuda", "auto")
 
-_current: ContextVar[Settings] = ContextVar("weft.settings", default=_NO_SETTINGS)
+_current: ContextVar[Settings] = ContextVar("weft.settings", default=frozenset())
 _thread_limit: int | None = None  # from threadpoolctl, for the whole process
 
 
@@ -27,24 +26,35 @@ class Stream:
     owner: object = field(default=None, compare=False)  # whose end would destroy the stream
 
 
-def _text(chosen: dict[str, str]) -> str:
-    return ",".join(f"{key}={value}" for key, value in chosen.items())
+def _listed(space: Space) -> dict[str, str]:
+    return dict(item.split("=") for item in space.settings.split(","))
+
+
+def _text(given: Settings, **more: str) -> str:
+    """It names every key, so that the environment is read only once, for the default space."""
+    chosen = dict(given) | more
+    defaults = {} if "env" in chosen else _listed(_default_space())
+    if "space" in chosen:
+        defaults.pop("num_threads", None)
+    return ",".join(f"{key}={value}" for key, value in (defaults | chosen).items())
+
+
+@cache
+def _default_space() -> Space:
+    wants_gpu = os.environ.get("WEFT_SPACE", "").strip().lower() in _GPU_SPACES
+    return Space("host" if wants_gpu else "")
 
 
 @lru_cache(maxsize=64)
 def _host_space(given: Settings, thread_limit: int | None) -> Space:
-    chosen = dict(given)
-    if os.environ.get("WEFT_SPACE", "").strip().lower() in _GPU_SPACES:
-        chosen.setdefault("space", "host")
-    if thread_limit is not None:
-        own = _host_space(given, None).num_threads if "num_threads" in chosen else thread_limit
-        chosen["num_threads"] = str(min(own, thread_limit))
-    return Space(_text(chosen))
+    if thread_limit is not None and "num_threads" not in dict(given):
+        return Space(_text(given, num_threads=str(thread_limit)))
+    return Space(_text(given)) if given else _default_space()
 
 
 @lru_cache(maxsize=64)
 def _device_space(given: Settings, device: int, stream: Stream | None) -> Space:
-    text = _text(dict(given, space="cuda", device_id=str(device)))
+    text = _text(given, space="cuda", device_id=str(device))
     return Space(text) if stream is None else Space(text, stream.address, stream.owner)
 
 
@@ -68,7 +78,7 @@ def settings(**changes: str | int | None) -> Iterator[None]:
         key, text = name.strip().lower(), "" if value is None else str(value).strip().lower()
         if any(mark in key + text for mark in ",=\0"):
             raise ConfigError(f"{name} is {value!r}; give each setting as its own keyword")
-        if key == "device_id" or (key == "space" and text in _GPU_SPACES):
+        if (key == "device_id" and text != "auto") or (key == "space" and text in _GPU_SPACES):
             raise ConfigError(f"{name} is {value!r}, but a call runs on the device of its arrays")
         chosen[key] = text
     _host_space(frozenset(chosen.items()), None)  # which refuses a bad key or value now
@@ -81,7 +91,7 @@ def settings(**changes: str | int | None) -> Iterator[None]:
 
 def current_settings() -> dict[str, str]:
     """Every setting that a call on the CPU would now have."""
-    return dict(item.split("=") for item in host_space().settings.split(","))
+    return _listed(host_space())
 
 
 class _Controller(threadpoolctl.LibController):  # type: ignore[misc]
@@ -93,7 +103,7 @@ class _Controller(threadpoolctl.LibController):  # type: ignore[misc]
     @staticmethod
     def _default() -> int:
         try:
-            return _host_space(_NO_SETTINGS, None).num_threads
+            return _default_space().num_threads
         except Error:  # A bad WEFT_ variable is for Weft's own calls to report.
             return 1
 

@@ -85,7 +85,7 @@ def _system(place: Place, a: View, b: Array) -> tuple[View, View, Shape]:
         a, sides = place.cast(a, dtype), place.cast(sides, dtype)
     left, right = a.shape, sides.shape
     if not right or right[-2 if len(right) > 1 else 0] != left[-2]:
-        raise ArgumentError(
+        raise LinAlgError(
             f"a has shape {left} and b has {right}; b must be one vector of {left[-2]}, or matrices"
             f" of {left[-2]} rows. For a stack of vectors, pass b[..., None]"
         )

@@ -56,8 +56,13 @@ class Operator(LinearOperator):  # type: ignore[misc]
                 f" {starts.shape} do not make"
             )
         self._device = place.device
-        self._sparsity = self._space().sparsity(starts, _indices(indices))
+        columns = _indices(indices)
+        self._pattern = columns.owner, starts.owner
+        self._sparsity = self._space().sparsity(starts, columns)
         super().__init__(numpy_type(blocks.dtype if blocks.dtype in FLOATING else F64), shape)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), ((self.blocks, *self._pattern), self.shape)
 
     @staticmethod
     def _as_blocks(view: View) -> View:

@@ -28,6 +28,9 @@ static void eigen_matrices_keep_their_strides_and_constness() {
   EXPECT(has_layout(weft::view(batch), WEFT_CF32, {7, 2, 3}, {6, 1, 2}));
   EXPECT_REFUSED("weft_read_only", weft::fill(space, 0, std::as_const(batch)));
   EXPECT_REFUSED("fixed size", weft::view(scattered));
+  EXPECT_REFUSED("fixed size", weft::view(std::vector<Eigen::Matrix<double, -1, 1, 0, 4, 1>>(2)));
+  EXPECT_REFUSED("contiguous", weft::view(a.row(0), {2, 2}));
+  EXPECT_REFUSED("weft_read_only", weft::fill(space, 0, Eigen::MatrixXd(a)));
 }
 
 static void multiply_views(const weft::space &space) {

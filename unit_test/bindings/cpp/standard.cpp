@@ -42,6 +42,10 @@ static void a_wrong_type_size_or_constness_is_refused() {
   EXPECT_REFUSED("2 elements into 4", weft::scal(space, 2, weft::view(doubles, {2, 2})));
   EXPECT_REFUSED("2 elements into 4", double four[2] = {};
                  weft::scal(space, 2, weft::view(four, {4})));
+  EXPECT_REFUSED("weft_read_only", weft::fill(space, 9, std::vector<double>(doubles)));
+  EXPECT_REFUSED("weft_read_only", weft::dot(space, fixed, fixed, 0.0));
+  EXPECT_REFUSED("weft_read_only", weft::fill(space, 9, weft::array<float>(space, {2})));
+  EXPECT_REFUSED("weft_read_only", weft::fill(space, 9, weft::view(fixed, {1, 2})));
   EXPECT_REFUSED("fixed size", weft::view(ragged));
   EXPECT_REFUSED("a stride for each", weft::strided_view(doubles.data(), {2}, {1, 1}));
   EXPECT_REFUSED("abacus", weft::space("isa=abacus"));

@@ -119,6 +119,8 @@ contains
     y = matmul(b, x)
     call ok(weft_solve(space, b, y, solved))  ! one matrix, and three columns
     call expect(all(solved == x))
+    call ok(weft_solve(space, spread(b, 3, 3), y(:, :2), c(:2, :, :)))  ! two columns for a whole batch
+    call expect(all(c(:2, :, 3) == x(:, :2)))
     call ok(weft_least_squares(space, b, y, solved))
     call expect(all(abs(solved - x) < near))
     call ok(weft_least_squares_truncated(space, 0.5d0, b, y(:, 1), values, rank))

@@ -125,7 +125,10 @@ MODULES = {
         strided="strided",
         cuda=cuda,
         utils=SimpleNamespace(dlpack=SimpleNamespace(to_dlpack=lambda tensor: tensor.lent())),
-        autograd=SimpleNamespace(graph=SimpleNamespace(increment_version=id)),
+        autograd=SimpleNamespace(
+            graph=SimpleNamespace(increment_version=id),
+            forward_ad=SimpleNamespace(unpack_dual=lambda _: SimpleNamespace(tangent=None)),
+        ),
         **{row.name: row.name for row in TYPES.values()},
     ),
     "cupy": SimpleNamespace(

@@ -43,7 +43,10 @@ def test_a_function_follows_numpy(name):
 def test_clip_and_angle_follow_numpy():
     for rng in generators(200):
         x = random(rng, (4, 3), pick(rng, ["float32", "float64", "int16", "uint8"]))
-        low, high = pick(rng, [None, 1, -0.5, x[0]]), pick(rng, [None, 5, 0.5, x[:, :1]])
+        low, high = (
+            pick(rng, [None, 1, -70000, -0.5, x[0]]),
+            pick(rng, [None, 5, 70000, 0.5, x[:, :1]]),
+        )
         assert_alike(weft.clip(x, low, high), np.clip(x, low, high), ulps=0)
         assert_alike(weft.clip(x, min=low, max=high), np.clip(x, low, high), ulps=0)
         z, deg = random(rng, (5,), pick(rng, TYPES)), pick(rng, [False, True])

@@ -116,9 +116,10 @@ def test_an_operand_that_weft_cannot_read_says_why(operand, error, words):
         weft.sum(operand)
 
 
-def test_any_buffer_is_an_input():
+def test_any_buffer_is_an_input_or_out():
     for buffer in (array.array("f", [1, 2]), (ctypes.c_double * 2)(1, 2), bytearray([1, 2])):
         assert weft.sum(buffer) == 3
+        assert list(weft.add(buffer, buffer, out=buffer)) == [2, 4]
 
 
 def test_an_array_goes_in_without_a_copy():

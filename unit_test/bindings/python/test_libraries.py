@@ -62,10 +62,15 @@ def test_lazily_conjugated_and_negated_tensors_have_their_own_values():
         weft.sqrt(torch.ones(2), out=z.conj().imag)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # from inside PyTorch
 def test_no_gradient_is_lost_or_spoilt_silently():
     weight, x = torch.ones(2, requires_grad=True), torch.ones(2)
     with pytest.raises(ValueError, match="gradient"):
         weft.sum(weight)
+    with pytest.raises(ValueError, match="gradient"):
+        weft.matmul(x, x, alpha=weight[0])
+    with torch.autograd.forward_ad.dual_level(), pytest.raises(ValueError, match="gradient"):
+        weft.sin(torch.autograd.forward_ad.make_dual(x, x))
     with torch.no_grad():
         assert weft.sum(weight) == 2
     loss = (weight * x).sum()

@@ -71,11 +71,21 @@ def test_variables_apply_but_the_arrays_choose_the_device():
     )
 
 
+def test_the_environment_is_read_once(monkeypatch):
+    before = weft.current_settings()
+    monkeypatch.setenv("WEFT_PRECISION", "bf16")
+    for changes in ({"gemm_race": 0}, {"space": "serial"}, before):
+        with weft.settings(**changes):
+            assert product() == 1 + 2**-12
+
+
 def test_threadpoolctl_sees_and_limits_weft():
     (info,) = (i for i in threadpoolctl.threadpool_info() if i["internal_api"] == "weft")
     assert (info["num_threads"], info["version"]) == (threads(), weft.__version__)
-    with threadpoolctl.threadpool_limits(1, user_api="blas"), weft.settings(num_threads=3):
+    with threadpoolctl.threadpool_limits(1, user_api="blas"), weft.settings(precision="tf32"):
         assert threads() == 1
+        with weft.settings(num_threads=3):
+            assert threads() == 3
     assert threads() == info["num_threads"]
     program = """a = numpy.ones((9000, 8, 8))
 with threadpoolctl.threadpool_limits(1): weft.matmul(a, a)

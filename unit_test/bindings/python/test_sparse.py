@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import scipy.sparse
@@ -42,6 +44,7 @@ def test_unsorted_and_repeated_blocks_add_and_may_change_in_place():
     operator = weft.sparse.Operator((blocks, [1, 0, 1], [0, 3, 3]), (4, 4))
     assert operator.multiply([1, 2, 3, 4], np.ones(4), beta=2).tolist() == [44, 69, 2, 2]
     blocks[2] = 0
+    assert (pickle.loads(pickle.dumps(operator)) @ np.ones(4)).tolist() == [4, 8, 0, 0]
     assert (operator @ np.array([1, 2, 3, 4])).tolist() == [12, 27, 0, 0]
 
 
