@@ -175,7 +175,7 @@ auto *describe(X &x, list &extents, list &strides) {
     static_assert(has<sequence, X>, "Weft cannot view this type; docs/cpp.md lists those it can");
     element<X> model{}; /* gives the inner dimensions, even if x is empty */
     using number = std::remove_pointer_t<decltype(describe(model, extents, strides))>;
-    append(std::size(x), sizeof model / sizeof(number));
+    append(std::size(x), sizeof model / sizeof(number)); /* NOLINT(*sizeof-expression) */
     const int first_inner = extents.count;
     bool is_fixed = static_cast<const void *>(describe(model, extents, strides)) == &model;
     for (int d = first_inner; d < extents.count && d < WEFT_MAX_RANK; d++)
@@ -270,7 +270,7 @@ class handle {
 
 /* It takes no other arguments, so that it never hides std::swap. */
 template <class X, class Y>
-void swap(weft_space *space, X &&x, Y &&y) {
+void swap(weft_space *space, X &&x, Y &&y) { /* NOLINT(*exception-escape) */
   detail::call(weft_swap, space, std::forward<X>(x), std::forward<Y>(y));
 }
 

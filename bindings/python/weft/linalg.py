@@ -6,6 +6,7 @@ docs/solvers.md has the methods and their errors.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy
@@ -224,6 +225,13 @@ def _complete(place: Place, thin: View, square: View) -> None:
     space.deep_copy(square.first_columns(thin.shape[-1]), thin)
 
 
+@lru_cache(maxsize=256)
+def _thin_shapes(shape: Shape) -> tuple[Shape, Shape, Shape]:
+    *batch, m, n = shape
+    k = min(m, n)
+    return (*batch, m, k), (*batch, k), (*batch, k, n)
+
+
 def svd(
     a: Array,
     full_matrices: bool = True,
@@ -235,20 +243,19 @@ def svd(
     """An SVDResult, or the values alone, as numpy.linalg.svd. `hermitian` changes nothing."""
     place = place_of(a)
     view = _matrices(place, a, must_be_square=False)
-    batch, (m, n), dtype = view.shape[:-2], view.shape[-2:], view.dtype
-    k, call = min(n, m), place.space().svd
-    s = place.new(batch + (k,), real_type(dtype))
+    u_shape, s_shape, vh_shape = _thin_shapes(view.shape)
+    dtype, call = view.dtype, place.space().svd
+    s = place.new(s_shape, real_type(dtype))
     if not compute_uv:
         info = _run(place, view, _UNFINISHED, return_info, call, view, None, s, None)
         return _with_info(place, place.result(s), info)
-    u, vh = place.new(batch + (m, k), dtype), place.new(batch + (k, n), dtype)
+    u, vh = place.new(u_shape, dtype), place.new(vh_shape, dtype)
     info = _run(place, view, _UNFINISHED, return_info, call, view, u, s, vh)
-    if full_matrices and m > k:
-        thin, u = u, place.new((*batch, m, m), dtype)
-        _complete(place, thin, u)
-    if full_matrices and n > k:
-        thin, vh = vh, place.new((*batch, n, n), dtype)
-        _complete(place, thin.transposed(), vh.transposed())
+    if full_matrices and u_shape != vh_shape:
+        *batch, m, n = view.shape
+        square = place.new((*batch, max(m, n), max(m, n)), dtype)
+        _complete(place, *((u, square) if m > n else (vh.transposed(), square.transposed())))
+        u, vh = (square, vh) if m > n else (u, square)
     return _with_info(place, SVDResult(place.result(u), place.result(s), place.result(vh)), info)
 
 
