@@ -3,7 +3,7 @@ include 'parts/c_calls.f90'
 include 'parts/view_calls.f90'
 
 module weft_f32_calls
-  use, intrinsic :: iso_c_binding, part => c_float
+  use, intrinsic :: iso_c_binding, only: c_double, c_int, c_int64_t, part => c_float
   use weft_binding
   use weft_view_calls
   implicit real(part) (a-z)
@@ -11,7 +11,7 @@ module weft_f32_calls
 end module
 
 module weft_f64_calls
-  use, intrinsic :: iso_c_binding, part => c_double, c_double => c_double
+  use, intrinsic :: iso_c_binding, only: c_double, c_int, c_int64_t, part => c_double
   use weft_binding
   use weft_view_calls
   implicit real(part) (a-z)
@@ -19,7 +19,7 @@ module weft_f64_calls
 end module
 
 module weft_cf32_calls
-  use, intrinsic :: iso_c_binding, part => c_float
+  use, intrinsic :: iso_c_binding, only: c_double, c_int, c_int64_t, part => c_float
   use weft_binding
   use weft_view_calls
   implicit complex(part) (a-z)
@@ -27,7 +27,7 @@ module weft_cf32_calls
 end module
 
 module weft_cf64_calls
-  use, intrinsic :: iso_c_binding, part => c_double, c_double => c_double
+  use, intrinsic :: iso_c_binding, only: c_double, c_int, c_int64_t, part => c_double
   use weft_binding
   use weft_view_calls
   implicit complex(part) (a-z)

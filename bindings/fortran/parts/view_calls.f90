@@ -16,8 +16,8 @@ module weft_view_calls
     weft_tridiagonal_solve, weft_block_tridiagonal_solve
 
   ! A view's last reserved word says which function made it. Transposes and mirrors keep that word.
-  integer(c_int64_t), parameter, private :: MADE_BY_WEFT_ARRAY = 1, MADE_BY_WEFT_MATRICES = 2
-  integer(c_int16_t), parameter, private :: FAULT_OF_ORDER = 22  ! the library has a message for it
+  integer(c_int64_t), parameter :: MADE_BY_WEFT_ARRAY = 1, MADE_BY_WEFT_MATRICES = 2
+  integer(c_int16_t), parameter :: FAULT_OF_ORDER = 22  ! the library has a message for it
 
   interface weft_real
     module procedure real_of_f32, real_of_f64
@@ -127,8 +127,7 @@ contains
   type(weft_view) function checked_matrix(view)
     type(weft_view), intent(in) :: view
     checked_matrix = view
-    if (view%reserved(3) &
-      == MADE_BY_WEFT_ARRAY .and. view%rank >= 2 .and. view%invalid == 0) &
+    if (view%reserved(3) == MADE_BY_WEFT_ARRAY .and. view%rank >= 2 .and. view%invalid == 0) &
       checked_matrix%invalid = FAULT_OF_ORDER
   end function
 
@@ -138,9 +137,8 @@ contains
     type(weft_view), intent(in) :: view, other
     checked_beside = view
     if (other%reserved(3) /= MADE_BY_WEFT_MATRICES .or. other%rank < 2) return
-    if (other%extents(other%rank) &
-      == other%extents(other%rank - 1) &
-      .and. other%extents(other%rank) > 1) checked_beside = checked_matrix(view)
+    if (other%extents(other%rank) == other%extents(other%rank - 1) .and. &
+      other%extents(other%rank) > 1) checked_beside = checked_matrix(view)
   end function
 
   integer(c_int) function weft_deep_copy(space, dst, src)

@@ -195,6 +195,18 @@ def angle(z: Array, deg: bool = False) -> Array:
     return multiply(radians, 180 / numpy.pi) if deg else radians
 
 
+def _within_type(a: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """A plain integer past the range of a's integers limits nothing, so the range's end serves."""
+    dtype = place_of(a).view(a).dtype
+    if dtype in FLOATING or dtype == BOOL:
+        return low, high
+    ends = numpy.iinfo(numpy_type(dtype))
+    return (
+        ends.min if type(low) is int and low < ends.min else low,
+        ends.max if type(high) is int and high > ends.max else high,
+    )
+
+
 def clip(
     a: Array,
     a_min: Array = None,
@@ -208,11 +220,8 @@ def clip(
     if (a_min is not None and min is not None) or (a_max is not None and max is not None):
         raise ValueError("give each limit of weft.clip once")
     low, high = min if a_min is None else a_min, max if a_max is None else a_max
-    dtype = place_of(a).view(a).dtype
-    if dtype not in FLOATING and dtype != BOOL:  # A limit past the type's range limits nothing.
-        limits = numpy.iinfo(numpy_type(dtype))
-        low = limits.min if type(low) is int and low < limits.min else low
-        high = limits.max if type(high) is int and high > limits.max else high
+    if int in (type(low), type(high)):
+        low, high = _within_type(a, low, high)
     if high is None:
         return maximum(a, a if low is None else low, out)
     return minimum(a, high, out) if low is None else _apply(_CLIP, out, a, low, high)

@@ -21,7 +21,7 @@ def axes_of(axis: Axis, rank: int) -> Shape:
     """The axes that `axis` names, counted from 0 and in order. None names them all."""
     if axis is None:
         return tuple(range(rank))
-    given = [index(one) for one in axis] if isinstance(axis, tuple) else [index(axis)]
+    given = [index(one) for one in axis] if isinstance(axis, tuple) else [axis]
     for one in given:
         if not -rank <= one < rank:
             raise numpy.exceptions.AxisError(one, rank)
