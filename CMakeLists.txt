@@ -28,6 +28,7 @@ weft_add_sources(core/machine quota.c ranks.c)
 weft_add_sources(core/profiling kokkos_tools.c watch.c)
 weft_add_sources(core/space create.c lenient.c settings.c space.c)
 weft_add_sources(core/view allocate.c check.c copy_axes.c deep_copy.c dtype.c overlap.c scalar.c transform.c wrap.c)
+weft_add_sources(blas/direct calls.c)
 weft_add_sources(blas/elementwise elementwise.c map.c)
 weft_add_sources(blas/gemm bound.c check.c format.c gemm.c grouped.c grouped_run.c list_check.c log.c normalise.c
   order.c plan.c policy.c shortcuts.c)
@@ -150,7 +151,7 @@ endif()
 
 add_library(weft_cblas bindings/cblas/arguments.c bindings/cblas/gemm.c bindings/cblas/level1.c
   bindings/cblas/level2.c bindings/cblas/names.c bindings/cblas/neighbours.c bindings/cblas/repeats.c
-  bindings/cblas/space.c)
+  bindings/cblas/space.c bindings/cblas/threads.c)
 weft_internal(weft_cblas)
 weft_product(weft_cblas cblas)
 target_compile_definitions(weft_cblas PRIVATE WEFT_CBLAS_ALONE)

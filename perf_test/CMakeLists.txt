@@ -51,6 +51,8 @@ endforeach()
 target_sources(weft-grouped-bench PRIVATE peers/libxsmm.cpp)
 target_link_libraries(weft-grouped-bench PRIVATE weft_gemm_cases)
 target_sources(weft-blas-bench PRIVATE suites/blas_routines.cpp)
+target_compile_definitions(weft-blas-bench PRIVATE WEFT_CBLAS_FILE="$<TARGET_FILE:weft_cblas>")
+add_dependencies(weft-blas-bench weft_cblas)
 
 # Makes weft-<name>-bench from objects that the tests link to the CUDA simulator too. It has the
 # peer `gpu_source` if the Toolkit has `gpu_library`. The remaining arguments are its other sources.

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "backends/host/runtime/host.h"
+#include "backends/openmp/ledger.h"
+#include "core/clock.h"
 #include "core/float_state.h"
 
 /* A forked child inherits libgomp's record of its threads but not the threads, and would wait for
@@ -34,13 +36,24 @@ __attribute__((constructor)) static void watch_for_fork(void) {
   pthread_atfork(NULL, NULL, note_fork);
 }
 
-static int fixed_limit(const weft_host *host) {
-  return forked || omp_in_parallel() ? 1 : host->threads;
+/* All spaces share the runtime's threads, and so share a ledger. A space with less than the default
+   grain has been asked for threads whatever they cost, and takes no part. */
+static weft_ledger ledger;
+static bool keeps_ledger(const weft_host *host) { return host->grain >= WEFT_DEFAULT_GRAIN; }
+
+static int fixed_limit(const weft_host *host, double cycles) {
+  enum { CYCLES_PER_NANOSECOND = 3 };
+  if (forked || omp_in_parallel()) return 1;
+  const bool rests = cycles > 0 && keeps_ledger(host) &&
+                     !weft_ledger_allows(&ledger, cycles / CYCLES_PER_NANOSECOND, weft_nanoseconds());
+  return rests ? 1 : host->threads;
 }
 
 /* Programs throttle a BLAS by omp_set_num_threads() at any time. */
-static int automatic_limit(const weft_host *host) {
-  return (int)min_i64(fixed_limit(host), omp_get_max_threads());
+static int automatic_limit(const weft_host *host, double cycles) {
+  const int64_t most = min_i64(fixed_limit(host, cycles), omp_get_max_threads());
+  return (int)(most > 1 && host->space->most_threads ? min_i64(most, host->space->most_threads())
+                                                     : most);
 }
 
 /* OMP_STACKSIZE is a number of KiB, or of the unit whose letter follows. */
@@ -82,7 +95,16 @@ static bool has_room_for(int threads) {
   return true;
 }
 
-static void run_on_threads(const weft_host *host, int parts, weft_host_task task, void *context) {
+/* Starting a thread is slow, but happens only once. */
+static bool starts_threads(int threads) {
+  static _Thread_local int most = 1;
+  if (threads <= most) return false;
+  most = threads;
+  return true;
+}
+
+static void run_on_threads(const weft_host *host, int parts, bool are_even, weft_host_task task,
+                           void *context) {
   if (!has_room_for(parts)) {
     for (int part = 0; part < parts; part++) task(context, part);
     return;
@@ -91,7 +113,11 @@ static void run_on_threads(const weft_host *host, int parts, weft_host_task task
   get_float_state(&callers);
   const int known_flags = float_flags();
   atomic_int new_flags = 0;
-#pragma omp parallel num_threads(parts) firstprivate(callers, known_flags)
+  /* Two threads time their shares. The quicker has probably not been interrupted. */
+  const bool is_timed = !starts_threads(parts) && are_even && keeps_ledger(host);
+  const int64_t start = is_timed ? weft_nanoseconds() : 0;
+  int64_t all_shares[2] = {INT64_MAX, INT64_MAX};
+#pragma omp parallel num_threads(parts) firstprivate(callers, known_flags, is_timed)
   {
     __builtin_prefetch(context); /* fetch it from the caller's cache during the setup below */
     /* Thread 0 is the caller, whose affinity and floating-point state stay its own. */
@@ -102,7 +128,9 @@ static void run_on_threads(const weft_host *host, int parts, weft_host_task task
       get_float_state(&own);
       set_float_state(&callers);
     }
+    const int64_t begun = is_timed && thread < 2 ? weft_nanoseconds() : 0;
     for (int part = thread; part < parts; part += granted) task(context, part);
+    if (is_timed && thread < 2) all_shares[thread] = granted * (weft_nanoseconds() - begun);
     if (thread > 0) {
       const int raised = float_flags() & ~known_flags;
       if (raised) atomic_fetch_or(&new_flags, raised);
@@ -110,6 +138,9 @@ static void run_on_threads(const weft_host *host, int parts, weft_host_task task
     }
   }
   add_float_flags(atomic_load(&new_flags));
+  if (!is_timed) return;
+  const int64_t end = weft_nanoseconds();
+  weft_ledger_enter(&ledger, min_i64(all_shares[0], all_shares[1]) - (end - start), end);
 }
 
 static bool openmp_binds(void) { return omp_get_proc_bind() != omp_proc_bind_false; }

@@ -1,7 +1,7 @@
 /* One type's entry points. The includer defines:
      PREFIX, LETTER      d, and "D"
      DTYPE               its weft_dtype
-     PART, PART_DTYPE    its real part
+     PART                the type of its real part
      PART_PREFIX         that part's prefix, only if the type is complex
    This adds ELEMENT, which the C signatures point to; SCALAR, the type of alpha; and
    ADDRESS(alpha), where its value is. */
@@ -31,5 +31,4 @@
 #undef LETTER
 #undef DTYPE
 #undef PART
-#undef PART_DTYPE
 #undef PART_PREFIX

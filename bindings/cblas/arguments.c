@@ -43,13 +43,6 @@ void weft_complain(const char *routine, weft_complaint c) {
   }
 }
 
-int weft_choice_of(int letter, const char *letters, int first) {
-  for (int i = 0; letters[i]; i++) {
-    if (letter == letters[i] || letter == letters[i] - 'A' + 'a') return first + i;
-  }
-  return 0;
-}
-
 /* Converts a float to a double. If the caller flushes subnormals, a cast would turn a subnormal
    into zero, even under reproducible=1. */
 static double widened(const float *x) {

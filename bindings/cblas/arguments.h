@@ -52,9 +52,13 @@ void weft_exchange_for_reference(weft_complaint *c, int one, int other);
    goes to stderr. */
 void weft_complain(const char *routine, weft_complaint c);
 
-/* Returns `first` plus the place of a Fortran option letter in `letters`, ignoring case, or 0 if
+/* Returns `first` plus the place of a Fortran option letter among two or three `letters`, ignoring case, or 0 if
    the letter is not there. */
-int weft_choice_of(int letter, const char *letters, int first);
+WEFT_INLINE int weft_choice_of(int letter, const char *letters, int first) {
+  const int capital = letter & ~('a' - 'A');
+  if (capital == letters[0] || capital == letters[1]) return first + (capital == letters[1]);
+  return letters[2] && capital == letters[2] ? first + 2 : 0;
+}
 static inline int weft_operation_of(int letter) {
   return weft_choice_of(letter, "NTC", CblasNoTrans);
 }
@@ -67,6 +71,19 @@ static inline bool weft_is_number(weft_scalar x, double value) {
   uint64_t bits[3];
   memcpy(bits, (double[]){x.re, x.im, value}, sizeof bits);
   return (bits[0] == bits[2] || (bits[0] | bits[2]) << 1 == 0) && bits[1] << 1 == 0;
+}
+
+/* The same test, of an element against 0. */
+WEFT_INLINE bool weft_cblas_is_zero(weft_dtype dtype, const void *value) {
+  uint64_t words[2] = {0, 0};
+  if (dtype == WEFT_F32) {
+    memcpy(words, value, 4);
+  } else {
+    memcpy(words, value, 8);
+    if (dtype == WEFT_CF64) memcpy(words + 1, (const char *)value + 8, 8);
+  }
+  const uint64_t signs = dtype == WEFT_F32 || dtype == WEFT_CF32 ? 0x8000000080000000 : 1ULL << 63;
+  return !((words[0] | words[1]) & ~signs);
 }
 
 /* Whether op(X) has a stride of 1 down its columns. */
@@ -94,11 +111,8 @@ static inline void weft_describe_matrix(weft_view *v, weft_dtype dtype, int layo
   v->strides[1] = down ? leading : 1;
 }
 
-/* With a negative increment, the vector starts from its far end. */
 static inline weft_view weft_view_of_vector(weft_dtype dtype, int length, weft_cblas_vector x) {
-  const int64_t back =
-      x.increment < 0 && length > 0 ? (int64_t)(length - 1) * -(int64_t)x.increment : 0;
-  const char *first = back ? (const char *)x.data + back * (int64_t)weft_dtype_size(dtype) : x.data;
+  const char *first = x.data ? weft_cblas_plain(dtype, length, x).data : NULL;
   return weft_view_wrap(first, dtype, WEFT_HOST, 1, (int64_t[]){max_i64(length, 0)},
                         (int64_t[]){x.increment});
 }

@@ -1,13 +1,20 @@
-/* What the files of libweft_cblas share. It reaches libweft only through the public interface. */
+/* What the files of libweft_cblas share. It reaches libweft through the public interface, and
+   through the direct kernels. */
 #ifndef WEFT_BINDINGS_CBLAS_FACE_H
 #define WEFT_BINDINGS_CBLAS_FACE_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <weft/cblas.h>
 #include <weft/weft.h>
 
+#include "blas/direct/kernels.h"
+
 /* The process's one space, made at the first call. NULL if that failed. */
 weft_space *weft_cblas_space(void);
+
+/* That space's direct kernels. Until it is made, they take nothing. */
+extern _Atomic(const weft_direct *) weft_cblas_direct __attribute__((visibility("hidden")));
 
 /* Prints a failure that is no argument's fault, since the standard has no way to return one. */
 void weft_cblas_report(const char *routine, const char *reason);
@@ -58,27 +65,13 @@ typedef struct {
   int increment;
 } weft_cblas_vector;
 
-/* The level 1 calls that write vectors. alpha and beta have the type `of_scalars`; for a rotation
-   they are c and s. */
-typedef enum {
-  WEFT_CBLAS_COPY,
-  WEFT_CBLAS_SWAP,
-  WEFT_CBLAS_SCAL,
-  WEFT_CBLAS_AXPY,
-  WEFT_CBLAS_AXPBY,
-  WEFT_CBLAS_ROT
-} weft_cblas_update_kind;
-void weft_cblas_update(const char *routine, weft_cblas_update_kind kind, weft_dtype dtype, int n,
-                       weft_cblas_vector x, weft_cblas_vector y, weft_dtype of_scalars,
-                       const void *alpha, const void *beta);
-
-/* If one of these fails, its result is NaN, or 0 for weft_cblas_iamax. */
-void weft_cblas_dot(const char *routine, weft_dtype dtype, bool conjugates, int n,
-                    weft_cblas_vector x, weft_cblas_vector y, void *result);
-void weft_cblas_size(const char *routine, weft_dtype dtype, bool is_nrm2, int n,
-                     weft_cblas_vector x, void *result);
-int weft_cblas_iamax(const char *routine, weft_dtype dtype, int n,
-                     weft_cblas_vector x); /* from 1 */
+/* With a negative increment, a vector starts from its far end. */
+WEFT_INLINE weft_plain_vector weft_cblas_plain(weft_dtype dtype, int n, weft_cblas_vector x) {
+  char *first = (char *)x.data;
+  if (WEFT_UNLIKELY(x.increment < 0) && n > 0)
+    first -= (int64_t)(n - 1) * x.increment * weft_direct_size(dtype);
+  return (weft_plain_vector){first, x.increment};
+}
 
 /* The matrix of a call of level 2, or trsm's A. */
 typedef struct {

@@ -1,21 +1,21 @@
 /* The standard's level 2, and trsm. */
 #include "bindings/cblas/arguments.h"
 
-static weft_complaint rule_of_increment(int position, const char *name, weft_cblas_vector x) {
+WEFT_INLINE weft_complaint rule_of_increment(int position, const char *name, weft_cblas_vector x) {
   return weft_rule(x.increment != 0, position, name, 0, ", which it must not be");
 }
 
-static weft_complaint rule_of_triangle(int position, int uplo) {
+WEFT_INLINE weft_complaint rule_of_triangle(int position, int uplo) {
   return weft_rule(uplo == CblasUpper || uplo == CblasLower, position, "uplo", uplo,
                    "; use CblasUpper or CblasLower");
 }
 
-static weft_complaint rule_of_diagonal(int position, int diag) {
+WEFT_INLINE weft_complaint rule_of_diagonal(int position, int diag) {
   return weft_rule(diag == CblasNonUnit || diag == CblasUnit, position, "diag", diag,
                    "; use CblasNonUnit or CblasUnit");
 }
 
-static weft_complaint rule_of_leading(int position, const char *name, const weft_cblas_matrix *a) {
+WEFT_INLINE weft_complaint rule_of_leading(int position, const char *name, const weft_cblas_matrix *a) {
   return weft_at_least(position, name, a->leading,
                        weft_least_leading(a->layout, CblasNoTrans, a->m, a->n));
 }
@@ -28,6 +28,12 @@ static weft_view view_of(const weft_cblas_matrix *a) {
                        is_plain ? a->n : a->m, a->leading);
   v.data = (void *)a->data;
   return v;
+}
+
+WEFT_INLINE weft_plain_matrix plain_of(const weft_cblas_matrix *a) {
+  const bool is_plain = a->trans == CblasNoTrans, down = weft_runs_down(a->layout, a->trans);
+  return (weft_plain_matrix){(char *)a->data,       is_plain ? a->m : a->n, is_plain ? a->n : a->m,
+                             down ? 1 : a->leading, down ? a->leading : 1,  a->trans == CblasConjTrans};
 }
 
 static weft_triangle triangle_of(const weft_cblas_matrix *a, int uplo) {
@@ -45,14 +51,8 @@ WEFT_INLINE bool obeys(const char *routine, const weft_complaint *rules, int cou
   return false;
 }
 
-void weft_cblas_gemv(const char *routine, weft_cblas_matrix a, const void *alpha,
-                     weft_cblas_vector x, const void *beta, weft_cblas_vector y) {
-  const weft_complaint rules[] = {
-      weft_rule_of_layout(a.layout),   weft_rule_of_operation(2, "trans", a.trans),
-      weft_at_least(3, "m", a.m, 0),   weft_at_least(4, "n", a.n, 0),
-      rule_of_leading(7, "lda", &a),   rule_of_increment(9, "incx", x),
-      rule_of_increment(12, "incy", y)};
-  if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){3, 4}) || a.m == 0 || a.n == 0) return;
+static WEFT_COLD void gemv_by_views(const char *routine, weft_cblas_matrix a, const void *alpha,
+                                    weft_cblas_vector x, const void *beta, weft_cblas_vector y) {
   const weft_scalar p = weft_cblas_scalar(a.dtype, alpha), q = weft_cblas_scalar(a.dtype, beta);
   if (weft_is_number(p, 0) && weft_is_number(q, 1)) return;
   weft_view matrix = view_of(&a);
@@ -71,6 +71,22 @@ void weft_cblas_gemv(const char *routine, weft_cblas_matrix a, const void *alpha
   weft_cblas_check(routine, status);
 }
 
+void weft_cblas_gemv(const char *routine, weft_cblas_matrix a, const void *alpha,
+                     weft_cblas_vector x, const void *beta, weft_cblas_vector y) {
+  const weft_complaint rules[] = {
+      weft_rule_of_layout(a.layout),   weft_rule_of_operation(2, "trans", a.trans),
+      weft_at_least(3, "m", a.m, 0),   weft_at_least(4, "n", a.n, 0),
+      rule_of_leading(7, "lda", &a),   rule_of_increment(9, "incx", x),
+      rule_of_increment(12, "incy", y)};
+  if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){3, 4}) || a.m == 0 || a.n == 0) return;
+  const weft_plain_matrix plain = plain_of(&a);
+  const weft_direct_kernels *kernels = weft_direct_for_gemv(weft_cblas_direct, a.dtype, &plain);
+  if (!kernels || !a.data || !x.data || !y.data ||
+      !kernels->gemv(&plain, weft_cblas_plain(a.dtype, (int)plain.columns, x),
+                     weft_cblas_plain(a.dtype, (int)plain.rows, y), alpha, beta))
+    gemv_by_views(routine, a, alpha, x, beta, y);
+}
+
 void weft_cblas_ger(const char *routine, weft_cblas_matrix a, bool conjugates, const void *alpha,
                     weft_cblas_vector x, weft_cblas_vector y) {
   const weft_complaint rules[] = {weft_rule_of_layout(a.layout),   weft_at_least(2, "m", a.m, 0),
@@ -78,12 +94,30 @@ void weft_cblas_ger(const char *routine, weft_cblas_matrix a, bool conjugates, c
                                   rule_of_increment(8, "incy", y), rule_of_leading(10, "lda", &a)};
   if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){2, 3, 6, 8}) || a.m == 0 || a.n == 0)
     return;
+  if (weft_cblas_is_zero(a.dtype, alpha)) return;
+  weft_plain_matrix plain = plain_of(&a);
+  plain.conjugated = conjugates;
+  const weft_direct_kernels *kernels = weft_direct_for_ger(weft_cblas_direct, a.dtype, &plain);
+  if (kernels && a.data && x.data && y.data &&
+      kernels->ger(&plain, weft_cblas_plain(a.dtype, a.m, x), weft_cblas_plain(a.dtype, a.n, y), alpha))
+    return;
   const weft_scalar p = weft_cblas_scalar(a.dtype, alpha);
-  if (weft_is_number(p, 0)) return;
   weft_view row = weft_view_of_vector(a.dtype, a.n, y);
   row.conjugated = conjugates;
   weft_cblas_check(routine, weft_ger(weft_cblas_space(), p, weft_view_of_vector(a.dtype, a.m, x),
                                      row, view_of(&a)));
+}
+
+/* Returns false, having done nothing, unless the problem is small. */
+WEFT_INLINE bool solve_directly(const weft_cblas_matrix *a, bool on_right, int uplo, int diag,
+                                const void *alpha, weft_plain_matrix b) {
+  const weft_plain_matrix triangle = on_right ? weft_plain_transpose(plain_of(a)) : plain_of(a);
+  if (on_right) b = weft_plain_transpose(b);
+  const weft_direct_kernels *kernels = weft_direct_for_solve(weft_cblas_direct, a->dtype, &b);
+  if (!kernels || !triangle.data || !b.data) return false;
+  kernels->solve(&triangle, &b, (triangle_of(a, uplo) == WEFT_LOWER) != on_right, diag == CblasUnit,
+                 alpha);
+  return true;
 }
 
 void weft_cblas_trsv(const char *routine, weft_cblas_matrix a, int uplo, int diag,
@@ -95,7 +129,13 @@ void weft_cblas_trsv(const char *routine, weft_cblas_matrix a, int uplo, int dia
                                   weft_at_least(5, "n", a.n, 0),
                                   rule_of_leading(7, "lda", &a),
                                   rule_of_increment(9, "incx", x)};
-  if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){0})) return;
+  if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){0}) || a.n == 0) return;
+  static const float single_one[2] = {1};
+  static const double double_one[2] = {1};
+  const void *one = a.dtype == WEFT_F32 || a.dtype == WEFT_CF32 ? (const void *)single_one : double_one;
+  char *const first = x.data ? weft_cblas_plain(a.dtype, a.n, x).data : NULL;
+  if (solve_directly(&a, false, uplo, diag, one, (weft_plain_matrix){first, a.n, 1, x.increment, 0, false}))
+    return;
   weft_cblas_check(routine,
                    weft_trsv(weft_cblas_space(), triangle_of(&a, uplo), (weft_diagonal)diag,
                              view_of(&a), weft_view_of_vector(a.dtype, a.n, x)));
@@ -117,6 +157,7 @@ void weft_cblas_trsm(const char *routine, weft_cblas_matrix a, int side, int upl
                                   rule_of_leading(12, "ldb", &sides)};
   if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){6, 7}) || sides.m == 0 || sides.n == 0)
     return;
+  if (solve_directly(&a, side == CblasRight, uplo, diag, alpha, plain_of(&sides))) return;
   const weft_scalar p = weft_cblas_scalar(a.dtype, alpha);
   weft_space *space = weft_cblas_space();
   weft_cblas_check(routine, weft_is_number(p, 0)

@@ -1,6 +1,6 @@
 /* The exported names, for each of the four types. all_names.inc explains the macros that this file
    defines. */
-#include "bindings/cblas/arguments.h"
+#include "bindings/cblas/level1.h"
 #include "bindings/cblas/neighbours.h"
 
 #define VECTOR(x, increment) ((weft_cblas_vector){x, increment})
@@ -9,21 +9,18 @@
 #define PREFIX s
 #define DTYPE WEFT_F32
 #define PART float
-#define PART_DTYPE WEFT_F32
 #include "bindings/cblas/all_names.inc"
 
 #define LETTER "D"
 #define PREFIX d
 #define DTYPE WEFT_F64
 #define PART double
-#define PART_DTYPE WEFT_F64
 #include "bindings/cblas/all_names.inc"
 
 #define LETTER "C"
 #define PREFIX c
 #define DTYPE WEFT_CF32
 #define PART float
-#define PART_DTYPE WEFT_F32
 #define PART_PREFIX s
 #include "bindings/cblas/all_names.inc"
 
@@ -31,6 +28,5 @@
 #define PREFIX z
 #define DTYPE WEFT_CF64
 #define PART double
-#define PART_DTYPE WEFT_F64
 #define PART_PREFIX d
 #include "bindings/cblas/all_names.inc"

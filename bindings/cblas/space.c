@@ -4,8 +4,12 @@
 #include <stdlib.h>
 
 #include "bindings/cblas/face.h"
+#include "bindings/cblas/threads.h"
 
 static weft_space *space;
+
+static const weft_direct no_kernels;
+_Atomic(const weft_direct *) weft_cblas_direct = &no_kernels;
 
 /* Heap that is held from loading to the first call, so that a space can be made however little is
    left by then. */
@@ -20,6 +24,8 @@ static void open_space(void) {
   free(held_for_space);
   held_for_space = NULL;
   weft_space_create_lenient("check_overlap=0", &space);
+  const weft_direct *direct = weft_space_serve_cblas(space, WEFT_DIRECT_LAYOUT, weft_cblas_most_threads);
+  if (direct) weft_cblas_direct = direct;
 }
 
 weft_space *weft_cblas_space(void) {

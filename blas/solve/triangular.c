@@ -1,5 +1,6 @@
 /* Triangular solves: check, change the strides so that every side and triangle becomes a lower
    triangle on the left, and hand that system to the back end. */
+#include "blas/direct/calls.h"
 #include "blas/operands/operands.h"
 #include "blas/solve/backend.h"
 #include "blas/solve/call.h"
@@ -16,11 +17,6 @@ typedef struct {
 
 static weft_status check(const char *operation, const weft_space *space, const request *r,
                          const weft_argument *arguments) {
-  WEFT_TRY(weft_check_triangle(operation, r->triangle));
-  if (r->diagonal != WEFT_NON_UNIT && r->diagonal != WEFT_UNIT) {
-    return WEFT_REFUSE(operation, "diagonal is %d; use WEFT_NON_UNIT or WEFT_UNIT",
-                       (int)r->diagonal);
-  }
   WEFT_TRY(weft_check_operand(operation, "a", space, r->a, 2));
   WEFT_TRY(weft_check_operand(operation, r->b_name, space, r->b, r->b_rank));
   WEFT_TRY(weft_check_same_type(operation, &arguments[WEFT_X], &arguments[WEFT_OUT]));
@@ -69,6 +65,14 @@ static void describe(const request *r, const weft_argument *arguments, weft_tria
 }
 
 static weft_status solve(const char *operation, weft_space *space, const request *r) {
+  WEFT_TRY(weft_check_triangle(operation, r->triangle));
+  if (r->diagonal != WEFT_NON_UNIT && r->diagonal != WEFT_UNIT) {
+    return WEFT_REFUSE(operation, "diagonal is %d; use WEFT_NON_UNIT or WEFT_UNIT",
+                       (int)r->diagonal);
+  }
+  if (weft_solve_directly(space, r->on_right, r->triangle == WEFT_LOWER, r->diagonal == WEFT_UNIT,
+                          r->alpha, r->a, r->b, r->b_rank))
+    return WEFT_OK;
   weft_argument arguments[WEFT_SLOTS] = {{"a", r->a, .inner = 2},
                                          [WEFT_P] = {.name = "alpha"},
                                          [WEFT_OUT] = {r->b_name, r->b, .inner = r->b_rank}};

@@ -1,4 +1,5 @@
 /* The calls that reduce vectors, gemv among them: their shapes and types. */
+#include "blas/direct/calls.h"
 #include "blas/vector/fold.h"
 #include "core/view/scalar.h"
 
@@ -65,21 +66,26 @@ static weft_status reduce(const char *operation, weft_space *space, int op, cons
 }
 
 weft_status weft_dot(weft_space *space, weft_view x, weft_view y, weft_view out) {
+  if (weft_fold_directly(space, WEFT_DIRECT_DOT, &x, &y, &out)) return WEFT_OK;
   return reduce(__func__, space, WEFT_DOT, &x, &y, &out);
 }
 
 weft_status weft_dotc(weft_space *space, weft_view x, weft_view y, weft_view out) {
+  if (weft_fold_directly(space, WEFT_DIRECT_DOTC, &x, &y, &out)) return WEFT_OK;
   x.conjugated = !x.conjugated;
   return reduce(__func__, space, WEFT_DOT, &x, &y, &out);
 }
 
 weft_status weft_nrm2(weft_space *space, weft_view x, weft_view out) {
+  if (weft_fold_directly(space, WEFT_DIRECT_NRM2, &x, &x, &out)) return WEFT_OK;
   return reduce(__func__, space, WEFT_NRM2, &x, NULL, &out);
 }
 weft_status weft_asum(weft_space *space, weft_view x, weft_view out) {
+  if (weft_fold_directly(space, WEFT_DIRECT_ASUM, &x, &x, &out)) return WEFT_OK;
   return reduce(__func__, space, WEFT_ASUM, &x, NULL, &out);
 }
 weft_status weft_iamax(weft_space *space, weft_view x, weft_view out) {
+  if (weft_fold_directly(space, WEFT_DIRECT_IAMAX, &x, &x, &out)) return WEFT_OK;
   return reduce(__func__, space, WEFT_IAMAX, &x, NULL, &out);
 }
 
@@ -88,12 +94,14 @@ weft_status weft_reduce(weft_space *space, weft_reduce_op op, weft_view x, weft_
     return WEFT_REFUSE(__func__, "op is %d; this call's are from WEFT_SUM (%d) to WEFT_ARGMAX (%d)",
                        (int)op, WEFT_SUM, WEFT_ARGMAX);
   }
+  if (op == WEFT_SUM && weft_fold_directly(space, WEFT_DIRECT_SUM, &x, &x, &out)) return WEFT_OK;
   return reduce(__func__, space, (int)op, &x, NULL, &out);
 }
 
 /* A dot for each row of A, with x broadcast to them. */
 weft_status weft_gemv(weft_space *space, weft_scalar alpha, weft_view a, weft_view x,
                       weft_scalar beta, weft_view y) {
+  if (weft_gemv_directly(space, &alpha, &a, &x, &beta, &y)) return WEFT_OK;
   weft_argument arguments[WEFT_SLOTS] = {{"a", &a, .inner = 1},
                                          {"x", &x, .inner = 1, .lacks = 1},
                                          {"alpha", .lacks = 1},

@@ -1,4 +1,5 @@
 /* The calls of level 1 that write vectors, and ger. Each is an elementwise kernel. */
+#include "blas/direct/calls.h"
 #include "blas/elementwise/map.h"
 #include "core/view/scalar.h"
 
@@ -77,9 +78,11 @@ static weft_status on_one(const char *operation, weft_space *space, int op,
 }
 
 weft_status weft_fill(weft_space *space, weft_scalar alpha, weft_view x) {
+  if (weft_update_directly(space, WEFT_DIRECT_FILL, &x, &x, &alpha, NULL)) return WEFT_OK;
   return on_one(__func__, space, WEFT_FILL, &alpha, &x);
 }
 weft_status weft_scal(weft_space *space, weft_scalar alpha, weft_view x) {
+  if (weft_update_directly(space, WEFT_DIRECT_SCAL, &x, &x, &alpha, NULL)) return WEFT_OK;
   return on_one(__func__, space, WEFT_SCAL, &alpha, &x);
 }
 
@@ -110,13 +113,16 @@ static weft_status into_y(const char *operation, weft_space *space, int op,
 }
 
 weft_status weft_copy(weft_space *space, weft_view x, weft_view y) {
+  if (weft_update_directly(space, WEFT_DIRECT_COPY, &x, &y, NULL, NULL)) return WEFT_OK;
   return into_y(__func__, space, WEFT_COPY, NULL, &x, NULL, &y);
 }
 weft_status weft_axpy(weft_space *space, weft_scalar alpha, weft_view x, weft_view y) {
+  if (weft_update_directly(space, WEFT_DIRECT_AXPY, &x, &y, &alpha, NULL)) return WEFT_OK;
   return into_y(__func__, space, WEFT_AXPY, &alpha, &x, NULL, &y);
 }
 weft_status weft_axpby(weft_space *space, weft_scalar alpha, weft_view x, weft_scalar beta,
                        weft_view y) {
+  if (weft_update_directly(space, WEFT_DIRECT_AXPBY, &x, &y, &alpha, &beta)) return WEFT_OK;
   return into_y(__func__, space, WEFT_AXPBY, &alpha, &x, &beta, &y);
 }
 
@@ -143,13 +149,16 @@ static weft_status into_both(const char *operation, weft_space *space, const wef
 }
 
 weft_status weft_swap(weft_space *space, weft_view x, weft_view y) {
+  if (weft_update_directly(space, WEFT_DIRECT_SWAP, &x, &y, NULL, NULL)) return WEFT_OK;
   return into_both(__func__, space, &x, &y, NULL, NULL);
 }
 weft_status weft_rot(weft_space *space, weft_view x, weft_view y, weft_scalar c, weft_scalar s) {
+  if (weft_update_directly(space, WEFT_DIRECT_ROT, &x, &y, &c, &s)) return WEFT_OK;
   return into_both(__func__, space, &x, &y, &c, &s);
 }
 
 weft_status weft_ger(weft_space *space, weft_scalar alpha, weft_view x, weft_view y, weft_view a) {
+  if (weft_ger_directly(space, &alpha, &x, &y, &a)) return WEFT_OK;
   WEFT_TRY(weft_check_operand(__func__, "x", space, &x, 1));
   WEFT_TRY(weft_check_operand(__func__, "y", space, &y, 1));
   WEFT_TRY(weft_check_operand(__func__, "a", space, &a, 2));

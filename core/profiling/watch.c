@@ -1,10 +1,10 @@
 #include "core/profiling/watch.h"
 
 #include <stdlib.h>
-#include <time.h>
 #include <weft/profiling.h>
 
 #include "core/profiling/kokkos_tools.h"
+#include "core/clock.h"
 
 weft_status weft_find_watchers(const char *operation, weft_space *space) {
   bool has_tool = false;
@@ -15,12 +15,6 @@ weft_status weft_find_watchers(const char *operation, weft_space *space) {
   space->watchers = (weft_setting(space, WEFT_KEY_VERBOSE) >= 2 ? WEFT_BY_LOG : 0) |
                     (has_tool ? WEFT_BY_TOOLS : 0) | (profiler && *profiler ? WEFT_BY_NVTX : 0);
   return WEFT_OK;
-}
-
-static int64_t nanoseconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 /* If calls are being timed, each waits for its work as it ends, so the next call starts on an idle
@@ -36,19 +30,19 @@ weft_watch weft_watch_kernel(weft_space *space, weft_pattern pattern, const char
   const uint64_t id =
       space->watchers & WEFT_BY_TOOLS ? weft_tools_begin_kernel(space, pattern, name) : 0;
   if (space->watchers & WEFT_BY_NVTX) weft_nvtx->push(name);
-  return (weft_watch){name, pattern, id, nanoseconds_now()};
+  return (weft_watch){name, pattern, id, weft_nanoseconds()};
 }
 
 weft_watch weft_watch_copy(weft_space *space, const char *name, const weft_view *dst,
                            const weft_view *src) {
   if (space->watchers & WEFT_BY_TOOLS) weft_tools_begin_copy(dst, src);
   if (space->watchers & WEFT_BY_NVTX) weft_nvtx->push(name);
-  return (weft_watch){.name = name, .nanoseconds = nanoseconds_now()};
+  return (weft_watch){.name = name, .nanoseconds = weft_nanoseconds()};
 }
 
 weft_status weft_end_watch(weft_space *space, weft_watch *watch, weft_status status) {
   if (status == WEFT_OK) status = wait_if_timed(watch->name, space);
-  watch->nanoseconds = nanoseconds_now() - watch->nanoseconds;
+  watch->nanoseconds = weft_nanoseconds() - watch->nanoseconds;
   if (space->watchers & WEFT_BY_NVTX) weft_nvtx->pop();
   if (space->watchers & WEFT_BY_TOOLS)
     watch->pattern ? weft_tools_end_kernel(watch->pattern, watch->id) : weft_tools_end_copy();

@@ -39,6 +39,12 @@ weft_memory weft_space_memory(const weft_space *space) {
   return space ? space->backend->memory : WEFT_HOST;
 }
 
+const weft_direct *weft_space_serve_cblas(weft_space *space, int layout, int (*most_threads)(void)) {
+  if (!space) return NULL;
+  space->most_threads = most_threads;
+  return layout == WEFT_DIRECT_LAYOUT ? &space->direct : NULL;
+}
+
 const char *weft_built_space(int index) {
   for (int i = 0; weft_backends[i]; i++) {
     if (i == index) return weft_space_kind_name(weft_backends[i]->kind);

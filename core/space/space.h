@@ -6,6 +6,7 @@
 #include <weft/kernel/detail/abi.h>
 #include <weft/space.h>
 
+#include "blas/direct/kernels.h"
 #include "core/space/settings.h"
 #include "core/status.h"
 #include "core/view/view.h"
@@ -35,7 +36,7 @@ typedef struct {
   unsigned computable; /* bit m: operands may be in weft_memory m */
   unsigned copyable;   /* bit m: a deep copy's views, or a scalar, may be in weft_memory m */
 
-  /* Sets space->state and space->abilities, and resolves the space's automatic settings. */
+  /* Sets space->state, space->direct and space->abilities, and resolves the space's automatic settings. */
   weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);
@@ -94,6 +95,8 @@ struct weft_space {
   void *state;
   bool has_plain_policy; /* GEMM gives the BLAS types to FMAs as they are stored */
   unsigned watchers;     /* see core/profiling/watch.h */
+  weft_direct direct;
+  int (*most_threads)(void); /* NULL but for libweft_cblas's space */
   weft_abilities abilities;
   weft_settings settings;
   _Atomic(struct weft_gemm_memory *) gemm_memories; /* see blas/gemm/shortcuts.h; from the heap */

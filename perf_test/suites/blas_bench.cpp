@@ -1,6 +1,7 @@
 // Levels 1 and 2 and trsm on one core, beside a loop over MKL's and OpenBLAS's. A case is named
 // routine:type:n, and is a batch of 384 KiB; or routine:type:long, one problem of that size; or
-// routine:type:huge, one of 96 MiB.
+// routine:type:huge, one of 96 MiB. Two more kinds time small calls. In routine:type:n:cblas Weft too
+// is a loop over the standard's name, on 16 KiB, and routine:type:n:one repeats one problem.
 // usage: weft-blas-bench [folder of the peers] [--benchmark_* flags]
 #include <benchmark/benchmark.h>
 
@@ -19,7 +20,7 @@ namespace {
 
 constexpr int rounds = 7;
 constexpr double turn_seconds = 0.004;
-constexpr int64_t cache_bytes = 384 << 10, huge_bytes = 96 << 20;
+constexpr int64_t loop_bytes = 16 << 10, cache_bytes = 384 << 10, huge_bytes = 96 << 20;
 
 weft_space *space;
 void *checker;  // a peer, or else the system's BLAS
@@ -45,7 +46,7 @@ problem lay_out(const blas_routine &r, weft_dtype dtype, int64_t n, int64_t byte
   };
   const blas_operands o = {dtype,   static_cast<int>(n),
                            count,   take(r.matrices ? n * n : 0),
-                           take(n), take(r.name == "trsm" ? n * n : n),
+                           take(n), take(r.matrices > 1 ? n * n : n),
                            take(2)};
   return {&r, o, next - memory};
 }
@@ -90,11 +91,12 @@ void take_turn(benchmark::State &state, const problem &p, const std::function<vo
   while (state.KeepRunningBatch(p.operands.count)) run();
 }
 
-void race(const problem &p, const std::string &size, const peer_libraries &peers) {
+// Weft's turn is a loop over `weft_cblas`, unless that is null.
+void race(const problem &p, const std::string &size, const peer_libraries &peers,
+          void *weft_cblas = nullptr) {
   const std::string &routine = p.routine->name;
-  const std::function<void()> by_weft = [call = call_of_weft(space, routine, p.operands)] {
-    all_right &= call() == WEFT_OK;
-  };
+  const std::function<void()> by_weft = weft_cblas ? loop_over(weft_cblas, routine, p.operands)
+                                                   : call_of_weft(space, routine, p.operands);
   const std::string prefix = routine + ":" + weft_dtype_name(p.operands.dtype) + ":" + size + "/";
   for (int round = 0; round < rounds; round++) {
     for (const auto &[who, run] : {std::pair("weft", by_weft),
@@ -116,13 +118,21 @@ int main(int argc, char **argv) {
     return std::fprintf(stderr, "%s\n", weft_last_error()), 2;
   setenv("MKL_THREADING_LAYER", "SEQUENTIAL", 1);
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
+  setenv("WEFT_NUM_THREADS", "1", 1);
   const peer_libraries peers = load_peer_libraries(argc > 1 ? argv[1] : "");
   checker = peers.mkl        ? peers.mkl
             : peers.openblas ? peers.openblas
                              : load_library("", "libblas.so.3");
+  void *const weft_cblas = load_library("", WEFT_CBLAS_FILE);  // null in a static build
   const std::vector<blas_routine> routines = blas_routines();  // the cases point to them
   for (const blas_routine &routine : routines) {
     for (const weft_dtype dtype : {WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64}) {
+      for (const int n : {4, 8, 16, 32, 64}) {
+        if (weft_cblas)
+          race(lay_out(routine, dtype, n, loop_bytes), std::to_string(n) + ":cblas", peers, weft_cblas);
+      }
+      race(lay_out(routine, dtype, 4, 0), "4:one", peers);
+      if (routine.name == "gemm") continue;  // weft-gemm-bench has its batches
       for (const int n : {3, 8, 13, 32})
         race(lay_out(routine, dtype, n, cache_bytes), std::to_string(n), peers);
       race(lay_out(routine, dtype, 0, cache_bytes), "long", peers);

@@ -4,10 +4,12 @@
 
 #include <complex>
 
+#include "perf_test/suites/require.hpp"
+
 std::vector<blas_routine> blas_routines() {
   return {{"copy", 2, 0}, {"swap", 2, 0},   {"scal", 1, 0}, {"axpy", 2, 0}, {"axpby", 2, 0},
           {"rot", 2, 0},  {"dot", 2, 0},    {"nrm2", 1, 0}, {"asum", 1, 0}, {"iamax", 1, 0},
-          {"gemv", 2, 1}, {"gemv_t", 2, 1}, {"ger", 2, 1},  {"trsv", 1, 1}, {"trsm", 0, 2}};
+          {"gemv", 2, 1}, {"gemv_t", 2, 1}, {"ger", 2, 1},  {"trsv", 1, 1}, {"trsm", 0, 2}, {"gemm", 0, 2}};
 }
 
 namespace {
@@ -20,7 +22,7 @@ template <class T>
 struct facts {
   using part = T;
   using scalar = T;
-  static constexpr T alpha = -1;
+  static constexpr T alpha = -1, one = 1;
   static scalar pass(const T &x) { return x; }
 };
 
@@ -28,7 +30,7 @@ template <class Part>
 struct facts<std::complex<Part>> {
   using part = Part;
   using scalar = const void *;
-  static constexpr std::complex<Part> alpha{Part(cosine), Part(sine)};
+  static constexpr std::complex<Part> alpha{Part(cosine), Part(sine)}, one{1};
   static scalar pass(const std::complex<Part> &x) { return &x; }
 };
 
@@ -96,6 +98,11 @@ std::function<void()> loop_of(void *library, const std::string &r, const blas_op
       call(f, column_major, WEFT_LEFT, WEFT_LOWER, plain, WEFT_NON_UNIT, n, n, alpha, a + b * size,
            n, y + b * size, n);
     });
+  if (r == "gemm")  // as LAPACK's updates do, with alpha = -1 and beta = 1
+    return each([=](int64_t b) {
+      call(f, column_major, plain, plain, n, n, n, alpha, a + b * size, n, a + b * size, n,
+           F::pass(F::one), y + b * size, n);
+    });
   if (r == "nrm2" || r == "asum")
     return each(
         [=](int64_t b) { reinterpret_cast<part *>(out)[b] = call<part>(f, n, x + b * n, 1); });
@@ -113,7 +120,7 @@ std::function<void()> loop_over(void *library, const std::string &routine, const
                                : loop_of<std::complex<double>>)(library, routine, o);
 }
 
-std::function<weft_status()> call_of_weft(weft_space *space, const std::string &r,
+std::function<void()> call_of_weft(weft_space *space, const std::string &r,
                                           const blas_operands &o) {
   const bool is_complex = dtype_is_complex(o.dtype);
   const weft_scalar alpha = is_complex ? weft_complex(cosine, sine) : weft_real(-1);
@@ -127,19 +134,21 @@ std::function<weft_status()> call_of_weft(weft_space *space, const std::string &
                                     : r == "dot" ? o.dtype
                                                  : weft_real_part(x).dtype,
                                     WEFT_HOST, o.count);
-  if (r == "copy") return [=] { return weft_copy(space, x, y); };
-  if (r == "swap") return [=] { return weft_swap(space, x, y); };
-  if (r == "scal") return [=] { return weft_scal(space, alpha, y); };
-  if (r == "axpy") return [=] { return weft_axpy(space, alpha, x, y); };
-  if (r == "axpby") return [=] { return weft_axpby(space, alpha, x, alpha, y); };
-  if (r == "rot") return [=] { return weft_rot(space, x, y, weft_real(cosine), weft_real(sine)); };
-  if (r == "dot") return [=] { return weft_dotc(space, x, y, out); };
-  if (r == "nrm2") return [=] { return weft_nrm2(space, x, out); };
-  if (r == "asum") return [=] { return weft_asum(space, x, out); };
-  if (r == "iamax") return [=] { return weft_iamax(space, x, out); };
-  if (r == "gemv") return [=] { return weft_gemv(space, alpha, a, x, alpha, y); };
-  if (r == "gemv_t") return [=] { return weft_gemv(space, alpha, t, x, alpha, y); };
-  if (r == "ger") return [=] { return weft_ger(space, alpha, x, y, a); };
-  if (r == "trsv") return [=] { return weft_trsv(space, WEFT_LOWER, WEFT_NON_UNIT, a, y); };
-  return [=] { return weft_trsm(space, WEFT_LEFT, WEFT_LOWER, WEFT_NON_UNIT, alpha, a, b); };
+  if (r == "copy") return [=] { require(weft_copy(space, x, y)); };
+  if (r == "swap") return [=] { require(weft_swap(space, x, y)); };
+  if (r == "scal") return [=] { require(weft_scal(space, alpha, y)); };
+  if (r == "axpy") return [=] { require(weft_axpy(space, alpha, x, y)); };
+  if (r == "axpby") return [=] { require(weft_axpby(space, alpha, x, alpha, y)); };
+  if (r == "rot") return [=] { require(weft_rot(space, x, y, weft_real(cosine), weft_real(sine))); };
+  if (r == "dot") return [=] { require(weft_dotc(space, x, y, out)); };
+  if (r == "nrm2") return [=] { require(weft_nrm2(space, x, out)); };
+  if (r == "asum") return [=] { require(weft_asum(space, x, out)); };
+  if (r == "iamax") return [=] { require(weft_iamax(space, x, out)); };
+  if (r == "gemv") return [=] { require(weft_gemv(space, alpha, a, x, alpha, y)); };
+  if (r == "gemv_t") return [=] { require(weft_gemv(space, alpha, t, x, alpha, y)); };
+  if (r == "ger") return [=] { require(weft_ger(space, alpha, x, y, a)); };
+  if (r == "trsv") return [=] { require(weft_trsv(space, WEFT_LOWER, WEFT_NON_UNIT, a, y)); };
+  if (r == "gemm")
+    return [=, a = weft_select(a, 0, 0), c = weft_select(b, 0, 0)] { require(weft_gemm(space, alpha, a, a, weft_real(1), c)); };
+  return [=] { require(weft_trsm(space, WEFT_LEFT, WEFT_LOWER, WEFT_NON_UNIT, alpha, a, b)); };
 }

@@ -9,7 +9,8 @@
 #include <vector>
 #include "perf_test/suites/dtypes.hpp"
 
-// A batch of dense vectors of n, and column-major matrices of n x n. trsm's B is y.
+// A batch of dense vectors of n, and column-major matrices of n x n. trsm's B is y, and gemm
+// adds a multiple of A A to y.
 struct blas_operands {
   weft_dtype dtype;
   int n;
@@ -24,7 +25,7 @@ struct blas_routine {
 
 std::vector<blas_routine> blas_routines();
 
-std::function<weft_status()> call_of_weft(weft_space *space, const std::string &routine,
+std::function<void()> call_of_weft(weft_space *space, const std::string &routine,
                                           const blas_operands &o);
 
 // Empty if the library lacks the routine.

@@ -20,11 +20,10 @@ typedef struct {
    laid out as f32's are. */
 #define WEFT_DECLARE_GEMM_KERNELS(isa) \
   WEFT_DECLARE_FOUR(const weft_gemm_kernels, weft_kernels_##isa)
-#define WEFT_GEMM_ROW(dtype, name) [dtype] = &(name),
 #define WEFT_GEMM_KERNELS(isa)                            \
   {                                                       \
-    WEFT_OF_BLAS_TYPES(WEFT_GEMM_ROW, weft_kernels_##isa) \
-    WEFT_GEMM_ROW(WEFT_I32, weft_kernels_##isa##_f32)     \
+    WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_kernels_##isa) \
+    WEFT_SIMD_ROW(WEFT_I32, weft_kernels_##isa##_f32)     \
   }
 
 /* Each finder fills in its table, and returns false if the CPU or its operating system lacks the

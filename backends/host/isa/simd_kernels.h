@@ -6,6 +6,7 @@
 #define WEFT_BACKENDS_HOST_ISA_SIMD_KERNELS_H
 
 #include "backends/host/solve/rooms.h"
+#include "blas/direct/kernels.h"
 #include "blas/elementwise/backend.h"
 #include "blas/solve/backend.h"
 #include "blas/vector/backend.h"
@@ -21,10 +22,11 @@ typedef struct {
   weft_fold_finder *folds[WEFT_DTYPE_END];
   weft_solve_finder *solves[WEFT_DTYPE_END];
   weft_room_kernels rooms;
+  const weft_direct_kernels *direct[WEFT_CF64 + 1];
 } weft_simd_kernels;
 
 #define WEFT_DECLARE_FOUR(type, name) extern type name##_f32, name##_f64, name##_cf32, name##_cf64
-#define WEFT_SIMD_ROW(dtype, name) [dtype] = (name),
+#define WEFT_SIMD_ROW(dtype, name) [dtype] = &(name),
 
 /* Defines weft_simd_<isa> from the objects of the build's weft_add_simd_kernels(<isa>). */
 #define WEFT_DEFINE_SIMD_KERNELS(isa, vector_bytes)                                       \
@@ -33,6 +35,7 @@ typedef struct {
   WEFT_DECLARE_FOUR(weft_solve_finder, weft_solves_##isa);                                \
   WEFT_DECLARE_FOUR(weft_room_finder, weft_across_##isa);                                 \
   WEFT_DECLARE_FOUR(weft_room_solver, weft_alone_##isa);                                  \
+  WEFT_DECLARE_FOUR(const weft_direct_kernels, weft_direct_##isa); \
   weft_room_driver weft_drive_##isa##_f32, weft_drive_##isa##_f64;                        \
   weft_map_finder weft_complex_##isa##_cf32, weft_complex_##isa##_cf64;                   \
   const weft_simd_kernels weft_simd_##isa = {                                             \
@@ -44,6 +47,7 @@ typedef struct {
        weft_drive_##isa##_f32,                                                            \
        weft_drive_##isa##_f64,                                                            \
        {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_across_##isa)},                            \
-       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_alone_##isa)}}}
+       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_alone_##isa)}}, \
+ {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_direct_##isa)}}
 
 #endif

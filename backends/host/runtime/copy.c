@@ -127,11 +127,7 @@ void weft_copy_views(const weft_host *host, const weft_view *dst, const weft_vie
     job.pieces *= divide_up(extent, job.block[d]);
     cycles *= (double)extent;
   }
-  job.parts = 1;
-  if (host) {
-    job.parts =
-        weft_host_threads_now(host, (int)min_i64(weft_host_threads_for(host, cycles), job.pieces));
-  }
+  job.parts = host ? weft_host_threads_now(host, cycles, job.pieces) : 1;
   const set_aside_state aside =
       set_aside(job.to != job.from ? CALLERS_MODES | CALLERS_EXCEPTIONS : 0);
   weft_host_parallel(host, job.parts, copy_share, &job);

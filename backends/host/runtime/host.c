@@ -8,13 +8,11 @@
 #include "core/view/view.h"
 
 enum {
-  /* About 5 us. With less work than this, even waking threads that are still spinning takes a large
-     part of the gain. */
-  DEFAULT_GRAIN = 16000,
   /* KiB of stack for each member of a team. The default is twice what a GPU allows a thread. */
   LEAST_TEAM_STACK = 16,
   DEFAULT_TEAM_STACK = 1024,
-  CLEARED_BYTES_PER_CYCLE = 4
+  CLEARED_BYTES_PER_CYCLE = 4,
+  READ_BYTES_PER_CYCLE = 16
 };
 
 /* Where the machine does not say, sizes that nearly every 64-bit core has at least. */
@@ -37,24 +35,34 @@ static void find_places(weft_host *host, const weft_origin *origin) {
   }
 }
 
+/* A call that is watched, or that sets the caller's modes aside, must be launched. */
+static void offer_direct_kernels(const weft_host *host, weft_space *space) {
+  const weft_simd_kernels *const *simd = host->isa.simd;
+  if (!simd[0] || space->watchers || weft_setting(space, WEFT_KEY_REPRODUCIBLE)) return;
+  weft_direct *direct = &space->direct;
+  memcpy(direct->kernels[0], simd[simd[1] ? 1 : 0]->direct, sizeof direct->kernels[0]);
+  memcpy(direct->kernels[1], simd[0]->direct, sizeof direct->kernels[1]);
+  direct->most_bytes = WEFT_MOST_DIRECT_BYTES;
+  if (host->threads > 1)
+    direct->most_bytes = min_i64(direct->most_bytes, 2 * (int64_t)host->grain * READ_BYTES_PER_CYCLE);
+}
+
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
                            const weft_threading *threading) {
   int *value = space->settings.value;
   weft_isa_kernels isa;
   WEFT_TRY(weft_select_isa(operation, &value[WEFT_KEY_ISA], value[WEFT_KEY_REPRODUCIBLE], &isa));
-  if (!value[WEFT_KEY_THREAD_GRAIN]) value[WEFT_KEY_THREAD_GRAIN] = DEFAULT_GRAIN;
+  if (!value[WEFT_KEY_THREAD_GRAIN]) value[WEFT_KEY_THREAD_GRAIN] = WEFT_DEFAULT_GRAIN;
   if (!value[WEFT_KEY_TEAM_STACK]) value[WEFT_KEY_TEAM_STACK] = DEFAULT_TEAM_STACK;
   value[WEFT_KEY_TEAM_STACK] = (int)max_i64(value[WEFT_KEY_TEAM_STACK], LEAST_TEAM_STACK);
 
   weft_host *host = weft_heap_allocate(operation, "a space", 1, sizeof *host);
   if (!host) return WEFT_ERROR_MEMORY;
-  *host = (weft_host){.settings = &space->settings,
+  *host = (weft_host){.space = space, .settings = &space->settings,
                       .threads = value[WEFT_KEY_NUM_THREADS],
-
                       .grain = value[WEFT_KEY_THREAD_GRAIN],
                       .caches = cache_sizes(),
                       .isa = isa,
-
                       .threading = threading};
   find_places(host, origin);
   if (value[WEFT_KEY_BIND] != WEFT_BIND_NONE) {
@@ -66,6 +74,7 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
     }
   }
   space->state = host;
+  offer_direct_kernels(host, space);
   return WEFT_OK;
 }
 
@@ -105,8 +114,8 @@ weft_status weft_host_allocate(const char *operation, weft_space *space, const c
   *data = weft_heap_allocate(operation, label[0] ? label : "a view", bytes, 1);
   if (!*data) return WEFT_ERROR_MEMORY;
   const weft_host *host = space->state;
-  const int wanted = weft_host_threads_for(host, (double)bytes / CLEARED_BYTES_PER_CYCLE);
-  clearing job = {*data, bytes, weft_host_threads_now(host, wanted)};
+  clearing job = {*data, bytes,
+                  weft_host_threads_now(host, (double)bytes / CLEARED_BYTES_PER_CYCLE, host->threads)};
   weft_host_parallel(host, job.parts, clear_share, &job);
   return WEFT_OK;
 }

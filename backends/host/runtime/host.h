@@ -11,14 +11,21 @@ typedef struct weft_host weft_host;
 typedef void (*weft_host_task)(void *context, int part);
 
 typedef struct {
-  /* The most threads that a call may use at this moment. */
-  int (*limit)(const weft_host *host);
+  /* The most threads that a call of about this many cycles may use at this moment. 0 cycles stands
+     for a user's kernel. */
+  int (*limit)(const weft_host *host, double cycles);
   /* Equal to `for (part = 0; part < parts; part++) task(context, part);` but on threads, part p on
-     thread p where it can be. `parts` is within the limit. Tasks never wait for each other. */
-  void (*run)(const weft_host *host, int parts, weft_host_task task, void *context);
+     thread p where it can be. `parts` is within the limit. Tasks never wait for each other.
+     `are_even` says that the parts should take about equally long. */
+  void (*run)(const weft_host *host, int parts, bool are_even, weft_host_task task, void *context);
 } weft_threading;
 
+/* About 5 us. With less work than this, even waking threads that are still spinning takes a large
+   part of the gain. */
+enum { WEFT_DEFAULT_GRAIN = 16000 };
+
 struct weft_host {
+  const weft_space *space;
   const weft_settings *settings;
   int threads;
   int first_place, places; /* the threads are those from `first_place` on, of `places` in all */
@@ -40,18 +47,19 @@ static inline int weft_host_threads_for(const weft_host *host, double cycles) {
   return cycles < host->threads * host->grain ? (int)(cycles / host->grain) : host->threads;
 }
 
-/* Returns `wanted`, cut to the number of threads that a call may use at this moment. */
-static inline int weft_host_threads_now(const weft_host *host, int wanted) {
-  return wanted == 1 ? 1 : (int)min_i64(wanted, host->threading->limit(host));
+/* The threads to use at this moment, for work of about this many cycles that has at most `most`
+   parts. */
+static inline int weft_host_threads_now(const weft_host *host, double cycles, int64_t most) {
+  const int64_t wanted = min_i64(weft_host_threads_for(host, cycles), most);
+  return wanted == 1 ? 1 : (int)min_i64(wanted, host->threading->limit(host, cycles));
 }
 
 /* The threads to use for `count` of a kernel's indices, chunks or teams. If the kernel's cost is
    not known, it uses as many threads as there is work for. */
 static inline int weft_host_threads_of(const weft_host *host, const weft_kernel *kernel,
                                        int64_t count) {
-  const int worth = kernel->cycles > 0 ? weft_host_threads_for(host, kernel->cycles * (double)count)
-                                       : host->threads;
-  return weft_host_threads_now(host, (int)min_i64(count, worth));
+  if (kernel->cycles > 0) return weft_host_threads_now(host, kernel->cycles * (double)count, count);
+  return count == 1 || host->threads == 1 ? 1 : (int)min_i64(count, host->threading->limit(host, 0));
 }
 
 /* A program that was compiled with older headers has no entry for a newer instruction set. */
@@ -60,13 +68,19 @@ static inline weft_host_entry weft_host_entry_of(const weft_host *host, const we
   return entry ? entry : kernel->host[WEFT_HOST_BASELINE];
 }
 
-static inline void weft_host_parallel(const weft_host *host, int parts, weft_host_task task,
-                                      void *context) {
+static inline void weft_host_run_parts(const weft_host *host, int parts, bool are_even,
+                                       weft_host_task task, void *context) {
   if (parts == 1) {
     task(context, 0);
   } else {
-    host->threading->run(host, parts, task, context);
+    host->threading->run(host, parts, are_even, task, context);
   }
+}
+
+/* For the library's own work, which it deals evenly. */
+static inline void weft_host_parallel(const weft_host *host, int parts, weft_host_task task,
+                                      void *context) {
+  weft_host_run_parts(host, parts, true, task, context);
 }
 
 weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, const void *arguments,

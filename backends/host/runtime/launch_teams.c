@@ -68,7 +68,7 @@ static weft_status run_in_workspace(weft_host *host, const char *name, league_jo
   const int64_t stack_bytes = stacks->bytes;
   job->memory = workspace.memory;
   job->stacks = stacks;
-  if (job->parts > 0) weft_host_parallel(host, job->parts, run_share, job);
+  if (job->parts > 0) weft_host_run_parts(host, job->parts, false, run_share, job);
   job->stacks = NULL;
   weft_stacks_trim(stacks);
   weft_stacks_release(&own);
@@ -96,7 +96,7 @@ weft_status weft_host_run_teams(weft_host *host, const weft_kernel *kernel, cons
   /* The library's own teams have one member and no scratch, so they cannot fail for lack of
      memory. */
   if (job.shape.size == 1 && pass->as.team.scratch_bytes == 0) {
-    weft_host_parallel(host, job.parts, run_share, &job);
+    weft_host_run_parts(host, job.parts, kernel->cycles > 0, run_share, &job);
   } else {
     WEFT_TRY(run_in_workspace(host, kernel->name, &job));
   }

@@ -11,16 +11,6 @@ WEFT_INLINE vec vec_alternate(vec x, vec y) {
   return AVX(blend)(x, y, REAL_BYTES == 4 ? 0xAA : 0xA);
 }
 
-WEFT_INLINE bool vec_any_size_exceeds(const vec *sizes, const int count, vec limit) {
-  vec found = vec_set(0);
-  UNROLLED
-  for (int v = 0; v < count; v += 2) {
-    found = AVX(or)(found, AVX(or)(AVX(cmp)(sizes[v], limit, _CMP_NLE_UQ),
-                                   AVX(cmp)(sizes[v + 1], limit, _CMP_NLE_UQ)));
-  }
-  return AVX(movemask)(found);
-}
-
 WEFT_INLINE vec vec_exchanged(vec x, const int bytes) {
   if (bytes == 8) return (vec)_mm256_permute_pd((__m256d)x, 5);
   return (vec)_mm256_permute2f128_pd((__m256d)x, (__m256d)x, 1);
@@ -60,6 +50,11 @@ WEFT_INLINE vec vec_pick(vec holds, vec x, vec y) { return AVX(blendv)(y, x, hol
 WEFT_INLINE vec vec_greater_integer(vec x, vec y) {
   return REAL_BYTES == 4 ? (vec)_mm256_max_epi32((__m256i)x, (__m256i)y)
                          : vec_pick((vec)_mm256_cmpgt_epi64((__m256i)x, (__m256i)y), x, y);
+}
+
+WEFT_INLINE vec vec_lesser_integer(vec x, vec y) {
+  return REAL_BYTES == 4 ? (vec)_mm256_min_epi32((__m256i)x, (__m256i)y)
+                         : vec_pick((vec)_mm256_cmpgt_epi64((__m256i)x, (__m256i)y), y, x);
 }
 
 WEFT_INLINE unsigned vec_edge_bits(vec_edge edge) {

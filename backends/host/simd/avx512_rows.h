@@ -20,16 +20,9 @@ WEFT_INLINE vec vec_greater_integer(vec x, vec y) {
                                : _mm512_max_epi64((__m512i)x, (__m512i)y));
 }
 
-/* As unsigned integers, the bits of magnitudes are in the same order as the magnitudes, with NaN
-   above all. */
-WEFT_INLINE bool vec_any_size_exceeds(const vec *sizes, const int count, vec limit) {
-  __m512i most = (__m512i)sizes[0];
-  UNROLLED
-  for (int v = 1; v < count; v++) {
-    most = REAL_BYTES == 4 ? _mm512_max_epu32(most, (__m512i)sizes[v])
-                           : _mm512_max_epu64(most, (__m512i)sizes[v]);
-  }
-  return COMPARE((vec)most, limit, _CMP_NLE_UQ);
+WEFT_INLINE vec vec_lesser_integer(vec x, vec y) {
+  return (vec)(REAL_BYTES == 4 ? _mm512_min_epi32((__m512i)x, (__m512i)y)
+                               : _mm512_min_epi64((__m512i)x, (__m512i)y));
 }
 
 WEFT_INLINE vec vec_exchanged(vec x, const int bytes) {

@@ -27,8 +27,6 @@ WEFT_INLINE unsigned vec_lane_bits(vec_bits x) {
 /* x with its sign flipped where `signs` has -0. */
 WEFT_INLINE vec vec_flip(vec x, vec signs) { return (vec)((vec_bits)x ^ (vec_bits)signs); }
 WEFT_INLINE vec vec_abs(vec x) { return NEON(vabs)(x); }
-/* Where x or y is NaN, the result may be either. */
-WEFT_INLINE vec vec_max(vec x, vec y) { return NEON(vmax)(x, y); }
 /* z - x * y, fused. */
 WEFT_INLINE vec vec_fnma(vec x, vec y, vec z) { return NEON(vfms)(z, x, y); }
 
@@ -45,7 +43,11 @@ WEFT_INLINE vec vec_pick(vec holds, vec x, vec y) {
   return (vec)vbslq_u8((uint8x16_t)holds, (uint8x16_t)x, (uint8x16_t)y);
 }
 
-/* The greater of each pair of lanes, taken as signed integers. */
+/* The lesser or the greater of each pair of lanes, taken as signed integers. */
+WEFT_INLINE vec vec_lesser_integer(vec x, vec y) {
+  return REAL_BYTES == 4 ? (vec)vminq_s32((int32x4_t)x, (int32x4_t)y)
+                         : vec_pick((vec)vcgtq_s64((int64x2_t)x, (int64x2_t)y), y, x);
+}
 WEFT_INLINE vec vec_greater_integer(vec x, vec y) {
   return REAL_BYTES == 4 ? (vec)vmaxq_s32((int32x4_t)x, (int32x4_t)y)
                          : vec_pick((vec)vcgtq_s64((int64x2_t)x, (int64x2_t)y), x, y);
@@ -53,15 +55,6 @@ WEFT_INLINE vec vec_greater_integer(vec x, vec y) {
 
 /* The even lanes of x and the odd lanes of y. */
 WEFT_INLINE vec vec_alternate(vec x, vec y) { return NEON(vtrn2)(vec_swap_pairs(x), y); }
-
-/* Whether any lane of `count` vectors is above `limit` or is NaN. `count` is even, and the lanes'
-   sign bits are clear. */
-WEFT_INLINE bool vec_any_size_exceeds(const vec *sizes, const int count, vec limit) {
-  vec most = sizes[0];
-  UNROLLED
-  for (int v = 1; v < count; v++) most = NEON(vmax)(most, sizes[v]); /* vmax keeps a NaN */
-  return vec_lane_bits(~NEON(vcle)(most, limit));
-}
 
 /* Exchanges neighbouring runs of `bytes`, a power of two from 8 to half a vector. */
 WEFT_INLINE vec vec_exchanged(vec x, const int bytes) {

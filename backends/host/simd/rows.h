@@ -21,6 +21,24 @@ enum { DTYPE = REAL_BYTES == 4 ? WEFT_CF32 : WEFT_CF64 };
 
 WEFT_INLINE vec vec_zero(void) { return vec_set(0); }
 
+WEFT_INLINE element load_element(const void *p) {
+  element x;
+  memcpy(&x, p, sizeof x);
+  return x;
+}
+
+/* The element at p, in every lane. */
+WEFT_INLINE vec vec_load_repeated(const char *p) {
+  typedef int64_t words __attribute__((vector_size(VEC_BYTES)));
+  if (PARTS == 1) return vec_set(load_real(p));
+  if (ELEMENT_BYTES == 16) return vec_load_pieces(p, (const int64_t[]){0}, 0);
+  int64_t word;
+  memcpy(&word, p, sizeof word);
+  return (vec)((words){0} + word);
+}
+
+WEFT_INLINE void vec_store_first(void *p, vec x) { memcpy(p, &x, ELEMENT_BYTES); }
+
 /* The first `count` elements of a vector, from 0 to all. */
 WEFT_INLINE vec_edge edge_of(int64_t count) { return vec_make_edge((int)count * PARTS); }
 

@@ -29,7 +29,6 @@ WEFT_INLINE unsigned widened(compared bits) {
 WEFT_INLINE vec vec_flip(vec x, vec signs) { return AVX(xor)(x, signs); }
 WEFT_INLINE vec vec_abs(vec x) { return AVX(andnot)(vec_set(-(real)0), x); }
 WEFT_INLINE vec vec_sqrt(vec x) { return AVX(sqrt)(x); }
-WEFT_INLINE vec vec_max(vec x, vec y) { return AVX(max)(x, y); }
 WEFT_INLINE vec vec_fnma(vec x, vec y, vec z) { return AVX(fnmadd)(x, y, z); }
 
 WEFT_INLINE unsigned vec_less(vec x, vec y) { return COMPARE(x, y, _CMP_LT_OQ); }

@@ -69,8 +69,7 @@ static void make_plan(const weft_host *host, const weft_solver_job *job, plan *p
       p->bytes += weft_reals_in(&job->transfers[i]) * (int64_t)sizeof(weft_move);
   }
   p->bytes = round_up(p->bytes, WEFT_CACHE_LINE);
-  const int64_t worth = weft_host_threads_for(host, cycles_of(job));
-  p->threads = weft_host_threads_now(host, (int)min_i64(worth, turns_of(p)));
+  p->threads = weft_host_threads_now(host, cycles_of(job), turns_of(p));
 }
 
 static void note_bad(plan *p, int64_t bad) {

@@ -3,8 +3,7 @@
 #ifndef WEFT_BACKENDS_HOST_SOLVE_PANEL_H
 #define WEFT_BACKENDS_HOST_SOLVE_PANEL_H
 
-#include "backends/host/simd/rows.h"
-#include "blas/solve/backend.h"
+#include "backends/host/solve/substitution.h"
 
 enum { PANEL_ROWS = 4096 / VEC_BYTES }; /* two panels take half of an L1 cache */
 typedef vec panel_row[2];
@@ -33,9 +32,9 @@ WEFT_INLINE void move_pieces(const bool stores, panel_row *row, ptrdiff_t way, i
 
 /* Loads vector `v` of each of a panel's rows from B, or stores it to B if `stores`. `b` is the
    address in B of the first row and column. */
-WEFT_INLINE void move_vectors(const bool stores, const weft_triangular *s, panel_row *panel, int v,
+WEFT_INLINE void move_vectors(const bool stores, const triangle *s, panel_row *panel, int v,
                               char *b, int64_t rows, int64_t columns) {
-  const int64_t b_column = s->loops.slots[WEFT_OUT].steps[0], b_row = s->b_row;
+  const int64_t b_column = s->b_column, b_row = s->b_row;
   if (b_column == ELEMENT_BYTES) {
     const vec_edge edge = edge_of(columns);
     for (int64_t r = 0; r < rows; r++, b += b_row) {
@@ -69,11 +68,11 @@ WEFT_INLINE void move_vectors(const bool stores, const weft_triangular *s, panel
 
 /* Loads or stores a whole panel. A second vector overlaps the first, so that it ends at the last
    column. */
-WEFT_INLINE void move_panel(const bool stores, const int vectors, const weft_triangular *s,
+WEFT_INLINE void move_panel(const bool stores, const int vectors, const triangle *s,
                             panel_row *panel, char *b, int64_t rows, int64_t columns) {
   move_vectors(stores, s, panel, 0, b, rows, vectors == 2 ? LANES : columns);
   if (vectors == 2)
-    move_vectors(stores, s, panel, 1, b + (columns - LANES) * s->loops.slots[WEFT_OUT].steps[0],
+    move_vectors(stores, s, panel, 1, b + (columns - LANES) * s->b_column,
                  rows, LANES);
 }
 

@@ -3,4 +3,3 @@
 #include "blas/solve/kernels/triangular.h"
 
 weft_kernels_by_type weft_host_solve_loops = {WEFT_SOLVE_LOOPS(WEFT_HOST_ROW)};
-weft_kernels_by_type weft_host_solve_teams = {WEFT_SOLVE_TEAMS(WEFT_HOST_ROW)};

@@ -66,8 +66,7 @@ static void plan(const weft_space *space, const weft_sparse_product *p, job *j) 
   j->starts = p->indices.starts ? p->indices.starts : j->only_row;
   weft_gemm_start_epilogue(&p->shape, p->alpha, p->beta, &j->epilogue);
   const int worth = weft_host_threads_now(
-      j->host,
-      weft_host_threads_for(j->host, (double)(p->terms + p->rows) * weft_gemm_cycles(&p->shape)));
+      j->host, (double)(p->terms + p->rows) * weft_gemm_cycles(&p->shape), j->host->threads);
   const int64_t longer_side = max_i64(p->shape.m.extent, p->shape.n.extent);
   j->parts = (int)max_i64(min_i64(worth / p->rows, longer_side / LEAST_PART_SIDE), 1);
   j->threads = (int)min_i64(worth, p->rows * j->parts);

@@ -12,9 +12,32 @@ static direction direction_of(const weft_fold *f) {
   return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
 }
 
-WEFT_INLINE void search_blocks(const bool are_long, const weft_fold *f, const weft_pass *pass) {
+WEFT_INLINE void search_row(const weft_fold *f, block b, int64_t j) {
+  const weft_slot *slots = f->loops.slots;
+  const int64_t x_step = slots[WEFT_X].steps[0], out_step = slots[WEFT_OUT].steps[0];
+  const bool is_plain = f->chunks == 1 && slots[WEFT_OUT].access == WEFT_STRIDED;
+  weft_chunk c;
+  weft_find_chunk(f, b.i, j, b.k, &c);
+  const char *x = c.at[WEFT_X];
+  char *out = c.at[WEFT_OUT];
+  for (int64_t k = b.k; k < b.k + b.length; k++, x += x_step, out += out_step) {
+    real greatest[2] = {0, 0};
+    const int64_t place = find_largest(x, c.count, greatest);
+    if (WEFT_UNLIKELY(place < 0)) {
+      fold_portably(f, b.i, j, k);
+    } else if (is_plain) {
+      *(int64_t *)out = place;
+    } else {
+      weft_chunk own;
+      weft_find_chunk(f, b.i, j, k, &own);
+      FOR_TYPE(weft_deliver)(f, own.at, load_element(greatest), own.first + place);
+    }
+  }
+}
+
+ENTRY(iamax_along) {
   EACH_BLOCK(b, pass) {
-    WITH_WIDTH(are_long ? WEFT_CHUNK : f->length, LANES, find_largest(width, f, b));
+    for (int64_t j = b.j; j < b.j + b.rows; j++) search_row(arguments, b, j);
   }
 }
 
@@ -33,7 +56,6 @@ static weft_host_entry find_chunks(const weft_fold *f) {
 }
 
 #if VEC_TAKES_SHORT_ROWS
-ENTRY(iamax_along) { search_blocks(false, arguments, pass); }
 ENTRY(dot_along) { sum_blocks(WEFT_DOT, ALONG, arguments, pass); }
 ENTRY(dot_across) { sum_blocks(WEFT_DOT, ACROSS, arguments, pass); }
 ENTRY(dot_across_sharing_y) { sum_blocks(WEFT_DOT, ACROSS_SHARING_Y, arguments, pass); }
@@ -63,9 +85,6 @@ weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
 #else
 /* An instruction set with long SIMD vectors takes only the reductions of long, dense rows, and
    gemv. */
-enum { SHORTEST_SEARCH_BYTES = 2048 };
-
-ENTRY(iamax_long) { search_blocks(true, arguments, pass); }
 ENTRY(dots_along) { sum_blocks(WEFT_DOT, ALONG, arguments, pass); }
 ENTRY(dots_across) { sum_blocks(WEFT_DOT, ACROSS_SHARING_Y, arguments, pass); }
 
@@ -76,7 +95,7 @@ weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
     return way == ALONG ? dots_along : way == ACROSS_SHARING_Y ? dots_across : NULL;
   if (way != ALONG) return NULL;
   if (f->op == WEFT_IAMAX)
-    return f->length >= SHORTEST_SEARCH_BYTES / ELEMENT_BYTES ? iamax_long : NULL;
+    return f->length >= 2 * (int64_t)LANES ? iamax_along : NULL;
   return find_chunks(f);
 }
 #endif

@@ -14,9 +14,12 @@ typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
    memory. */
 enum { LONGEST_REVISITED = 8192 };
 
-/* sums_along() and sums_across() each find the sums of `count` neighbouring vectors. */
-WEFT_INLINE void sums_along(const int op, const weft_fold *f, terms t, int64_t count, vec *sums) {
-  const int64_t x_step = f->loops.slots[WEFT_X].steps[0], y_step = f->loops.slots[WEFT_Y].steps[0];
+/* sums_along() and sums_across() each find the sums of `count` neighbouring vectors. They work in
+   `sums`, which must be this long. */
+enum { SUMS_VECTORS = 6 * ACROSS_VECTORS };
+
+WEFT_INLINE void sums_along(const int op, terms t, int64_t x_step, int64_t y_step, int64_t count,
+                            vec *sums) {
   vec *const rows = sums + ACROSS_VECTORS;
   int64_t r = 0;
   if (op == WEFT_DOT && t.count > WEFT_WARP_SIZE && y_step == 0 &&
@@ -57,7 +60,7 @@ WEFT_INLINE void sum_block(const int op, const direction way, const weft_fold *f
   outlet o = outlet_of(f, c->at);
   char *at[WEFT_SLOTS];
   memcpy(at, c->at, sizeof at);
-  vec sums[6 * ACROSS_VECTORS];
+  vec sums[SUMS_VECTORS];
   for (int64_t j = b.j; j < b.j + b.rows; j++, step_to_next_row(&f->loops, at)) {
     if (WEFT_UNLIKELY(factors_vary)) take_factors(f, at, &o);
     for (int64_t first = 0; first < b.length; first += at_once) {
@@ -65,7 +68,7 @@ WEFT_INLINE void sum_block(const int op, const direction way, const weft_fold *f
       t.x = at[WEFT_X] + first * slots[WEFT_X].steps[0],
       t.y = at[WEFT_Y] + first * slots[WEFT_Y].steps[0];
       if (way == ALONG) {
-        sums_along(op, f, t, count, sums);
+        sums_along(op, t, slots[WEFT_X].steps[0], slots[WEFT_Y].steps[0], count, sums);
       } else {
         WITH_WIDTH(t.count, 4, sums_across(op, way == ACROSS_SHARING_Y, width, t, count, sums));
       }

@@ -49,8 +49,7 @@ WEFT_FN void TYPED(weft_solve_alone)(const weft_triangular *s, char *const *at) 
   }
 }
 
-/* A team walks A's columns. Both matrices are aligned, and on a CPU both have their rows one
-   element apart, in the same direction. */
+/* A GPU's team walks A's columns. Both matrices are aligned. */
 WEFT_FN void TYPED(weft_solve_together)(const weft_triangular *s, char *const *at, weft_team team) {
   const T alpha = TYPED(weft_load)(&s->loops.slots[WEFT_P], at[WEFT_P]);
   for (int64_t i = team.rank; i < s->order; i += team.size) {
@@ -61,15 +60,8 @@ WEFT_FN void TYPED(weft_solve_together)(const weft_triangular *s, char *const *a
     const T solved = TYPED(weft_solved)(s, at, k, *(T *)B_AT(k));
     weft_team_barrier(team);
     WEFT_TEAM_ONCE(team) * (T *)B_AT(k) = solved;
-    if (k + 1 == s->order) break;
-    const int64_t lowest = s->b_row > 0 ? k + 1 : s->order - 1, way = s->b_row > 0 ? 1 : -1;
-    const char *const a = A_AT(lowest, k);
-    char *const b = B_AT(lowest);
-    (void)way;
-    WEFT_TEAM_FOR(team, i, weft_upto(s->order - k - 1)) {
-      T *const element = (T *)(b + i * WEFT_PLAIN_STEP(way * s->b_row, sizeof(T)));
-      *element = TYPED(weft_eliminated)(
-          s, *element, solved, *(const T *)(a + i * WEFT_PLAIN_STEP(way * s->a_row, sizeof(T))));
+    WEFT_TEAM_FOR(team, i, weft_between(k + 1, s->order)) {
+      *(T *)B_AT(i) = TYPED(weft_eliminated)(s, *(T *)B_AT(i), solved, *(const T *)A_AT(i, k));
     }
   }
 }

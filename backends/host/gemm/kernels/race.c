@@ -1,10 +1,10 @@
 /* Choosing a kernel's variant by the clock. The runners take turns on slices of the callers' own
    products, so no work is wasted. One thread times them, while any others run the leader. */
 #include <math.h>
-#include <time.h>
 
 #include "backends/host/gemm/kernels/arena.h"
 #include "backends/host/gemm/kernels/cache.h"
+#include "core/clock.h"
 
 enum {
   CYCLES_BEFORE_RACING = 16000000, /* a few times what generating the rivals takes */
@@ -14,12 +14,6 @@ enum {
   SLICE_MULTIPLE = 16             /* of products; a vector holds no more */
 };
 static const float least_gain = 1.01F;
-
-static double nanoseconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 /* The runner; or if C is not aligned for its streaming stores, the first leader, which has none. */
 static const weft_runner *able(const weft_gemm_kernel *kernel, const weft_runner *runner,
@@ -84,9 +78,9 @@ static int64_t take_turn(weft_gemm_kernel *kernel, const weft_gemm_epilogue *epi
   const int round = kernel->turns / kernel->runner_count,
             r = (kernel->turns + round) % kernel->runner_count;
   const weft_runner *runner = able(kernel, &kernel->runners[r], at.c);
-  const double start = nanoseconds_now();
+  const double start = (double)weft_nanoseconds();
   runner->code(epilogue, at.a, at.b, at.c, slice);
-  kernel->times[r][round] = (float)((nanoseconds_now() - start) / (double)work_in(d, at, slice));
+  kernel->times[r][round] = (float)(((double)weft_nanoseconds() - start) / (double)work_in(d, at, slice));
   if (runner != &kernel->runners[r]) kernel->times[r][round] = INFINITY;
   kernel->turns++;
   return slice;

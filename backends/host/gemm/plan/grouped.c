@@ -189,7 +189,7 @@ static void run_share(void *context, int thread) {
 
 weft_status weft_host_run_grouped(const char *operation, void *state, const weft_gemm_list *list) {
   grouped_plan *plan = state;
-  const int threads = weft_host_threads_now(plan->host, plan->threads);
+  const int threads = weft_host_threads_now(plan->host, plan->cycles, plan->threads);
   weft_workspace block;
   WEFT_TRY(weft_workspace_borrow(operation, &plan->host->pool, block_bytes(plan, threads), &block));
   /* The order is needed only to leave entries out, and to keep each chain on one thread. */

@@ -19,6 +19,7 @@ typedef struct {
   const weft_gemm_batch *batch;
   int threads;
   int row_parts, column_parts; /* of each matrix */
+  double cycles;
 } strided_plan;
 
 /* Cuts each matrix of a short batch so that all threads get the same, in parts as square as can be,
@@ -51,7 +52,8 @@ WEFT_INLINE void fill_plan(weft_space *space, const weft_gemm_shape *shape,
   plan->shape = shape;
   plan->batch = batch;
   plan->row_parts = plan->column_parts = 1;
-  plan->threads = weft_host_threads_for(plan->host, (double)batch->count * weft_gemm_cycles(shape));
+  plan->cycles = (double)batch->count * weft_gemm_cycles(shape);
+  plan->threads = weft_host_threads_for(plan->host, plan->cycles);
   const weft_gemm_run run = {batch->axes[0], false,
                              (double)batch->count * weft_gemm_bytes(shape) / plan->threads};
   weft_gemm_choose(plan->host, shape, &run, &plan->method);
@@ -126,7 +128,7 @@ static weft_status run_fully(const char *operation, void *state,
   const strided_plan *plan = state;
   team_job job;
   job.plan = plan;
-  job.threads = weft_host_threads_now(plan->host, plan->threads);
+  job.threads = weft_host_threads_now(plan->host, plan->cycles, plan->threads);
   weft_workspace workspace;
   const int64_t bytes = plan->method.workspace_bytes;
   const bool uses_reserve = weft_workspace_borrow(operation, &plan->host->pool, job.threads * bytes,
