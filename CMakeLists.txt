@@ -34,7 +34,8 @@ weft_add_sources(blas/gemm bound.c check.c format.c gemm.c grouped.c grouped_run
   order.c plan.c policy.c shortcuts.c)
 weft_add_sources(blas/operands operands.c)
 weft_add_sources(blas/solve check.c decompositions.c eliminations.c layout.c triangular.c)
-weft_add_sources(blas/sparse by_sorting.c calls.c diagonal.c from_rows.c index_list.c product.c sparsity.c)
+weft_add_sources(blas/sparse by_sorting.c calls.c diagonal.c exchange.c from_rows.c index_list.c product.c
+  sparsity.c)
 weft_add_sources(blas/vector exact_sum.c fold.c reductions.c updates.c)
 weft_add_sources(backends/host/gemm/drivers blocked.c converted.c epilogue.c lanes.c scale.c staging.c strips.c
   sums.c)
@@ -100,9 +101,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 endif()
 
 # The portable kernels of blas/, for the host.
-set(weft_portable_sources elementwise/portable_arithmetic.c elementwise/portable_functions.c
+set(weft_portable_sources direct/in_kernel.c elementwise/portable_arithmetic.c elementwise/portable_functions.c
   elementwise/portable_updates.c elementwise/strip.c solve/generic_alone.c solve/portable_solves.c
-  sparse/portable_diagonal.c vector/exact_sum.c vector/portable_folds.c)
+  sparse/portable_sparse.c vector/exact_sum.c vector/portable_folds.c)
 list(TRANSFORM weft_portable_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
 add_library(weft_portable OBJECT ${weft_portable_sources})
 weft_internal(weft_portable)
@@ -116,7 +117,7 @@ set_property(SOURCE backends/host/solve/simd_small.c PROPERTY COMPILE_OPTIONS -f
   $<$<C_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=3000 --param=max-peel-branches=300>)
 set_property(SOURCE backends/host/vector/portable_folds.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_property(SOURCE backends/host/elementwise/portable_updates.c backends/host/elementwise/strip.c
-  backends/host/solve/portable_solves.c backends/host/sparse/portable_diagonal.c backends/host/vector/portable_folds.c
+  backends/host/solve/portable_solves.c backends/host/sparse/portable_sparse.c backends/host/vector/portable_folds.c
   APPEND PROPERTY COMPILE_OPTIONS ${weft_true_exceptions})
 # The elementwise functions' flags are dropped, so a selection between two results may compute both.
 set_property(SOURCE backends/host/elementwise/portable_arithmetic.c backends/host/elementwise/portable_functions.c

@@ -1,8 +1,8 @@
 # How the host's kernels are compiled, each several times.
 
 set(weft_host_target WEFT_TARGET_HEADER="backends/host/target.h")
-set(weft_simd_sources direct/simd_level1.c direct/simd_level2.c elementwise/simd_complex.c
-  elementwise/simd_updates.c solve/simd_across.c
+set(weft_simd_sources direct/simd_chains.c direct/simd_gemm.c direct/simd_level1.c direct/simd_level2.c
+  elementwise/simd_complex.c  elementwise/simd_updates.c solve/simd_across.c
   solve/simd_alone.c solve/simd_drive.c solve/simd_small.c solve/simd_solves.c vector/simd_folds.c)
 list(TRANSFORM weft_simd_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/host/)
 set(weft_gemm_sources pack.c tile.c)

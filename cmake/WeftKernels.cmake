@@ -16,8 +16,8 @@ set(WEFT_NVCC_OPTIONS "" CACHE STRING "More options for nvcc")
 # member's large frame from stepping over its guard pages. With contraction, the bits would differ
 # between instruction sets.
 set(WEFT_KERNEL_OPTIONS
-  -fopenmp-simd -ftree-vectorize -falign-loops=32 -fno-math-errno -fstack-clash-protection
-  -ffp-contract=off -DWEFT_CONTRACTION_IS_OFF
+  -fopenmp-simd -DWEFT_HAS_OMP_SIMD -ftree-vectorize -falign-loops=32 -fno-math-errno
+  -fstack-clash-protection -ffp-contract=off -DWEFT_CONTRACTION_IS_OFF
   CACHE INTERNAL "")
 
 # Sets `source` to a file that includes all the headers given so far for the target, or to nothing if

@@ -17,8 +17,10 @@ file(GLOB sources sparse_solver/*.c)
 add_executable(sparse_solver ${sources})
 target_link_libraries(sparse_solver PRIVATE Weft::weft m)
 
-add_executable(conjugate_gradient conjugate_gradient.c)
-weft_add_kernels(conjugate_gradient conjugate_gradient.h)
+foreach(example conjugate_gradient spectral_poisson)
+  add_executable(${example} ${example}.c)
+  weft_add_kernels(${example} ${example}.h)
+endforeach()
 
 include(CheckLanguage)
 check_language(Fortran)

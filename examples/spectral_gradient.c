@@ -13,45 +13,14 @@
 #include <time.h>
 #include <weft/weft.h>
 
-enum { LEAST_POINTS = 2, MOST_POINTS = 32, MOST_ELEMENTS = 64, REPEATS = 20 };
+#include "lobatto.h"
+
+enum { LEAST_POINTS = 2, MOST_ELEMENTS = 64, REPEATS = 20 };
 
 static void require(weft_status status) {
   if (status == WEFT_OK) return;
   fprintf(stderr, "spectral_gradient: %s\n", weft_last_error());
   exit(EXIT_FAILURE);
-}
-
-/* The Legendre polynomial of this degree at x, and in *below the one of a degree less. */
-static double legendre(int degree, double x, double *below) {
-  double value = x;
-  *below = 1;
-  for (int n = 2; n <= degree; n++) {
-    const double next = ((2 * n - 1) * x * value - (n - 1) * *below) / n;
-    *below = value;
-    value = next;
-  }
-  return value;
-}
-
-/* The points on [-1, 1], by Newton's method, and the matrix that differentiates on them. */
-static void make_basis(int p, double *points, double *d) {
-  double at_point[MOST_POINTS], below;
-  for (int i = 0; i < p; i++) {
-    double x = -cos(acos(-1) * i / (p - 1));
-    for (int step = 0; step < 20; step++) {
-      at_point[i] = legendre(p - 1, x, &below);
-      x -= (x * at_point[i] - below) / (p * at_point[i]);
-    }
-    points[i] = x;
-  }
-  for (int i = 0; i < p; i++) {
-    d[i * p + i] = 0;
-    for (int j = 0; j < p; j++) {
-      if (j == i) continue;
-      d[i * p + j] = at_point[i] / (at_point[j] * (points[i] - points[j]));
-      d[i * p + i] -= d[i * p + j]; /* so that a constant has no slope */
-    }
-  }
 }
 
 typedef struct {
@@ -128,7 +97,8 @@ int main(int argc, char **argv) {
   const weft_view host_d = host_mirror(space, d), host_u = host_mirror(space, u);
   const weft_view host_gradient = host_mirror(space, gradient);
 
-  make_basis(grid.p, grid.points, host_d.data);
+  double weights[MOST_POINTS];
+  make_basis(grid.p, grid.points, weights, host_d.data);
   for (int64_t node = 0; node < nodes; node++)
     ((double *)host_u.data)[node] = field(&grid, node, -1);
   require(weft_deep_copy(space, d, host_d));

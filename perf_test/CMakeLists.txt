@@ -91,10 +91,13 @@ endif()
 add_library(weft_kernel_by_weft STATIC suites/kernel_by_weft.c)
 weft_add_kernels(weft_kernel_by_weft suites/kernels.h)
 
-add_executable(weft-kernel-bench suites/kernel_bench.cpp peers/kernel_by_hand.c)
+add_executable(weft-kernel-bench suites/kernel_bench.cpp suites/small_kernels.c peers/kernel_by_hand.c
+  peers/small_by_hand.c)
+set_source_files_properties(suites/small_kernels.c PROPERTIES COMPILE_OPTIONS "${WEFT_KERNEL_OPTIONS}")
 target_link_libraries(weft-kernel-bench PRIVATE
-  weft_kernel_by_weft Weft::weft weft_race_report OpenMP::OpenMP_C)
-set_source_files_properties(peers/kernel_by_hand.c peers/solver_by_hand.cpp peers/sparse_by_hand.cpp PROPERTIES
+  weft_kernel_by_weft Weft::weft weft_race_report OpenMP::OpenMP_C m)
+set_source_files_properties(peers/kernel_by_hand.c peers/small_by_hand.c peers/solver_by_hand.cpp
+  peers/sparse_by_hand.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-march=native;-falign-loops=32;-ffp-contract=fast;-fno-strict-aliasing")
 
 if(WEFT_HAS_CUDA)

@@ -44,8 +44,9 @@ static bool keeps_ledger(const weft_host *host) { return host->grain >= WEFT_DEF
 static int fixed_limit(const weft_host *host, double cycles) {
   enum { CYCLES_PER_NANOSECOND = 3 };
   if (forked || omp_in_parallel()) return 1;
-  const bool rests = cycles > 0 && keeps_ledger(host) &&
-                     !weft_ledger_allows(&ledger, cycles / CYCLES_PER_NANOSECOND, weft_nanoseconds());
+  const bool rests =
+      cycles > 0 && keeps_ledger(host) &&
+      !weft_ledger_allows(&ledger, cycles / CYCLES_PER_NANOSECOND, weft_nanoseconds());
   return rests ? 1 : host->threads;
 }
 

@@ -52,8 +52,8 @@ void weft_exchange_for_reference(weft_complaint *c, int one, int other);
    goes to stderr. */
 void weft_complain(const char *routine, weft_complaint c);
 
-/* Returns `first` plus the place of a Fortran option letter among two or three `letters`, ignoring case, or 0 if
-   the letter is not there. */
+/* Returns `first` plus the place of a Fortran option letter among two or three `letters`, ignoring
+   case, or 0 if the letter is not there. */
 WEFT_INLINE int weft_choice_of(int letter, const char *letters, int first) {
   const int capital = letter & ~('a' - 'A');
   if (capital == letters[0] || capital == letters[1]) return first + (capital == letters[1]);
@@ -94,6 +94,14 @@ static inline bool weft_runs_down(int layout, int trans) {
 /* The least leading dimension for an op(X) of rows x columns. */
 static inline int weft_least_leading(int layout, int trans, int rows, int columns) {
   return (int)max_i64(weft_runs_down(layout, trans) ? rows : columns, 1);
+}
+
+/* op(X), which is rows x columns. */
+WEFT_INLINE weft_plain_matrix weft_plain_matrix_of(const void *data, int layout, int trans,
+                                                   int rows, int columns, int leading) {
+  const bool down = weft_runs_down(layout, trans);
+  return (weft_plain_matrix){
+      (char *)data, rows, columns, down ? 1 : leading, down ? leading : 1, trans == CblasConjTrans};
 }
 
 /* Fills in the view of op(X), except for its data. */

@@ -7,7 +7,7 @@
 /* Positions among cblas_?gemm's arguments. Each is one less in Fortran, which has no layout. */
 enum { TRANSA = 2, TRANSB, M, N, K, LDA = 9, LDB = 11, LDC = 14 };
 
-static weft_complaint find_complaint(const weft_cblas_product *p) {
+WEFT_INLINE weft_complaint find_complaint(const weft_cblas_product *p) {
   const weft_complaint rules[] = {
       weft_rule_of_layout(p->layout),
       weft_rule_of_operation(TRANSA, "transa", p->transa),
@@ -73,12 +73,23 @@ static bool repeat(const weft_cblas_product *p, const void *a, const void *b, vo
                                     weft_cblas_scalar(p->dtype, p->beta), c) == WEFT_OK;
 }
 
+/* Returns false, having done nothing, unless the product is small. */
+WEFT_INLINE bool multiply_directly(const weft_cblas_product *p, const void *a, const void *b,
+                                   void *c) {
+  return a && b && c &&
+         weft_direct_gemm(weft_cblas_direct, p->dtype, p->alpha,
+                          weft_plain_matrix_of(a, p->layout, p->transa, p->m, p->k, p->lda),
+                          weft_plain_matrix_of(b, p->layout, p->transb, p->k, p->n, p->ldb),
+                          p->beta,
+                          weft_plain_matrix_of(c, p->layout, CblasNoTrans, p->m, p->n, p->ldc));
+}
+
 void weft_cblas_gemm(const char *routine, const weft_cblas_product *product, const void *a,
                      const void *b, void *c) {
-  if (repeat(product, a, b, c)) return;
   weft_complaint found = find_complaint(product);
   if (!found.position) {
-    multiply(routine, product, a, b, c, 1, NULL);
+    if (!multiply_directly(product, a, b, c) && !repeat(product, a, b, c))
+      multiply(routine, product, a, b, c, 1, NULL);
     return;
   }
   weft_exchange_for_reference(&found, M, N);
@@ -91,11 +102,10 @@ void weft_fortran_gemm(const char *routine, weft_cblas_product product, const vo
   product.layout = CblasColMajor;
   product.transa = weft_operation_of(product.transa);
   product.transb = weft_operation_of(product.transb);
-  if (repeat(&product, a, b, c)) return;
   const weft_complaint found = find_complaint(&product);
   if (found.position) {
     weft_complain(routine, found);
-  } else {
+  } else if (!multiply_directly(&product, a, b, c) && !repeat(&product, a, b, c)) {
     multiply(routine, &product, a, b, c, 1, NULL);
   }
 }

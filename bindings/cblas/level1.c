@@ -41,9 +41,10 @@ static weft_status fold(weft_direct_fold kind, const weft_view *x, const weft_vi
 void weft_cblas_fold_views(const char *routine, weft_direct_fold kind, weft_dtype dtype, int n,
                            weft_cblas_vector x, weft_cblas_vector y, void *result) {
   const weft_view u = weft_view_of_vector(dtype, n, x), v = weft_view_of_vector(dtype, n, y);
-  const weft_dtype of_result = kind == WEFT_DIRECT_IAMAX  ? WEFT_I64
-                               : kind <= WEFT_DIRECT_DOTC ? dtype
-                                                          : dtype == WEFT_F32 || dtype == WEFT_CF32 ? WEFT_F32 : WEFT_F64;
+  const weft_dtype of_result = kind == WEFT_DIRECT_IAMAX                 ? WEFT_I64
+                               : kind <= WEFT_DIRECT_DOTC                ? dtype
+                               : dtype == WEFT_F32 || dtype == WEFT_CF32 ? WEFT_F32
+                                                                         : WEFT_F64;
   double found[2] = {0, 0}; /* the result may be one of the elements */
   const weft_view out = weft_view_wrap(found, of_result, WEFT_HOST, 0, NULL, NULL);
   const weft_status status = fold(kind, &u, &v, &out);

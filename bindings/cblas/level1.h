@@ -30,8 +30,8 @@ WEFT_INLINE void weft_cblas_update(const char *routine, weft_direct_update kind,
   }
 }
 
-WEFT_INLINE void weft_cblas_fold(const char *routine, weft_direct_fold kind, weft_dtype dtype, int n,
-                                 weft_cblas_vector x, weft_cblas_vector y, void *result) {
+WEFT_INLINE void weft_cblas_fold(const char *routine, weft_direct_fold kind, weft_dtype dtype,
+                                 int n, weft_cblas_vector x, weft_cblas_vector y, void *result) {
   if ((kind == WEFT_DIRECT_ASUM || kind == WEFT_DIRECT_IAMAX) && x.increment <= 0) n = 0;
   const weft_direct_kernels *kernels = weft_direct_for_vector(weft_cblas_direct, dtype, n);
   if (WEFT_LIKELY(kernels && x.data && y.data &&

@@ -15,7 +15,8 @@ WEFT_INLINE weft_complaint rule_of_diagonal(int position, int diag) {
                    "; use CblasNonUnit or CblasUnit");
 }
 
-WEFT_INLINE weft_complaint rule_of_leading(int position, const char *name, const weft_cblas_matrix *a) {
+WEFT_INLINE weft_complaint rule_of_leading(int position, const char *name,
+                                           const weft_cblas_matrix *a) {
   return weft_at_least(position, name, a->leading,
                        weft_least_leading(a->layout, CblasNoTrans, a->m, a->n));
 }
@@ -31,9 +32,9 @@ static weft_view view_of(const weft_cblas_matrix *a) {
 }
 
 WEFT_INLINE weft_plain_matrix plain_of(const weft_cblas_matrix *a) {
-  const bool is_plain = a->trans == CblasNoTrans, down = weft_runs_down(a->layout, a->trans);
-  return (weft_plain_matrix){(char *)a->data,       is_plain ? a->m : a->n, is_plain ? a->n : a->m,
-                             down ? 1 : a->leading, down ? a->leading : 1,  a->trans == CblasConjTrans};
+  const bool is_plain = a->trans == CblasNoTrans;
+  return weft_plain_matrix_of(a->data, a->layout, a->trans, is_plain ? a->m : a->n,
+                              is_plain ? a->n : a->m, a->leading);
 }
 
 static weft_triangle triangle_of(const weft_cblas_matrix *a, int uplo) {
@@ -99,7 +100,8 @@ void weft_cblas_ger(const char *routine, weft_cblas_matrix a, bool conjugates, c
   plain.conjugated = conjugates;
   const weft_direct_kernels *kernels = weft_direct_for_ger(weft_cblas_direct, a.dtype, &plain);
   if (kernels && a.data && x.data && y.data &&
-      kernels->ger(&plain, weft_cblas_plain(a.dtype, a.m, x), weft_cblas_plain(a.dtype, a.n, y), alpha))
+      kernels->ger(&plain, weft_cblas_plain(a.dtype, a.m, x), weft_cblas_plain(a.dtype, a.n, y),
+                   alpha))
     return;
   const weft_scalar p = weft_cblas_scalar(a.dtype, alpha);
   weft_view row = weft_view_of_vector(a.dtype, a.n, y);
@@ -132,9 +134,11 @@ void weft_cblas_trsv(const char *routine, weft_cblas_matrix a, int uplo, int dia
   if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){0}) || a.n == 0) return;
   static const float single_one[2] = {1};
   static const double double_one[2] = {1};
-  const void *one = a.dtype == WEFT_F32 || a.dtype == WEFT_CF32 ? (const void *)single_one : double_one;
+  const void *one =
+      a.dtype == WEFT_F32 || a.dtype == WEFT_CF32 ? (const void *)single_one : double_one;
   char *const first = x.data ? weft_cblas_plain(a.dtype, a.n, x).data : NULL;
-  if (solve_directly(&a, false, uplo, diag, one, (weft_plain_matrix){first, a.n, 1, x.increment, 0, false}))
+  if (solve_directly(&a, false, uplo, diag, one,
+                     (weft_plain_matrix){first, a.n, 1, x.increment, 0, false}))
     return;
   weft_cblas_check(routine,
                    weft_trsv(weft_cblas_space(), triangle_of(&a, uplo), (weft_diagonal)diag,

@@ -24,7 +24,8 @@ static void open_space(void) {
   free(held_for_space);
   held_for_space = NULL;
   weft_space_create_lenient("check_overlap=0", &space);
-  const weft_direct *direct = weft_space_serve_cblas(space, WEFT_DIRECT_LAYOUT, weft_cblas_most_threads);
+  const weft_direct *direct =
+      weft_space_serve_cblas(space, WEFT_DIRECT_LAYOUT, weft_cblas_most_threads);
   if (direct) weft_cblas_direct = direct;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 WEFT_INLINE bool take_dimension(const weft_view *v, int d, int64_t size, int64_t *extent,
                                 int64_t *stride, weft_span *span) {
   *extent = v->extents[d], *stride = v->strides[d];
-  if ((uint64_t)*extent - 1 >= PLAIN_LIMIT || (uint64_t)*stride + PLAIN_LIMIT >= 2 * (uint64_t)PLAIN_LIMIT)
+  if ((uint64_t)*extent - 1 >= PLAIN_LIMIT ||
+      (uint64_t)*stride + PLAIN_LIMIT >= 2 * (uint64_t)PLAIN_LIMIT)
     return false;
   const int64_t reach = (*extent - 1) * *stride * size;
   span->low += min_i64(reach, 0), span->high += max_i64(reach, 0);
@@ -124,7 +125,8 @@ bool weft_fold_directly(const weft_space *space, weft_direct_fold kind, const we
       !suits(&u, &result))
     return false;
   v = u;
-  if (x != y && (!take_input(y, dtype, 1, &v) || !suits(&v, &result) || u.matrix.rows != v.matrix.rows))
+  if (x != y &&
+      (!take_input(y, dtype, 1, &v) || !suits(&v, &result) || u.matrix.rows != v.matrix.rows))
     return false;
   const weft_direct_kernels *kernels = weft_direct_for_vector(&space->direct, dtype, u.matrix.rows);
   return kernels && kernels->folds[kind](u.matrix.rows, line_of(&u), line_of(&v), out->data);
@@ -136,7 +138,8 @@ bool weft_gemv_directly(const weft_space *space, const weft_scalar *alpha, const
   operand whole, in, out;
   if (!has_direct_kernels(space, dtype) || !take_output(y, dtype, 1, &out) ||
       !take(a, dtype, 2, &whole) || !take_input(x, dtype, 1, &in) || !suits(&whole, &out) ||
-      !suits(&in, &out) || whole.matrix.rows != out.matrix.rows || whole.matrix.columns != in.matrix.rows)
+      !suits(&in, &out) || whole.matrix.rows != out.matrix.rows ||
+      whole.matrix.columns != in.matrix.rows)
     return false;
   scalar_room rooms[2];
   const void *p = take_scalar(alpha, dtype, &out, &rooms[0]),
@@ -170,11 +173,27 @@ bool weft_solve_directly(const weft_space *space, bool on_right, bool is_lower, 
       !take(a, dtype, 2, &triangle) || !suits(&triangle, &sides))
     return false;
   const weft_plain_matrix left = on_right ? weft_plain_transpose(triangle.matrix) : triangle.matrix,
-                  right = on_right ? weft_plain_transpose(sides.matrix) : sides.matrix;
+                          right = on_right ? weft_plain_transpose(sides.matrix) : sides.matrix;
   scalar_room room;
   const void *p = take_scalar(alpha, dtype, &sides, &room);
   const weft_direct_kernels *kernels = weft_direct_for_solve(&space->direct, dtype, &right);
   if (!p || !kernels || left.rows != right.rows || left.columns != right.rows) return false;
   kernels->solve(&left, &right, is_lower != on_right, is_unit, p);
   return true;
+}
+
+bool weft_gemm_directly(const weft_space *space, const weft_scalar *alpha, const weft_view *a,
+                        const weft_view *b, const weft_scalar *beta, const weft_view *c) {
+  const weft_dtype dtype = c->dtype;
+  operand left, right, out;
+  if (!has_direct_kernels(space, dtype) || !take_output(c, dtype, 2, &out) ||
+      !take(a, dtype, 2, &left) || !take(b, dtype, 2, &right) || !suits(&left, &out) ||
+      !suits(&right, &out) || left.matrix.rows != out.matrix.rows ||
+      left.matrix.columns != right.matrix.rows || right.matrix.columns != out.matrix.columns)
+    return false;
+  scalar_room rooms[2];
+  const void *p = take_scalar(alpha, dtype, &out, &rooms[0]),
+             *q = take_scalar(beta, dtype, &out, &rooms[1]);
+  return p && q &&
+         weft_direct_gemm(&space->direct, dtype, p, left.matrix, right.matrix, q, out.matrix);
 }

@@ -27,4 +27,7 @@ bool weft_solve_directly(const weft_space *space, bool on_right, bool is_lower, 
                          const weft_scalar *alpha, const weft_view *a, const weft_view *b,
                          int b_rank);
 
+bool weft_gemm_directly(const weft_space *space, const weft_scalar *alpha, const weft_view *a,
+                        const weft_view *b, const weft_scalar *beta, const weft_view *c);
+
 #endif

@@ -1,4 +1,4 @@
-/* The direct kernels. Each does one small problem of level 1 or 2, or one trsm, on the calling
+/* The direct kernels. Each does one small problem of level 1 or 2, trsm or GEMM, on the calling
    thread and with the bits of the launched kernels. They take plain pointers, because describing
    and launching a small problem takes far longer than doing it.
 
@@ -44,38 +44,52 @@ typedef enum {
   WEFT_DIRECT_FOLDS
 } weft_direct_fold;
 
+struct weft_host_product;
+
 /* One type's kernels. Each scalar points to an element of that type. */
 typedef struct {
   /* p and q are alpha and beta, or c and s. Fill and scal ignore x. An output with a stride of 0 is
      written again and again, in order. */
-  void (*updates[WEFT_DIRECT_UPDATES])(int64_t n, weft_plain_vector x, weft_plain_vector y, const void *p,
-                                       const void *q);
+  void (*updates[WEFT_DIRECT_UPDATES])(int64_t n, weft_plain_vector x, weft_plain_vector y,
+                                       const void *p, const void *q);
   /* Only the dots read y. iamax stores an int64_t, from 0. */
-  bool (*folds[WEFT_DIRECT_FOLDS])(int64_t n, weft_plain_vector x, weft_plain_vector y, void *result);
-  bool (*gemv)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y, const void *alpha, const void *beta);
+  bool (*folds[WEFT_DIRECT_FOLDS])(int64_t n, weft_plain_vector x, weft_plain_vector y,
+                                   void *result);
+  bool (*gemv)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
+               const void *alpha, const void *beta);
   /* Here a->conjugated asks for y's conjugate. */
-  bool (*ger)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y, const void *alpha);
+  bool (*ger)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
+              const void *alpha);
   /* A is on the left. */
   void (*solve)(const weft_plain_matrix *a, const weft_plain_matrix *b, bool is_lower, bool is_unit,
                 const void *alpha);
+  bool (*gemm)(const weft_plain_matrix *a, const weft_plain_matrix *b, const weft_plain_matrix *c,
+               const void *alpha, const void *beta);
+  /* For users' kernels. */
+  void (*chains)(const struct weft_host_product *product);
 } weft_direct_kernels;
 
 enum {
-  /* No direct call has more work than reading this many bytes. Beside that a launch costs little. */
+  /* No direct call has more work than reading this many bytes. Beside that a launch costs little.
+   */
   WEFT_MOST_DIRECT_BYTES = 512 << 10,
   /* Longer rows go to the instruction set with the longest vectors. */
-  WEFT_SHORT_ROW_BYTES = 256
+  WEFT_SHORT_ROW_BYTES = 256,
+  /* A larger GEMM repays the search for its generated kernel. */
+  WEFT_DEEPEST_DIRECT = 32,
+  WEFT_LARGEST_DIRECT_PRODUCT = 64 << 10 /* m n k, in bytes */
 };
 
 /* A space's direct kernels. */
 typedef struct {
   int64_t most_bytes; /* less than repays a second thread; 0 if every call must be launched */
   const weft_direct_kernels *kernels[2][WEFT_CF64 + 1]; /* for short and long rows, by dtype */
+  bool takes_gemm; /* the precision policy gives the BLAS types to FMAs as they are stored */
 } weft_direct;
 
 /* For libweft_cblas, and not for programs. Unless the space was given a number of threads, it will
-   now ask `most_threads` before it wakes any. Returns the space's direct kernels, or NULL if `layout`
-   is not this libweft's. Raise WEFT_DIRECT_LAYOUT with any change to the types above. */
+   now ask `most_threads` before it wakes any. Returns the space's direct kernels, or NULL if
+   `layout` is not this libweft's. Raise WEFT_DIRECT_LAYOUT with any change to the types above. */
 enum { WEFT_DIRECT_LAYOUT = 1 };
 WEFT_API const weft_direct *weft_space_serve_cblas(weft_space *space, int layout,
                                                    int (*most_threads)(void));
@@ -101,26 +115,47 @@ WEFT_INLINE const weft_direct_kernels *weft_direct_for_vector(const weft_direct 
 
 /* The kernels for long rows cannot sum half a warp's terms or fewer. */
 WEFT_INLINE const weft_direct_kernels *weft_direct_for_gemv(const weft_direct *direct,
-                                                            weft_dtype dtype, const weft_plain_matrix *a) {
+                                                            weft_dtype dtype,
+                                                            const weft_plain_matrix *a) {
   return weft_direct_pick(direct, dtype, a->rows * a->columns, a->columns > 16 ? 4 * a->rows : 0);
 }
 
 WEFT_INLINE const weft_direct_kernels *weft_direct_for_ger(const weft_direct *direct,
-                                                           weft_dtype dtype, const weft_plain_matrix *a) {
+                                                           weft_dtype dtype,
+                                                           const weft_plain_matrix *a) {
   return weft_direct_pick(direct, dtype, a->rows * a->columns,
                           a->row_stride == 1 ? a->rows : a->columns);
 }
 
 /* Each element of B meets half a row of A, which is in a cache. */
 WEFT_INLINE const weft_direct_kernels *weft_direct_for_solve(const weft_direct *direct,
-                                                             weft_dtype dtype, const weft_plain_matrix *b) {
+                                                             weft_dtype dtype,
+                                                             const weft_plain_matrix *b) {
   const int64_t elements = min_i64(b->rows * b->columns, WEFT_MOST_DIRECT_BYTES);
   return weft_direct_pick(direct, dtype, elements * (b->rows / 4 + 1),
                           b->columns == 1 ? b->rows : 4 * b->columns);
 }
 
 WEFT_INLINE weft_plain_matrix weft_plain_transpose(weft_plain_matrix a) {
-  return (weft_plain_matrix){a.data, a.columns, a.rows, a.column_stride, a.row_stride, a.conjugated};
+  return (weft_plain_matrix){a.data,          a.columns,    a.rows,
+                             a.column_stride, a.row_stride, a.conjugated};
+}
+
+/* Does C = alpha A B + beta C if that is small, and returns whether it did. */
+WEFT_INLINE bool weft_direct_gemm(const weft_direct *direct, weft_dtype dtype, const void *alpha,
+                                  weft_plain_matrix a, weft_plain_matrix b, const void *beta,
+                                  weft_plain_matrix c) {
+  const int64_t area = c.rows * c.columns, size = weft_direct_size(dtype);
+  if (!direct->takes_gemm || a.columns > WEFT_DEEPEST_DIRECT ||
+      area > WEFT_LARGEST_DIRECT_PRODUCT || area * a.columns * size > WEFT_LARGEST_DIRECT_PRODUCT)
+    return false;
+  if (c.row_stride != 1 || (c.rows == 1 && c.column_stride == 1)) {
+    const weft_plain_matrix left = weft_plain_transpose(b);
+    b = weft_plain_transpose(a), a = left, c = weft_plain_transpose(c);
+  }
+  const weft_direct_kernels *kernels =
+      weft_direct_pick(direct, dtype, area * a.columns, 8 * c.rows);
+  return kernels && kernels->gemm(&a, &b, &c, alpha, beta);
 }
 
 #endif

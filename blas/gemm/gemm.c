@@ -1,4 +1,5 @@
 /* Strided batches: check, normalise, and hand over to the space's back end. */
+#include "blas/direct/calls.h"
 #include "blas/gemm/plan.h"
 
 static weft_status create_plan(const char *operation, weft_space *space,
@@ -81,12 +82,14 @@ static WEFT_NOINLINE weft_status run_plainly(weft_space *space, const weft_scala
 
 weft_status weft_gemm(weft_space *space, weft_scalar alpha, weft_view a, weft_view b,
                       weft_scalar beta, weft_view c) {
+  const weft_gemm_update update = weft_gemm_update_of(&alpha, &beta);
+  if (WEFT_UNLIKELY(update == WEFT_GEMM_GENERAL) &&
+      weft_gemm_directly(space, &alpha, &a, &b, &beta, &c))
+    return WEFT_OK;
   const weft_gemm_shortcut *shortcut =
       space ? weft_gemm_recall(space, &(weft_gemm_views){&a, &b, &c}) : NULL;
   const weft_gemm_code code =
-      shortcut ? weft_gemm_shortcut_for(shortcut, weft_gemm_update_of(&alpha, &beta), a.data,
-                                        b.data, c.data)
-               : NULL;
+      shortcut ? weft_gemm_shortcut_for(shortcut, update, a.data, b.data, c.data) : NULL;
   if (WEFT_LIKELY(code)) return weft_gemm_take(shortcut, code, a.data, b.data, c.data);
   return run_plainly(space, &alpha, &a, &b, &beta, &c);
 }

@@ -4,6 +4,7 @@
 
 #include "blas/gemm/backend.h"
 #include "blas/sparse/diagonal.h"
+#include "blas/sparse/exchange.h"
 
 /* Each row adds its terms to one matrix of C, and C is not empty. A and B are swapped wherever the
    shape's are. */
@@ -24,6 +25,8 @@ typedef struct weft_sparse_backend {
   void (*describe)(const weft_space *space, const weft_sparse_product *p, weft_gemm_info *info);
   /* The output is not empty. */
   weft_status (*diagonal)(const char *operation, weft_space *space, weft_diagonal_job *job);
+  /* The job has terms, and its width is not 0. */
+  weft_status (*exchange)(const char *operation, weft_space *space, weft_exchange_job *job);
 } weft_sparse_backend;
 
 static inline int64_t weft_longest_depth(const weft_sparse_product *p) {

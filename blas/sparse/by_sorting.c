@@ -107,7 +107,8 @@ weft_status weft_sparsity_create_transposed(weft_space *space, const weft_sparsi
   WEFT_TRY(weft_check_count(__func__, "column_count", column_count));
   WEFT_TRY(
       weft_check_need(__func__, &sparsity->b, "the matrix", column_count, "columns of blocks"));
-  weft_sparsity s = {.rows = column_count, .terms = sparsity->terms};
+  weft_sparsity s = {
+      .rows = column_count, .terms = sparsity->terms, .a_may_repeat = sparsity->a_may_repeat};
   const weft_status status = sparsity->memory == WEFT_HOST
                                  ? transpose(__func__, sparsity, &s)
                                  : download_and_transpose(__func__, space, sparsity, &s);

@@ -62,6 +62,7 @@ static weft_status fill(lists *given, weft_sparsity *s) {
   WEFT_TRY(weft_sparsity_start(given->starts.operation, s, has_a(given)));
   WEFT_TRY(read_starts(&given->starts, s->rows, s->table));
   WEFT_TRY(weft_read_indices(&given->b, first, s->terms, weft_b_list(s), &s->b));
+  s->a_may_repeat = has_a(given);
   if (has_a(given)) return weft_read_indices(&given->a, first, s->terms, weft_a_list(s), &s->a);
   s->first_a = first;
   s->a.count = s->terms > 0 ? last : 0;

@@ -24,6 +24,7 @@ struct weft_sparsity {
   int64_t rows, terms, longest_row, bytes;
   int64_t first_a; /* is added to each of A's indices */
   bool has_empty_rows;
+  bool a_may_repeat; /* A's indices came from the caller */
   weft_need a, b;
 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <weft/profiling.h>
 
-#include "core/profiling/kokkos_tools.h"
 #include "core/clock.h"
+#include "core/profiling/kokkos_tools.h"
 
 weft_status weft_find_watchers(const char *operation, weft_space *space) {
   bool has_tool = false;

@@ -39,7 +39,8 @@ weft_memory weft_space_memory(const weft_space *space) {
   return space ? space->backend->memory : WEFT_HOST;
 }
 
-const weft_direct *weft_space_serve_cblas(weft_space *space, int layout, int (*most_threads)(void)) {
+const weft_direct *weft_space_serve_cblas(weft_space *space, int layout,
+                                          int (*most_threads)(void)) {
   if (!space) return NULL;
   space->most_threads = most_threads;
   return layout == WEFT_DIRECT_LAYOUT ? &space->direct : NULL;

@@ -36,7 +36,8 @@ typedef struct {
   unsigned computable; /* bit m: operands may be in weft_memory m */
   unsigned copyable;   /* bit m: a deep copy's views, or a scalar, may be in weft_memory m */
 
-  /* Sets space->state, space->direct and space->abilities, and resolves the space's automatic settings. */
+  /* Sets space->state, space->direct and space->abilities, and resolves the space's automatic
+   * settings. */
   weft_status (*open)(const char *operation, weft_space *space, const weft_origin *origin);
   void (*close)(weft_space *space);
   weft_status (*fence)(const char *operation, weft_space *space);

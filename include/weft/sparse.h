@@ -132,4 +132,27 @@ WEFT_API weft_status weft_spmv_info(weft_space *space, const weft_sparsity *spar
 WEFT_API weft_status weft_diagonal_blocks(weft_space *space, const weft_sparsity *sparsity,
                                           weft_view blocks, weft_view out);
 
+/** Copies an item of x to each entry's place in `values`:
+
+        for (each entry e) values[a_index[e]] = x[b_index[e]];
+
+    x and `values` have one type, which may be any. Both are vectors, whose items are elements, or
+   both are matrices, whose items are rows. The sparsity must not have been given an a_index of its
+   own, nor be the transpose of one that was. So a_index[e] is e, or the place of the pair that made
+   the entry. Errors are as for the products. On CUDA the call is queued. */
+WEFT_API weft_status weft_gather(weft_space *space, const weft_sparsity *sparsity, weft_view x,
+                                 weft_view values);
+
+/** The reverse of weft_gather(): adds each item of `values` to the item of y that it was gathered
+   from. `transposed` is the result of weft_sparsity_create_transposed() on the sparsity that
+   gathers. On every space, and for any number of threads, the bits are those of this loop over the
+   sparsity that gathers:
+
+        for (each entry e, row by row) y[b_index[e]] += values[a_index[e]];
+
+    In terms of `transposed` itself, which may be any sparsity, y[i] adds values[a_index[e]] for
+   each entry e of row i. The views are as for weft_gather(), but are f32, f64, cf32 or cf64. */
+WEFT_API weft_status weft_scatter_add(weft_space *space, const weft_sparsity *transposed,
+                                      weft_view values, weft_view y);
+
 #endif

@@ -282,7 +282,8 @@ void swap(weft_space *space, X &&x, Y &&y) { /* NOLINT(*exception-escape) */
   }
 /* clang-format off */
 WEFT_CALL(fence) WEFT_CALL(deep_copy) WEFT_CALL(gemm) WEFT_CALL(gemm_indexed) WEFT_CALL(gemm_sum)
-WEFT_CALL(spmv) WEFT_CALL(diagonal_blocks) WEFT_CALL(unary) WEFT_CALL(binary) WEFT_CALL(ternary)
+WEFT_CALL(spmv) WEFT_CALL(diagonal_blocks) WEFT_CALL(gather) WEFT_CALL(scatter_add)
+WEFT_CALL(unary) WEFT_CALL(binary) WEFT_CALL(ternary)
 WEFT_CALL(fill) WEFT_CALL(copy) WEFT_CALL(scal) WEFT_CALL(axpy) WEFT_CALL(axpby) WEFT_CALL(rot)
 WEFT_CALL(dot) WEFT_CALL(dotc) WEFT_CALL(nrm2) WEFT_CALL(asum) WEFT_CALL(iamax) WEFT_CALL(reduce)
 WEFT_CALL(exact_sum_add) WEFT_CALL(gemv) WEFT_CALL(ger) WEFT_CALL(trsv) WEFT_CALL(trsm)

@@ -1,7 +1,7 @@
 // Levels 1 and 2 and trsm on one core, beside a loop over MKL's and OpenBLAS's. A case is named
 // routine:type:n, and is a batch of 384 KiB; or routine:type:long, one problem of that size; or
-// routine:type:huge, one of 96 MiB. Two more kinds time small calls. In routine:type:n:cblas Weft too
-// is a loop over the standard's name, on 16 KiB, and routine:type:n:one repeats one problem.
+// routine:type:huge, one of 96 MiB. Two more kinds time small calls. In routine:type:n:cblas Weft
+// too is a loop over the standard's name, on 16 KiB, and routine:type:n:one repeats one problem.
 // usage: weft-blas-bench [folder of the peers] [--benchmark_* flags]
 #include <benchmark/benchmark.h>
 
@@ -129,7 +129,8 @@ int main(int argc, char **argv) {
     for (const weft_dtype dtype : {WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64}) {
       for (const int n : {4, 8, 16, 32, 64}) {
         if (weft_cblas)
-          race(lay_out(routine, dtype, n, loop_bytes), std::to_string(n) + ":cblas", peers, weft_cblas);
+          race(lay_out(routine, dtype, n, loop_bytes), std::to_string(n) + ":cblas", peers,
+               weft_cblas);
       }
       race(lay_out(routine, dtype, 4, 0), "4:one", peers);
       if (routine.name == "gemm") continue;  // weft-gemm-bench has its batches

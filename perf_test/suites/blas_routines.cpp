@@ -7,9 +7,10 @@
 #include "perf_test/suites/require.hpp"
 
 std::vector<blas_routine> blas_routines() {
-  return {{"copy", 2, 0}, {"swap", 2, 0},   {"scal", 1, 0}, {"axpy", 2, 0}, {"axpby", 2, 0},
-          {"rot", 2, 0},  {"dot", 2, 0},    {"nrm2", 1, 0}, {"asum", 1, 0}, {"iamax", 1, 0},
-          {"gemv", 2, 1}, {"gemv_t", 2, 1}, {"ger", 2, 1},  {"trsv", 1, 1}, {"trsm", 0, 2}, {"gemm", 0, 2}};
+  return {{"copy", 2, 0},  {"swap", 2, 0},  {"scal", 1, 0}, {"axpy", 2, 0},
+          {"axpby", 2, 0}, {"rot", 2, 0},   {"dot", 2, 0},  {"nrm2", 1, 0},
+          {"asum", 1, 0},  {"iamax", 1, 0}, {"gemv", 2, 1}, {"gemv_t", 2, 1},
+          {"ger", 2, 1},   {"trsv", 1, 1},  {"trsm", 0, 2}, {"gemm", 0, 2}};
 }
 
 namespace {
@@ -121,7 +122,7 @@ std::function<void()> loop_over(void *library, const std::string &routine, const
 }
 
 std::function<void()> call_of_weft(weft_space *space, const std::string &r,
-                                          const blas_operands &o) {
+                                   const blas_operands &o) {
   const bool is_complex = dtype_is_complex(o.dtype);
   const weft_scalar alpha = is_complex ? weft_complex(cosine, sine) : weft_real(-1);
   const weft_view a = weft_batch(o.a, o.dtype, WEFT_HOST, WEFT_COLUMN_MAJOR, o.count, o.n, o.n),
@@ -139,7 +140,8 @@ std::function<void()> call_of_weft(weft_space *space, const std::string &r,
   if (r == "scal") return [=] { require(weft_scal(space, alpha, y)); };
   if (r == "axpy") return [=] { require(weft_axpy(space, alpha, x, y)); };
   if (r == "axpby") return [=] { require(weft_axpby(space, alpha, x, alpha, y)); };
-  if (r == "rot") return [=] { require(weft_rot(space, x, y, weft_real(cosine), weft_real(sine))); };
+  if (r == "rot")
+    return [=] { require(weft_rot(space, x, y, weft_real(cosine), weft_real(sine))); };
   if (r == "dot") return [=] { require(weft_dotc(space, x, y, out)); };
   if (r == "nrm2") return [=] { require(weft_nrm2(space, x, out)); };
   if (r == "asum") return [=] { require(weft_asum(space, x, out)); };
@@ -149,6 +151,8 @@ std::function<void()> call_of_weft(weft_space *space, const std::string &r,
   if (r == "ger") return [=] { require(weft_ger(space, alpha, x, y, a)); };
   if (r == "trsv") return [=] { require(weft_trsv(space, WEFT_LOWER, WEFT_NON_UNIT, a, y)); };
   if (r == "gemm")
-    return [=, a = weft_select(a, 0, 0), c = weft_select(b, 0, 0)] { require(weft_gemm(space, alpha, a, a, weft_real(1), c)); };
+    return [=, a = weft_select(a, 0, 0), c = weft_select(b, 0, 0)] {
+      require(weft_gemm(space, alpha, a, a, weft_real(1), c));
+    };
   return [=] { require(weft_trsm(space, WEFT_LEFT, WEFT_LOWER, WEFT_NON_UNIT, alpha, a, b)); };
 }

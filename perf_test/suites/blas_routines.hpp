@@ -26,7 +26,7 @@ struct blas_routine {
 std::vector<blas_routine> blas_routines();
 
 std::function<void()> call_of_weft(weft_space *space, const std::string &routine,
-                                          const blas_operands &o);
+                                   const blas_operands &o);
 
 // Empty if the library lacks the routine.
 std::function<void()> loop_over(void *library, const std::string &routine, const blas_operands &o);

@@ -31,6 +31,10 @@ STAGED(weft_gemm_sum, (space, alpha, a, b, beta, c), (SCALAR(alpha), VIEW(a), VI
        weft_scalar alpha, weft_view a, weft_view b, weft_scalar beta, weft_view c)
 STAGED(weft_diagonal_blocks, (space, sparsity, blocks, out), (VIEW(blocks), VIEW(out)),
        const weft_sparsity *sparsity, weft_view blocks, weft_view out)
+STAGED(weft_gather, (space, sparsity, x, values), (VIEW(x), VIEW(values)),
+       const weft_sparsity *sparsity, weft_view x, weft_view values)
+STAGED(weft_scatter_add, (space, sparsity, values, y), (VIEW(values), VIEW(y)),
+       const weft_sparsity *sparsity, weft_view values, weft_view y)
 STAGED(weft_fill, (space, alpha, x), (SCALAR(alpha), VIEW(x)), weft_scalar alpha, weft_view x)
 STAGED(weft_copy, (space, x, y), (VIEW(x), VIEW(y)), weft_view x, weft_view y)
 STAGED(weft_swap, (space, x, y), (VIEW(x), VIEW(y)), weft_view x, weft_view y)

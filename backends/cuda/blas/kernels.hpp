@@ -9,6 +9,7 @@
 #include "blas/elementwise/kernels/update.h"
 #include "blas/solve/kernels/triangular.h"
 #include "blas/sparse/kernels/diagonal.h"
+#include "blas/sparse/kernels/exchange.h"
 #include "blas/vector/kernels/exact.h"
 #include "blas/vector/kernels/fold.h"
 

@@ -86,4 +86,16 @@ static weft_status diagonal(const char *operation, weft_space *space, weft_diago
                                 (weft_range[]){weft_upto(job->rows), weft_upto(job->shares)});
 }
 
-const weft_sparse_backend weft_cuda_sparse = {multiply, describe, diagonal};
+WEFT_DECLARE_DEVICE_ENTRY(weft_gather_items)
+WEFT_DECLARE_DEVICE_ENTRY(weft_scatter_items)
+
+static weft_status exchange(const char *operation, weft_space *space, weft_exchange_job *job) {
+  job->shares = min_i64(job->width, WEFT_SPARSE_THREADS);
+  return weft_cuda_run_own_loop(
+      operation, space,
+      job->gathers ? WEFT_DEVICE_ENTRY(weft_gather_items) : WEFT_DEVICE_ENTRY(weft_scatter_items),
+      job, sizeof *job, 1,
+      (weft_range[]){weft_upto((job->gathers ? job->terms : job->rows) * job->shares)});
+}
+
+const weft_sparse_backend weft_cuda_sparse = {multiply, describe, diagonal, exchange};

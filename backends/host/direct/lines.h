@@ -7,10 +7,15 @@
 
 /* The name of a kernel that another file's table lists. */
 #define DIRECT(name) WEFT_PASTE(weft_direct_##name##_, ISA_AND_TYPE)
-bool DIRECT(gemv)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y, const void *alpha, const void *beta);
-bool DIRECT(ger)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y, const void *alpha);
-void DIRECT(solve)(const weft_plain_matrix *a, const weft_plain_matrix *b, bool is_lower, bool is_unit,
-                   const void *alpha);
+bool DIRECT(gemv)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
+                  const void *alpha, const void *beta);
+bool DIRECT(ger)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
+                 const void *alpha);
+void DIRECT(solve)(const weft_plain_matrix *a, const weft_plain_matrix *b, bool is_lower,
+                   bool is_unit, const void *alpha);
+bool DIRECT(gemm)(const weft_plain_matrix *a, const weft_plain_matrix *b,
+                  const weft_plain_matrix *c, const void *alpha, const void *beta);
+void DIRECT(chains)(const weft_host_product *p);
 
 /* Room on the stack for a dense copy of a strided vector. A longer vector repays a launch. */
 enum { LONGEST_COPY = 8192 / ELEMENT_BYTES };

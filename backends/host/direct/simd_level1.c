@@ -5,7 +5,8 @@
 #include "backends/host/vector/largest.h"
 #include "blas/vector/kernels/chunks.h"
 
-WEFT_INLINE void update_each(const int op, factors f, weft_plain_vector x, weft_plain_vector y, int64_t n) {
+WEFT_INLINE void update_each(const int op, factors f, weft_plain_vector x, weft_plain_vector y,
+                             int64_t n) {
   int64_t i = 0, j = 0;
   for (; n > 0; n--, i += x.stride * ELEMENT_BYTES, j += y.stride * ELEMENT_BYTES) {
     const vec u = reads_x(op) ? vec_load_repeated(x.data + i) : f.whole,
@@ -23,23 +24,25 @@ WEFT_INLINE void update_line(const int op, const factor_kind kind, factors f, we
     update_each(op, f, x, y, n);
   } else if (VEC_TAKES_SHORT_ROWS) {
     const int64_t at = update_whole_vectors(op, kind, f, x.data, y.data, n);
-    update_each(op, f, (weft_plain_vector){x.data + at, 1}, (weft_plain_vector){y.data + at, 1}, n & (LANES - 1));
+    update_each(op, f, (weft_plain_vector){x.data + at, 1}, (weft_plain_vector){y.data + at, 1},
+                n & (LANES - 1));
   } else {
     update_row(op, kind, f, x.data, y.data, n);
   }
 }
 
-WEFT_INLINE void update(const int op, int64_t n, weft_plain_vector x, weft_plain_vector y, const void *p,
-                        const void *q) {
+WEFT_INLINE void update(const int op, int64_t n, weft_plain_vector x, weft_plain_vector y,
+                        const void *p, const void *q) {
   const element zero = {0};
   factors f =
       factors_of(op, takes_p(op) ? load_element(p) : zero, takes_q(op) ? load_element(q) : zero);
   WITH_KIND(op, f, update_line(op, kind, f, reads_x(op) ? x : y, y, n));
 }
 
-#define UPDATE(name, op)                                                                \
-  static void name(int64_t n, weft_plain_vector x, weft_plain_vector y, const void *p, const void *q) { \
-    update(op, n, x, y, p, q);                                                          \
+#define UPDATE(name, op)                                                               \
+  static void name(int64_t n, weft_plain_vector x, weft_plain_vector y, const void *p, \
+                   const void *q) {                                                    \
+    update(op, n, x, y, p, q);                                                         \
   }
 UPDATE(fill, WEFT_FILL)
 UPDATE(copy, WEFT_COPY)
@@ -100,8 +103,8 @@ WEFT_INLINE bool squares_stand(const char *x, int64_t n) {
 }
 
 /* `others` takes the vectors that are strided or have several chunks. */
-WEFT_INLINE bool sum(const int op, const bool conjugates, folder *others, int64_t n, weft_plain_vector x,
-                     weft_plain_vector y, void *result) {
+WEFT_INLINE bool sum(const int op, const bool conjugates, folder *others, int64_t n,
+                     weft_plain_vector x, weft_plain_vector y, void *result) {
   if (WEFT_UNLIKELY(x.stride != 1 || (op == WEFT_DOT && y.stride != 1) || n > WEFT_CHUNK))
     return others(n, x, y, result);
   if (op == WEFT_NRM2 && !squares_stand(x.data, n)) return false;
@@ -120,13 +123,14 @@ WEFT_INLINE bool other_sum(const int op, const bool conjugates, folder *of_dense
   return true;
 }
 
-#define SUM(name, op, conjugates)                                                          \
-  static folder name;                                                                      \
-  static WEFT_NOINLINE bool other_##name(int64_t n, weft_plain_vector x, weft_plain_vector y, void *out) { \
-    return other_sum(op, conjugates, name, n, x, y, out);                                  \
-  }                                                                                        \
-  static bool name(int64_t n, weft_plain_vector x, weft_plain_vector y, void *out) {                       \
-    return sum(op, conjugates, other_##name, n, x, y, out);                                \
+#define SUM(name, op, conjugates)                                                             \
+  static folder name;                                                                         \
+  static WEFT_NOINLINE bool other_##name(int64_t n, weft_plain_vector x, weft_plain_vector y, \
+                                         void *out) {                                         \
+    return other_sum(op, conjugates, name, n, x, y, out);                                     \
+  }                                                                                           \
+  static bool name(int64_t n, weft_plain_vector x, weft_plain_vector y, void *out) {          \
+    return sum(op, conjugates, other_##name, n, x, y, out);                                   \
   }
 SUM(dot, WEFT_DOT, false)
 #if PARTS == 2
@@ -151,4 +155,6 @@ const weft_direct_kernels WEFT_PASTE(weft_direct_, ISA_AND_TYPE) = {
     {dot, dotc, total, asum, nrm2, iamax},
     DIRECT(gemv),
     DIRECT(ger),
-    DIRECT(solve)};
+    DIRECT(solve),
+    DIRECT(gemm),
+    DIRECT(chains)};

@@ -4,8 +4,8 @@
 #include "backends/host/vector/sums.h"
 
 /* y is dense, and so is x if the sums run along A's rows. */
-static void multiply(const weft_plain_matrix *a, bool runs_along, weft_plain_vector x, char *y, const void *alpha,
-                     const void *beta) {
+static void multiply(const weft_plain_matrix *a, bool runs_along, weft_plain_vector x, char *y,
+                     const void *alpha, const void *beta) {
   const int64_t rows = a->rows, row_step = a->row_stride * ELEMENT_BYTES,
                 at_once = runs_along ? ACROSS_VECTORS : ACROSS_LANES;
   terms t = {a->data,
@@ -33,8 +33,9 @@ static void multiply(const weft_plain_matrix *a, bool runs_along, weft_plain_vec
   }
 }
 
-static WEFT_NOINLINE bool multiply_copies(const weft_plain_matrix *a, bool runs_along, weft_plain_vector x,
-                                          weft_plain_vector y, const void *alpha, const void *beta) {
+static WEFT_NOINLINE bool multiply_copies(const weft_plain_matrix *a, bool runs_along,
+                                          weft_plain_vector x, weft_plain_vector y,
+                                          const void *alpha, const void *beta) {
   const bool copies_x = runs_along && x.stride != 1, copies_y = y.stride != 1;
   if ((copies_x && a->columns > LONGEST_COPY) || (copies_y && a->rows > LONGEST_COPY)) return false;
   dense_room x_room, y_room;
@@ -44,8 +45,8 @@ static WEFT_NOINLINE bool multiply_copies(const weft_plain_matrix *a, bool runs_
   return true;
 }
 
-bool DIRECT(gemv)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y, const void *alpha,
-                  const void *beta) {
+bool DIRECT(gemv)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
+                  const void *alpha, const void *beta) {
   const bool runs_along = a->column_stride == 1 && (a->row_stride != 1 || a->rows == 1);
   if (WEFT_UNLIKELY((!runs_along && a->row_stride != 1) || a->columns > WEFT_CHUNK ||
                     OF_ELEMENT(is_zero)(load_element(alpha))))
@@ -58,8 +59,8 @@ bool DIRECT(gemv)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_ve
 
 /* Updates each of A's columns, or each of its rows. The vector that runs along them is `dense`, and
    `across` has an element for each. */
-WEFT_INLINE void add_products(const int op, weft_plain_matrix a, char *dense, weft_plain_vector across,
-                              bool conjugates_across, element alpha) {
+WEFT_INLINE void add_products(const int op, weft_plain_matrix a, char *dense,
+                              weft_plain_vector across, bool conjugates_across, element alpha) {
   for (int64_t j = 0; j < a.columns; j++) {
     const element p = load_element(across.data + j * across.stride * ELEMENT_BYTES);
     factors f = factors_of(op, conjugates_across ? OF_ELEMENT(conj)(p) : p, alpha);
@@ -68,8 +69,8 @@ WEFT_INLINE void add_products(const int op, weft_plain_matrix a, char *dense, we
   }
 }
 
-static WEFT_NOINLINE bool add_products_of_copies(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
-                                                 const void *alpha) {
+static WEFT_NOINLINE bool add_products_of_copies(const weft_plain_matrix *a, weft_plain_vector x,
+                                                 weft_plain_vector y, const void *alpha) {
   const bool runs_down = a->row_stride == 1;
   const int64_t length = runs_down ? a->rows : a->columns;
   if (length > LONGEST_COPY) return false;
@@ -85,7 +86,8 @@ static WEFT_NOINLINE bool add_products_of_copies(const weft_plain_matrix *a, wef
   return DIRECT(ger)(&plain, x, copy, alpha);
 }
 
-bool DIRECT(ger)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y, const void *alpha) {
+bool DIRECT(ger)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
+                 const void *alpha) {
   const element scale = load_element(alpha);
   if (OF_ELEMENT(is_zero)(scale)) return true;
   if (a->row_stride == 1 && x.stride == 1) {

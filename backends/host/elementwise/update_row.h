@@ -41,16 +41,16 @@ WEFT_INLINE factors as_known(factors f, const factor_kind kind) {
 }
 
 /* Runs the statement with a constant `kind`, and with the factors `f` as that knows them. */
-#define WITH_KIND(op, f, ...)                         \
-  do {                                                \
-    const factor_kind found = kind_of(op, f);         \
-    if (WEFT_LIKELY(found == ALL_REAL)) {             \
-      AS_KIND(ALL_REAL, f, __VA_ARGS__)               \
-    } else if (PARTS == 2 && found == ALL_COMPLEX) {  \
-      AS_KIND(ALL_COMPLEX, f, __VA_ARGS__)            \
-    } else {                                          \
-      AS_KIND(UNKNOWN, f, __VA_ARGS__)                \
-    }                                                 \
+#define WITH_KIND(op, f, ...)                        \
+  do {                                               \
+    const factor_kind found = kind_of(op, f);        \
+    if (WEFT_LIKELY(found == ALL_REAL)) {            \
+      AS_KIND(ALL_REAL, f, __VA_ARGS__)              \
+    } else if (PARTS == 2 && found == ALL_COMPLEX) { \
+      AS_KIND(ALL_COMPLEX, f, __VA_ARGS__)           \
+    } else {                                         \
+      AS_KIND(UNKNOWN, f, __VA_ARGS__)               \
+    }                                                \
   } while (0)
 #define AS_KIND(value, f, ...)    \
   const factor_kind kind = value; \

@@ -35,7 +35,7 @@ typedef struct {
   WEFT_DECLARE_FOUR(weft_solve_finder, weft_solves_##isa);                                \
   WEFT_DECLARE_FOUR(weft_room_finder, weft_across_##isa);                                 \
   WEFT_DECLARE_FOUR(weft_room_solver, weft_alone_##isa);                                  \
-  WEFT_DECLARE_FOUR(const weft_direct_kernels, weft_direct_##isa); \
+  WEFT_DECLARE_FOUR(const weft_direct_kernels, weft_direct_##isa);                        \
   weft_room_driver weft_drive_##isa##_f32, weft_drive_##isa##_f64;                        \
   weft_map_finder weft_complex_##isa##_cf32, weft_complex_##isa##_cf64;                   \
   const weft_simd_kernels weft_simd_##isa = {                                             \
@@ -47,7 +47,7 @@ typedef struct {
        weft_drive_##isa##_f32,                                                            \
        weft_drive_##isa##_f64,                                                            \
        {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_across_##isa)},                            \
-       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_alone_##isa)}}, \
- {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_direct_##isa)}}
+       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_alone_##isa)}},                            \
+      {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_direct_##isa)}}
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/host/direct/in_kernel.h"
 #include "core/heap.h"
 #include "core/view/view.h"
 
@@ -44,7 +45,8 @@ static void offer_direct_kernels(const weft_host *host, weft_space *space) {
   memcpy(direct->kernels[1], simd[0]->direct, sizeof direct->kernels[1]);
   direct->most_bytes = WEFT_MOST_DIRECT_BYTES;
   if (host->threads > 1)
-    direct->most_bytes = min_i64(direct->most_bytes, 2 * (int64_t)host->grain * READ_BYTES_PER_CYCLE);
+    direct->most_bytes =
+        min_i64(direct->most_bytes, 2 * (int64_t)host->grain * READ_BYTES_PER_CYCLE);
 }
 
 weft_status weft_host_open(const char *operation, weft_space *space, const weft_origin *origin,
@@ -58,7 +60,8 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
 
   weft_host *host = weft_heap_allocate(operation, "a space", 1, sizeof *host);
   if (!host) return WEFT_ERROR_MEMORY;
-  *host = (weft_host){.space = space, .settings = &space->settings,
+  *host = (weft_host){.space = space,
+                      .settings = &space->settings,
                       .threads = value[WEFT_KEY_NUM_THREADS],
                       .grain = value[WEFT_KEY_THREAD_GRAIN],
                       .caches = cache_sizes(),
@@ -75,6 +78,7 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
   }
   space->state = host;
   offer_direct_kernels(host, space);
+  weft_set_in_kernel_isa(&host->isa);
   return WEFT_OK;
 }
 
@@ -114,8 +118,9 @@ weft_status weft_host_allocate(const char *operation, weft_space *space, const c
   *data = weft_heap_allocate(operation, label[0] ? label : "a view", bytes, 1);
   if (!*data) return WEFT_ERROR_MEMORY;
   const weft_host *host = space->state;
-  clearing job = {*data, bytes,
-                  weft_host_threads_now(host, (double)bytes / CLEARED_BYTES_PER_CYCLE, host->threads)};
+  clearing job = {
+      *data, bytes,
+      weft_host_threads_now(host, (double)bytes / CLEARED_BYTES_PER_CYCLE, host->threads)};
   weft_host_parallel(host, job.parts, clear_share, &job);
   return WEFT_OK;
 }

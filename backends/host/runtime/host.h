@@ -59,7 +59,8 @@ static inline int weft_host_threads_now(const weft_host *host, double cycles, in
 static inline int weft_host_threads_of(const weft_host *host, const weft_kernel *kernel,
                                        int64_t count) {
   if (kernel->cycles > 0) return weft_host_threads_now(host, kernel->cycles * (double)count, count);
-  return count == 1 || host->threads == 1 ? 1 : (int)min_i64(count, host->threading->limit(host, 0));
+  return count == 1 || host->threads == 1 ? 1
+                                          : (int)min_i64(count, host->threading->limit(host, 0));
 }
 
 /* A program that was compiled with older headers has no entry for a newer instruction set. */

@@ -50,7 +50,8 @@ static WEFT_NOINLINE weft_status run_on_threads(const weft_host *host, const wef
   job shared = {
       entry, arguments, count, kernel->value_size, weft_host_threads_of(host, kernel, count),
       *pass};
-  weft_host_run_parts(host, shared.parts, kernel->cycles > 0, loops ? run_loop_share : run_tree_share, &shared);
+  weft_host_run_parts(host, shared.parts, kernel->cycles > 0,
+                      loops ? run_loop_share : run_tree_share, &shared);
   return WEFT_OK;
 }
 

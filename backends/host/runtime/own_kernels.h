@@ -9,6 +9,7 @@ typedef const weft_kernel *(*const weft_kernels_by_type[WEFT_DTYPE_END])(void);
 extern weft_kernels_by_type weft_host_arithmetic, weft_host_functions, weft_host_updates,
     weft_host_fold_loops, weft_host_fold_teams, weft_host_solve_loops;
 const weft_kernel *weft_host_diagonal_kernel(void);
+const weft_kernel *weft_host_exchange_kernel(bool gathers);
 
 /* For the lists of kernels in blas/<family>/backend.h: a row of such a table. */
 #define WEFT_HOST_ROW(dtype, name) [dtype] = name##_weft_kernel,

@@ -22,9 +22,11 @@ enum { DTYPE = REAL_BYTES == 4 ? WEFT_CF32 : WEFT_CF64 };
 WEFT_INLINE vec vec_zero(void) { return vec_set(0); }
 
 WEFT_INLINE element load_element(const void *p) {
-  element x;
-  memcpy(&x, p, sizeof x);
-  return x;
+#if PARTS == 1
+  return load_real(p);
+#else /* one load of two parts that were just stored apart would have to wait for the cache */
+  return (element){load_real(p), load_real((const char *)p + REAL_BYTES)};
+#endif
 }
 
 /* The element at p, in every lane. */

@@ -1,5 +1,6 @@
 /* A triangular solve with one dense column. Its SIMD vectors run down that column. The unknowns are
-   solved a block at a time, and only the first block may be short, so no vector is partly filled. */
+   solved a block at a time, and only the first block may be short, so no vector is partly filled.
+ */
 #ifndef WEFT_BACKENDS_HOST_SOLVE_ONE_COLUMN_H
 #define WEFT_BACKENDS_HOST_SOLVE_ONE_COLUMN_H
 
@@ -93,8 +94,8 @@ WEFT_INLINE void eliminate_piece(const int vectors, const int64_t way, const tri
   }
 }
 
-/* For an A with dense rows: takes `count` unknowns at `solved` from `vectors` SIMD vectors at x. The
-   rows are transposed as they are loaded, 16 bytes at a time. `way` is the sign of B's step. */
+/* For an A with dense rows: takes `count` unknowns at `solved` from `vectors` SIMD vectors at x.
+   The rows are transposed as they are loaded, 16 bytes at a time. `way` is the sign of B's step. */
 WEFT_INLINE void eliminate_rows(const int vectors, const int64_t way, const triangle *s,
                                 const char *a, const char *solved, char *x, int64_t count,
                                 vec signs) {
@@ -115,8 +116,8 @@ WEFT_INLINE void eliminate_rows(const int vectors, const int64_t way, const tria
 
 /* Takes the unknowns from `begin` to `first` from one or two blocks that start at `first`. Two
    blocks hide more of an FMA's latency. */
-static WEFT_NOINLINE void eliminate_earlier(const triangle *s, const char *a, char *x, int64_t begin,
-                                            int64_t first, bool takes_two) {
+static WEFT_NOINLINE void eliminate_earlier(const triangle *s, const char *a, char *x,
+                                            int64_t begin, int64_t first, bool takes_two) {
   const vec signs = turning_signs(s->conjugates_a);
   const char *corner = a + first * s->a_row + begin * s->a_column, *solved = x + begin * s->b_row;
   const int64_t count = first - begin;

@@ -72,8 +72,7 @@ WEFT_INLINE void move_panel(const bool stores, const int vectors, const triangle
                             panel_row *panel, char *b, int64_t rows, int64_t columns) {
   move_vectors(stores, s, panel, 0, b, rows, vectors == 2 ? LANES : columns);
   if (vectors == 2)
-    move_vectors(stores, s, panel, 1, b + (columns - LANES) * s->b_column,
-                 rows, LANES);
+    move_vectors(stores, s, panel, 1, b + (columns - LANES) * s->b_column, rows, LANES);
 }
 
 #endif

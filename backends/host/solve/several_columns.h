@@ -17,16 +17,15 @@ typedef struct {
 WEFT_INLINE void find_divisors(const triangle *s, const char *a, int64_t rows, divisors *d) {
   if (PARTS == 1 || s->is_unit || (d->rows == rows && d->first == a)) return;
   d->first = a, d->rows = rows;
-  for (int64_t r = 0; r < rows; r++, a += s->a_row + s->a_column)
-    d->of_row[r] = divisor_at(s, a);
+  for (int64_t r = 0; r < rows; r++, a += s->a_row + s->a_column) d->of_row[r] = divisor_at(s, a);
 }
 
 /* Eliminates `count` solved rows from the tile's rows. `a` is A's element for the tile's first row
    and the first solved row. If the tile comes straight after the solved rows, `finishes` holds its
    divisors and the tile is solved too; otherwise `finishes` is NULL. */
-WEFT_INLINE void solve_tile(const int rows, const int vectors,
-                            const divisor *finishes, const triangle *s,
-                            panel_row *tile, panel_row *solved, int64_t count, const char *a) {
+WEFT_INLINE void solve_tile(const int rows, const int vectors, const divisor *finishes,
+                            const triangle *s, panel_row *tile, panel_row *solved, int64_t count,
+                            const char *a) {
   const int64_t a_row = s->a_row, a_column = s->a_column;
   const vec signs = turning_signs(s->conjugates_a);
   vec sums[TILE_ROWS][2];
@@ -52,8 +51,8 @@ WEFT_INLINE void solve_tile(const int rows, const int vectors,
 
 /* Eliminates the rows of `solved`, an earlier panel, from `panel`. If `solved` is `panel` itself,
    it finishes solving the panel. */
-WEFT_INLINE void solve_panel(const int vectors, const triangle *s, panel_row *panel,
-                             int64_t rows, panel_row *solved, const char *a, const divisors *d) {
+WEFT_INLINE void solve_panel(const int vectors, const triangle *s, panel_row *panel, int64_t rows,
+                             panel_row *solved, const char *a, const divisors *d) {
   for (int64_t r = 0; r < rows; r += TILE_ROWS, a += TILE_ROWS * s->a_row) {
     const divisor *finishes = solved == panel ? d->of_row + r : NULL;
     const int64_t count = finishes ? r : PANEL_ROWS, left = rows - r;

@@ -47,8 +47,8 @@ WEFT_INLINE void solve(const triangle *s, const char *a, char *b, element alpha,
   }
 }
 
-void DIRECT(solve)(const weft_plain_matrix *a, const weft_plain_matrix *b, bool is_lower, bool is_unit,
-                   const void *alpha) {
+void DIRECT(solve)(const weft_plain_matrix *a, const weft_plain_matrix *b, bool is_lower,
+                   bool is_unit, const void *alpha) {
   /* An upper triangle is a lower triangle, read from its far corner. */
   const int64_t step = is_lower ? ELEMENT_BYTES : -ELEMENT_BYTES, back = is_lower ? 0 : b->rows - 1;
   const triangle s = {b->rows,
@@ -66,8 +66,9 @@ void DIRECT(solve)(const weft_plain_matrix *a, const weft_plain_matrix *b, bool 
 }
 
 WEFT_INLINE triangle triangle_of(const weft_triangular *t, int64_t columns) {
-  return (triangle){t->order,   columns,        t->a_row, t->a_column, t->b_row,
-                    t->loops.slots[WEFT_OUT].steps[0], t->is_unit, t->conjugates_a};
+  return (triangle){t->order,    columns,        t->a_row,
+                    t->a_column, t->b_row,       t->loops.slots[WEFT_OUT].steps[0],
+                    t->is_unit,  t->conjugates_a};
 }
 
 ENTRY(solve_each) {
@@ -90,6 +91,7 @@ weft_host_entry FINDER(weft_solves)(const weft_triangular *t) {
   if (slots[WEFT_X].access != WEFT_STRIDED || slots[WEFT_OUT].access != WEFT_STRIDED) return NULL;
   const triangle s = triangle_of(t, t->loops.extents[0]);
   if (takes_columns_in_turn(&s))
-    return VEC_TAKES_SHORT_ROWS || s.order * ELEMENT_BYTES > WEFT_SHORT_ROW_BYTES ? solve_each : NULL;
+    return VEC_TAKES_SHORT_ROWS || s.order * ELEMENT_BYTES > WEFT_SHORT_ROW_BYTES ? solve_each
+                                                                                  : NULL;
   return s.columns > (VEC_TAKES_SHORT_ROWS ? 1 : LANES) ? solve_each : NULL;
 }

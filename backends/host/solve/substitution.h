@@ -43,8 +43,7 @@ WEFT_INLINE bool has_tiny_part(vec x) {
          vec_unequal(x, vec_zero());
 }
 
-WEFT_INLINE void divide(const int vectors, vec *sums, const char *a,
-                        const divisor *by) {
+WEFT_INLINE void divide(const int vectors, vec *sums, const char *a, const divisor *by) {
   const vec size = vec_set(PARTS == 1 ? load_real(a) : by->size);
   UNROLLED
   for (int v = 0; v < vectors; v++) {

@@ -222,4 +222,14 @@ static weft_status diagonal(const char *operation, weft_space *space,
                           (weft_range[]){weft_upto(arguments->rows), weft_upto(1)});
 }
 
-const weft_sparse_backend weft_host_sparse = {multiply, describe, diagonal};
+static weft_status exchange(const char *operation, weft_space *space, weft_exchange_job *job) {
+  enum { ELEMENT_CYCLES = 3 };
+  const int64_t items = job->gathers ? job->terms : job->rows;
+  const double cycles = ELEMENT_CYCLES * (double)job->width * (double)job->terms / (double)items;
+  const weft_kernel loop =
+      weft_host_own_kernel(operation, weft_host_exchange_kernel(job->gathers), NULL, cycles);
+  job->shares = 1;
+  return weft_launch_loop(space, &loop, job, (weft_range[]){weft_upto(items)});
+}
+
+const weft_sparse_backend weft_host_sparse = {multiply, describe, diagonal, exchange};

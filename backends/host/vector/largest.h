@@ -78,7 +78,8 @@ WEFT_INLINE int64_t find_largest(const char *x, int64_t count, real *greatest) {
   int64_t start = 0;
   real most = greatest_size(false, x, min_i64(count, STRETCH));
   for (int64_t first = STRETCH; first < count; first += STRETCH) {
-    const real own = greatest_size(false, x + first * ELEMENT_BYTES, min_i64(count - first, STRETCH));
+    const real own =
+        greatest_size(false, x + first * ELEMENT_BYTES, min_i64(count - first, STRETCH));
     if (bits_of(own) > bits_of(most)) most = own, start = first;
   }
   const int64_t bits = bits_of(most);

@@ -94,8 +94,7 @@ weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
       f->loops.extents[0] >= LANES)
     return way == ALONG ? dots_along : way == ACROSS_SHARING_Y ? dots_across : NULL;
   if (way != ALONG) return NULL;
-  if (f->op == WEFT_IAMAX)
-    return f->length >= 2 * (int64_t)LANES ? iamax_along : NULL;
+  if (f->op == WEFT_IAMAX) return f->length >= 2 * (int64_t)LANES ? iamax_along : NULL;
   return find_chunks(f);
 }
 #endif

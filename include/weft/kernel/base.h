@@ -30,6 +30,21 @@
 #endif
 /** @} */
 
+/** Asks the compiler to unroll the loop that follows `times` times, or wholly if it has no more
+    iterations than that. `times` is a number from 1 to 1024, or a macro for one. It changes no
+   result.
+
+        WEFT_UNROLL(8) for (int l = 0; l < n; l++) sum = fma(d[l], u[l], sum); */
+#ifdef WEFT_DEVICE_PASS
+#define WEFT_UNROLL(times) WEFT_DEVICE_UNROLL(times)
+#elif defined(__CUDACC__)
+#define WEFT_UNROLL(times)
+#elif defined(__clang__)
+#define WEFT_UNROLL(times) WEFT_PRAGMA(unroll times)
+#else
+#define WEFT_UNROLL(times) WEFT_PRAGMA(GCC unroll times)
+#endif
+
 /** A complex float, with the same layout as in C, C++ and CUDA. */
 typedef struct weft_cf32 {
   /** @{ The real and imaginary parts. */

@@ -14,6 +14,9 @@
     of the C standard: a number with an infinite part is infinite, whatever the other part is. The
     weft_cf32 functions compute in double, so that they need no scaling.
 
+    That care makes `mul` several times slower than a plain product. In an inner loop, use
+    `mul_plain` or `mul_add` of <weft/kernel/blas.h>.
+
     Other names in this file are not for programs. */
 #ifndef WEFT_KERNEL_COMPLEX_H
 #define WEFT_KERNEL_COMPLEX_H
@@ -119,7 +122,8 @@ WEFT_FN weft_cf64 weft_without_nan(weft_cf64 z) {
   return weft_cf64_of(weft_is_nan(z.re) ? 0 : z.re, weft_is_nan(z.im) ? 0 : z.im);
 }
 
-WEFT_SIDE_FN weft_cf64 weft_careful_cmul(weft_cf64 x, weft_cf64 y) {
+WEFT_SIDE_FN weft_cf64 weft_careful_product(double a, double b, double c, double d) {
+  const weft_cf64 x = weft_cf64_of(a, b), y = weft_cf64_of(c, d);
   if (weft_both_finite(x) && weft_both_finite(y))
     return weft_wide_product(x, y, weft_cf64_of(1, 0));
   const weft_cf64 plain = weft_plain_product(x, y);
@@ -128,6 +132,10 @@ WEFT_SIDE_FN weft_cf64 weft_careful_cmul(weft_cf64 x, weft_cf64 y) {
       weft_plain_product(weft_has_infinity(x) ? weft_direction_of(x) : weft_without_nan(x),
                          weft_has_infinity(y) ? weft_direction_of(y) : weft_without_nan(y));
   return weft_cf64_of(WEFT_INFINITY * way.re, WEFT_INFINITY * way.im);
+}
+/* The parts are passed apart, or else gcc keeps x and y in memory on the quick path too. */
+WEFT_FN weft_cf64 weft_careful_cmul(weft_cf64 x, weft_cf64 y) {
+  return weft_careful_product(x.re, x.im, y.re, y.im);
 }
 WEFT_OPERATOR_BY_TWO_PATHS(mul)
 

@@ -21,11 +21,11 @@
    valid. If the answer is not valid, the careful form computes the result. The library runs the
    quick form on whole vectors. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists */
-#define WEFT_TWO_PATHS(result, name, parameters, ...)                 \
-  WEFT_FN result weft_either_##name parameters {                      \
-    result found;                                                     \
-    if (weft_quick_##name(__VA_ARGS__, single, &found)) return found; \
-    return weft_careful_##name(__VA_ARGS__);                          \
+#define WEFT_TWO_PATHS(result, name, parameters, ...)                                      \
+  WEFT_FN result weft_either_##name parameters {                                           \
+    result found;                                                                          \
+    if (__builtin_expect(weft_quick_##name(__VA_ARGS__, single, &found), 1)) return found; \
+    return weft_careful_##name(__VA_ARGS__);                                               \
   }
 
 #define WEFT_REAL_BY_TWO_PATHS(name)                                                \

@@ -12,8 +12,8 @@
     and all of those calls are barriers too. Likewise, every member of a warp must reach each warp
     call.
 
-    The loops (WEFT_TEAM_FOR, WEFT_EACH_WARP, WEFT_WARP_FOR) and the nested reductions and scans
-    have these rules:
+    The loops (WEFT_TEAM_FOR and its 2-D and 3-D forms, WEFT_EACH_WARP, WEFT_WARP_FOR) and the
+    nested reductions and scans have these rules:
     - `team` must be a variable.
     - Each declares `int64_t index`, which runs over a weft_range.
     - WEFT_EACH_WARP may contain a warp's loops and calls. Apart from that, nothing from this header
@@ -83,6 +83,19 @@
   WEFT_DEAL(WEFT_INDEPENDENT, team, WEFT_WHOLE_TEAM, 2, index, range, (team).rank, (team).size, \
             WEFT_FRESH)
 
+/** @{ A loop that divides every combination of two or three indices among the team's members.
+
+        WEFT_TEAM_FOR_2D(team, i, j, weft_upto(m), weft_upto(n)) c[i * n + j] = a[i] * b[j];
+
+    Neighbouring values of the last index go to neighbouring members. In a team of one member the
+    loops are plain nested loops, with no division. The statement may `continue`, but must not
+    leave the loop by `break`, `return` or `goto`. */
+#define WEFT_TEAM_FOR_2D(team, i, j, for_i, for_j) \
+  WEFT_DEAL_BOX(team, WEFT_FRESH, i, j, weft_upto(1), for_i, for_j, WEFT_FRESH)
+#define WEFT_TEAM_FOR_3D(team, i, j, k, for_i, for_j, for_k) \
+  WEFT_DEAL_BOX(team, i, j, k, for_i, for_j, for_k, WEFT_FRESH)
+/** @} */
+
 /** A loop that divides the range among the team's warps. All lanes of a warp see the same index. */
 #define WEFT_EACH_WARP(team, index, range)                                                \
   WEFT_DEAL(, team, WEFT_WHOLE_TEAM, 1, index, range, (team).warp, weft_warp_count(team), \
@@ -143,6 +156,18 @@ typedef enum weft_group { WEFT_WHOLE_TEAM, WEFT_OWN_WARP } weft_group;
   for (weft_nest held = weft_enter_nest(&(team), group, depth, range, __LINE__); held.open; \
        (team).nesting = held.outer, held.open = false)                                      \
   hint for (int64_t index = held.indices.begin + (rank); index < held.indices.end; index += (size))
+
+#define WEFT_DEAL_BOX(team, i, j, k, for_i, for_j, for_k, box)                                    \
+  for (weft_box box = weft_enter_box(&(team), for_i, for_j, for_k, __LINE__); box.open;           \
+       (team).nesting = box.outer, box.open = false)                                              \
+  WEFT_EACH_SHARE for (; box.share < box.shares;                                                  \
+                       box.share +=                                                               \
+                       (team).size) for (int64_t i = weft_box_side(box, 0).begin;                 \
+                                         i < weft_box_side(box, 0).end;                           \
+                                         i++) for (int64_t j = weft_box_side(box, 1).begin;       \
+                                                   j < weft_box_side(box, 1).end; j++)            \
+      WEFT_INNERMOST for (int64_t k = weft_box_side(box, 2).begin; k < weft_box_side(box, 2).end; \
+                          k++)
 
 #define WEFT_IN_NEST(team, group, range, ...)                                        \
   do {                                                                               \
@@ -221,6 +246,48 @@ WEFT_FN weft_nest weft_enter_nest(weft_team *team, weft_group group, int depth, 
   const weft_nest nest = {range, weft_check_nesting(*team, group, line).nesting, true};
   team->nesting = depth;
   return nest;
+}
+
+/* Three ranges, dealt out in shares. A share is one combination of indices, except that a lone
+   member on the host has one share with all of them. */
+typedef struct weft_box {
+  weft_range sides[3];
+  uint64_t share, shares;
+  int outer;
+  bool open, is_whole;
+} weft_box;
+
+WEFT_FN uint64_t weft_length_of(weft_range range) {
+  return range.end > range.begin ? (uint64_t)(range.end - range.begin) : 0;
+}
+
+WEFT_FN weft_box weft_enter_box(weft_team *team, weft_range for_i, weft_range for_j,
+                                weft_range for_k, int line) {
+#ifdef WEFT_DEVICE_PASS
+  const bool is_whole = false;
+#else
+  const bool is_whole = team->size == 1;
+#endif
+  const uint64_t points = weft_length_of(for_i) * weft_length_of(for_j) * weft_length_of(for_k);
+  const weft_box box = {{for_i, for_j, for_k},
+                        (uint64_t)team->rank,
+                        is_whole ? 1 : points,
+                        weft_enter_nest(team, WEFT_WHOLE_TEAM, 2, for_k, line).outer,
+                        true,
+                        is_whole};
+  return box;
+}
+
+/* The indices of the present share along one side. */
+WEFT_FN weft_range weft_box_side(weft_box box, const int side) {
+  if (box.is_whole) return box.sides[side];
+  uint64_t place = box.share;
+  if (side < 2) place /= weft_length_of(box.sides[2]);
+  if (side < 1) place /= weft_length_of(box.sides[1]);
+  if (side > 0) place %= weft_length_of(box.sides[side]);
+  const int64_t index = box.sides[side].begin + (int64_t)place;
+  const weft_range one = {index, index + 1};
+  return one;
 }
 
 WEFT_FN void *weft_take_scratch(weft_team *team, int64_t count, int64_t size, int line) {

@@ -80,7 +80,8 @@ static int64_t take_turn(weft_gemm_kernel *kernel, const weft_gemm_epilogue *epi
   const weft_runner *runner = able(kernel, &kernel->runners[r], at.c);
   const double start = (double)weft_nanoseconds();
   runner->code(epilogue, at.a, at.b, at.c, slice);
-  kernel->times[r][round] = (float)(((double)weft_nanoseconds() - start) / (double)work_in(d, at, slice));
+  kernel->times[r][round] =
+      (float)(((double)weft_nanoseconds() - start) / (double)work_in(d, at, slice));
   if (runner != &kernel->runners[r]) kernel->times[r][round] = INFINITY;
   kernel->turns++;
   return slice;

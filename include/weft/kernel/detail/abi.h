@@ -158,4 +158,20 @@ WEFT_API void weft_host_meet(void *runner, const weft_meeting *meeting);
 WEFT_API __attribute__((noreturn, cold)) void weft_host_abandon(void *runner, weft_team_fault fault,
                                                                 int line);
 
+/* The arguments of weft_T_gemm_conj() in <weft/kernel/blas.h>. */
+typedef struct weft_host_product {
+  int32_t dtype, conjugates;
+  int64_t m, n, k;
+  const void *alpha, *a;
+  int64_t a_row, a_column;
+  const void *b;
+  int64_t b_row, b_column;
+  const void *beta;
+  void *c;
+  int64_t c_row, c_column;
+} weft_host_product;
+
+/* Computes the product on the calling thread, with the bits of that header's loops. */
+WEFT_API void weft_host_multiply(const weft_host_product *product);
+
 #endif

@@ -7,6 +7,8 @@
 
 /* A member has few iterations, and unrolling would first count them with a 64-bit division. */
 #define WEFT_INDEPENDENT WEFT_DEVICE_UNROLL(1)
+#define WEFT_EACH_SHARE WEFT_INDEPENDENT
+#define WEFT_INNERMOST
 
 /* The host reads the fault report at its next wait. An earlier report is not overwritten. */
 WEFT_FN void weft_abandon(weft_team team, weft_team_fault fault, int /*line*/) {

@@ -21,13 +21,12 @@
 
 #ifdef WEFT_DEVICE_PASS
 #include <weft/kernel/detail/cuda_ptx.h>
-#define WEFT_EVERY_TERM WEFT_DEVICE_UNROLL(16)
-#elif defined(__CUDACC__)
-#define WEFT_EVERY_TERM
-#elif defined(__clang__)
+#endif
+
+#if defined(__clang__) && !defined(WEFT_DEVICE_PASS) && !defined(__CUDACC__)
 #define WEFT_EVERY_TERM WEFT_PRAGMA(unroll)
 #else
-#define WEFT_EVERY_TERM WEFT_PRAGMA(GCC unroll 16)
+#define WEFT_EVERY_TERM WEFT_UNROLL(16)
 #endif
 
 /* terms[0] + terms[1] x + ..., as two chains that can run side by side. */

@@ -4,6 +4,15 @@
 
 #include <weft/kernel/detail/host_tree.h>
 
+/* Hints for the loops of WEFT_TEAM_FOR_3D. Without `omp simd`, gcc carries loads from one iteration
+   to the next of a short loop, and then cannot vectorise it. */
+#define WEFT_EACH_SHARE
+#if defined(WEFT_HAS_OMP_SIMD) && !defined(__clang__) && !defined(__CUDACC__)
+#define WEFT_INNERMOST WEFT_PRAGMA(omp simd)
+#else
+#define WEFT_INNERMOST WEFT_INDEPENDENT
+#endif
+
 WEFT_FN __attribute__((noreturn)) void weft_abandon(weft_team team, weft_team_fault fault,
                                                     int line) {
   weft_host_abandon(team.runner, fault, line);
