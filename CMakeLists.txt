@@ -111,10 +111,14 @@ target_compile_definitions(weft_portable PRIVATE ${weft_host_target})
 target_compile_options(weft_portable PRIVATE ${WEFT_KERNEL_OPTIONS})
 # The solvers have their own vectors, and the generic ones spend their time in fma().
 set_property(SOURCE backends/host/solve/generic_alone.c PROPERTY COMPILE_OPTIONS -O1 -fno-tree-vectorize)
-set_property(SOURCE backends/host/solve/simd_alone.c PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 set_property(SOURCE backends/host/solve/simd_across.c PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
 set_property(SOURCE backends/host/solve/simd_small.c PROPERTY COMPILE_OPTIONS -fno-tree-vectorize $<$<CONFIG:Release>:-O3>
   $<$<C_COMPILER_ID:GNU>:--param=max-completely-peeled-insns=3000 --param=max-peel-branches=300>)
+set_property(SOURCE backends/host/vector/simd_narrow_folds.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# A wide load of arguments that were just stored one by one has to wait for the cache.
+set_property(SOURCE backends/host/solve/simd_alone.c backends/host/direct/simd_chains.c backends/host/direct/simd_gemm.c
+  backends/host/direct/simd_level2.c blas/direct/calls.c bindings/cblas/gemm.c bindings/cblas/level2.c bindings/cblas/names.c
+  PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 set_property(SOURCE backends/host/vector/portable_folds.c PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_property(SOURCE backends/host/elementwise/portable_updates.c backends/host/elementwise/strip.c
   backends/host/solve/portable_solves.c backends/host/sparse/portable_sparse.c backends/host/vector/portable_folds.c

@@ -44,7 +44,7 @@ endif()
 add_executable(weft-gemm-bench)
 target_link_libraries(weft-gemm-bench PRIVATE weft_gemm_bench weft_gemm_cases Weft::weft weft_race_report)
 
-foreach(suite elementwise blas grouped)
+foreach(suite elementwise blas grouped types)
   add_executable(weft-${suite}-bench suites/${suite}_bench.cpp)
   target_link_libraries(weft-${suite}-bench PRIVATE Weft::weft weft_race_report)
 endforeach()

@@ -59,6 +59,18 @@ typedef struct {
   int64_t *total;
 } weft_exact_job;
 
+/* Finds element e of X. Returns where its row ends, or `end` if that comes first. */
+WEFT_FN int64_t weft_find_run(const weft_exact_job *job, int64_t e, int64_t end,
+                              const char **element) {
+  int64_t rest = e;
+  const int64_t k = weft_take_digit(&rest, job->loops.extents[0]),
+                j = weft_take_digit(&rest, job->loops.extents[1]);
+  char *at[WEFT_SLOTS];
+  weft_locate(&job->loops, rest, j, k, at);
+  *element = at[WEFT_X];
+  return weft_min(e + job->loops.extents[0] - k, end);
+}
+
 struct weft_loan;
 
 typedef struct weft_vector_backend {

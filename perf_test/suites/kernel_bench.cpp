@@ -51,6 +51,8 @@ const kernel_case cases[] = {
      7},
     {"stiffness-by-gemm:7", "serial", by_weft_stiffness_by_gemm, by_hand_stiffness, 2 * in_level2,
      8},
+    {"gemm:5:constant", "serial", by_weft_constant_products, by_hand_products, in_level2, 5},
+    {"gemm:8:constant", "serial", by_weft_constant_products, by_hand_products, in_level2, 8},
     {"gemm:5", "serial", by_weft_products, by_hand_products, in_level2, 5},
     {"gemm:8", "serial", by_weft_products, by_hand_products, in_level2, 8},
     {"gemm:11", "serial", by_weft_products, by_hand_products, in_level2, 11},

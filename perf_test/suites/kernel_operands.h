@@ -32,9 +32,9 @@ kernel_contestant by_weft_axpy, by_weft_stencil, by_weft_view_stencil, by_weft_d
 kernel_contestant by_hand_axpy, by_hand_stencil, by_hand_dot, by_hand_row_dots, by_hand_largest,
     by_hand_running_sum, by_hand_nothing, by_hand_warp_sum;
 kernel_contestant by_weft_stiffness, by_weft_stiffness_by_gemm, by_weft_products,
-    by_weft_links_by_gemm, by_weft_links_by_mul, by_weft_links_by_mul_plain,
-    by_weft_links_by_mul_add, by_weft_link_vectors, by_weft_interleaved_dots,
-    by_weft_interleaved_axpys;
+    by_weft_constant_products, by_weft_links_by_gemm, by_weft_links_by_mul,
+    by_weft_links_by_mul_plain, by_weft_links_by_mul_add, by_weft_link_vectors,
+    by_weft_interleaved_dots, by_weft_interleaved_axpys;
 kernel_contestant by_hand_stiffness, by_hand_products, by_hand_links, by_hand_link_vectors,
     by_hand_interleaved_dots, by_hand_interleaved_axpys;
 kernel_contestant by_cub_sum_f64, by_cub_sum_f32;

@@ -24,6 +24,11 @@ weft_status by_weft_products(weft_space *space, const kernel_operands *a) {
   return products(space, weft_upto(a->count / (2 * a->width * a->width)), *a);
 }
 
+weft_status by_weft_constant_products(weft_space *space, const kernel_operands *a) {
+  return (a->width == 5 ? products_of_5 : products_of_8)(
+      space, weft_upto(a->count / (2 * a->width * a->width)), *a);
+}
+
 weft_status by_weft_links_by_gemm(weft_space *space, const kernel_operands *a) {
   return links_by_gemm(space, weft_upto(a->count / 36), *a);
 }

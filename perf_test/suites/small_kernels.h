@@ -37,11 +37,14 @@ WEFT_TEAM(stiffness_of_any_order, any_order, a, team) { stiffness_by_gemm(&a->of
   const type *left = (const type *)a->x + 2 * i * (n) * (n), *right = left + (n) * (n); \
   type *out = (type *)a->y + i * (n) * (n) /* NOLINT(bugprone-macro-parentheses) */
 
-WEFT_FOR(products, kernel_operands, a, i) {
-  const int64_t n = a->width;
+WEFT_FN void multiply_pair(const kernel_operands *a, int64_t i, int64_t n) {
   PAIR(double, n);
   weft_f64_gemm(n, n, n, 1, left, n, 1, right, n, 1, 0, out, n, 1);
 }
+
+WEFT_FOR(products, kernel_operands, a, i) { multiply_pair(a, i, a->width); }
+WEFT_FOR(products_of_5, kernel_operands, a, i) { multiply_pair(a, i, 5); }
+WEFT_FOR(products_of_8, kernel_operands, a, i) { multiply_pair(a, i, 8); }
 
 WEFT_FOR(links_by_gemm, kernel_operands, a, i) {
   PAIR(weft_cf64, (int64_t)3);

@@ -33,6 +33,8 @@ WEFT_SPACE=serial WEFT_ISA=generic examples/spectral_gradient 9 5
 examples/first_batch
 examples/precision_policies 16
 "$source/unit_test/scripts/same_residual.sh" examples/conjugate_gradient 100 serial host
+"$source/unit_test/scripts/same_residual.sh" examples/spectral_poisson 4 serial host
+examples/spectral_poisson 7 3
 "$source/unit_test/scripts/same_residual.sh" examples/sparse_solver --side=10 serial host
 
 [ ! -e examples/element_solves ] || examples/element_solves

@@ -33,7 +33,9 @@ static weft_host_entry find_simd(const weft_host *host, const weft_map_kernel *k
   weft_host_entry entry = NULL;
   for (const weft_simd_kernels *const *simd = host->isa.simd; *simd && !entry; simd++) {
     weft_map_finder *const find =
-        (kernel->family == WEFT_UPDATES ? (*simd)->updates : (*simd)->complex_maps)[kernel->type];
+        kernel->family != WEFT_UPDATES       ? (*simd)->complex_maps[kernel->type]
+        : m->loops.slots[WEFT_OUT].size == 2 ? (*simd)->half_updates
+                                             : (*simd)->updates[kernel->type];
     if (find) entry = find(m);
   }
   return entry;

@@ -1,5 +1,6 @@
 /* The SIMD kernels for the updates of level 1 and for ger, on rows that are dense and have one
-   value of each factor. */
+   value of each factor, and on interleaved vectors. */
+#include "backends/host/elementwise/interleaved.h"
 #include "backends/host/elementwise/update_row.h"
 #include "backends/host/simd/blocks.h"
 #include "blas/elementwise/backend.h"
@@ -47,11 +48,18 @@ ENTRY(axpby) { update(WEFT_AXPBY, arguments, pass); }
 ENTRY(rot) { update(WEFT_ROT, arguments, pass); }
 ENTRY(ger_down) { update(WEFT_GER_DOWN, arguments, pass); }
 ENTRY(ger_along) { update(WEFT_GER_ALONG, arguments, pass); }
+ENTRY(scal_interleaved) { update_interleaved(WEFT_SCAL, arguments, pass); }
+ENTRY(axpy_interleaved) { update_interleaved(WEFT_AXPY, arguments, pass); }
+ENTRY(axpby_interleaved) { update_interleaved(WEFT_AXPBY, arguments, pass); }
 
 weft_host_entry FINDER(weft_updates)(const weft_map *m) {
   static const weft_host_entry entries[] = {fill,  copy, swap,     scal,     axpy,
                                             axpby, rot,  ger_down, ger_along};
   const weft_slot *slots = m->loops.slots;
+  if (is_interleaved(m))
+    return m->op == WEFT_SCAL   ? scal_interleaved
+           : m->op == WEFT_AXPY ? axpy_interleaved
+                                : axpby_interleaved;
   if (!VEC_TAKES_SHORT_ROWS && m->loops.extents[0] < SHORTEST_WIDE_ROW) return NULL;
   const bool suits = has_dense_rows(&slots[WEFT_X]) && has_dense_rows(&slots[WEFT_Y]) &&
                      has_dense_rows(&slots[WEFT_OUT]) && slots[WEFT_P].steps[0] == 0 &&

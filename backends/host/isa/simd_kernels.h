@@ -21,6 +21,9 @@ typedef struct {
   weft_map_finder *updates[WEFT_DTYPE_END], *complex_maps[WEFT_DTYPE_END];
   weft_fold_finder *folds[WEFT_DTYPE_END];
   weft_solve_finder *solves[WEFT_DTYPE_END];
+  weft_map_finder *half_updates;
+  weft_fold_finder *narrow_folds; /* for every type of 8 or 16 bits */
+  weft_host_entry exact_sum;
   weft_room_kernels rooms;
   const weft_direct_kernels *direct[WEFT_CF64 + 1];
 } weft_simd_kernels;
@@ -38,11 +41,18 @@ typedef struct {
   WEFT_DECLARE_FOUR(const weft_direct_kernels, weft_direct_##isa);                        \
   weft_room_driver weft_drive_##isa##_f32, weft_drive_##isa##_f64;                        \
   weft_map_finder weft_complex_##isa##_cf32, weft_complex_##isa##_cf64;                   \
+  weft_map_finder weft_half_updates_##isa##_f32;                                          \
+  weft_fold_finder weft_narrow_folds_##isa##_f32;                                         \
+  void weft_exact_sum_##isa##_f64(const void *job, const weft_pass *pass,                 \
+                                  const weft_team *member);                               \
   const weft_simd_kernels weft_simd_##isa = {                                             \
       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_updates_##isa)},                            \
       {[WEFT_CF32] = weft_complex_##isa##_cf32, [WEFT_CF64] = weft_complex_##isa##_cf64}, \
       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_folds_##isa)},                              \
       {WEFT_OF_BLAS_TYPES(WEFT_SIMD_ROW, weft_solves_##isa)},                             \
+      weft_half_updates_##isa##_f32,                                                      \
+      weft_narrow_folds_##isa##_f32,                                                      \
+      weft_exact_sum_##isa##_f64,                                                         \
       {(vector_bytes),                                                                    \
        weft_drive_##isa##_f32,                                                            \
        weft_drive_##isa##_f64,                                                            \

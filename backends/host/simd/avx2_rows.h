@@ -67,6 +67,15 @@ WEFT_INLINE void vec_store_even_lanes(char *p, vec v, vec_edge edge) {
   vec_store_part(p, (vec)_mm256_permute4x64_pd((__m256d)v, 0x88), edge);
 }
 
+#if REAL_BYTES == 4
+WEFT_INLINE vec vec_load_f16(const char *p) {
+  return _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)p));
+}
+WEFT_INLINE void vec_store_f16(char *p, vec x) {
+  _mm_storeu_si128((__m128i *)p, _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
+}
+#endif
+
 typedef __m256d doubles;
 WEFT_INLINE doubles doubles_load_floats(const char *p) {
   return _mm256_cvtps_pd(_mm_loadu_ps((const float *)p));

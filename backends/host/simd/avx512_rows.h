@@ -64,6 +64,15 @@ WEFT_INLINE void vec_store_pieces(char *p, const int64_t *offsets, vec v) {
   _mm_storeu_ps((float *)(p + offsets[3 * spacing]), _mm512_extractf32x4_ps((__m512)v, 3));
 }
 
+#if REAL_BYTES == 4
+WEFT_INLINE vec vec_load_f16(const char *p) {
+  return _mm512_cvtph_ps(_mm256_loadu_si256((const __m256i *)p));
+}
+WEFT_INLINE void vec_store_f16(char *p, vec x) {
+  _mm256_storeu_si256((__m256i *)p, _mm512_maskz_cvtps_ph(0xFFFF, x, _MM_FROUND_TO_NEAREST_INT));
+}
+#endif
+
 typedef __m512d doubles;
 WEFT_INLINE doubles doubles_load_floats(const char *p) {
   return _mm512_cvtps_pd(_mm256_loadu_ps((const float *)p));

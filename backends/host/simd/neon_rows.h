@@ -107,6 +107,16 @@ WEFT_INLINE void vec_store_even_lanes(char *p, vec v, vec_edge edge) {
   vec_store_edge(p, NEON(vuzp1)(v, v), edge / 2);
 }
 
+#if REAL_BYTES == 4
+/* A vector's worth of f16. The store is used only when rounding to nearest. */
+WEFT_INLINE vec vec_load_f16(const char *p) {
+  return vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8((const uint8_t *)p)));
+}
+WEFT_INLINE void vec_store_f16(char *p, vec x) {
+  vst1_u8((uint8_t *)p, vreinterpret_u8_f16(vcvt_f16_f32(x)));
+}
+#endif
+
 /* A vector of doubles, whatever `real` is. */
 typedef float64x2_t doubles;
 WEFT_INLINE doubles doubles_load_floats(const char *p) {

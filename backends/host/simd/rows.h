@@ -39,6 +39,15 @@ WEFT_INLINE vec vec_load_repeated(const char *p) {
   return (vec)((words){0} + word);
 }
 
+/* x, but with element i of y. A compiler makes one blend of this. */
+WEFT_INLINE vec vec_with_element(vec x, vec y, const int i) {
+  typedef int32_t words __attribute__((vector_size(VEC_BYTES)));
+  words holds = {0};
+  UNROLLED
+  for (int w = 0; w < ELEMENT_BYTES / 4; w++) holds[i * ELEMENT_BYTES / 4 + w] = -1;
+  return vec_pick((vec)holds, y, x);
+}
+
 WEFT_INLINE void vec_store_first(void *p, vec x) { memcpy(p, &x, ELEMENT_BYTES); }
 
 /* The first `count` elements of a vector, from 0 to all. */

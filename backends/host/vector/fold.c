@@ -13,7 +13,9 @@ static bool is_dense(const weft_fold *f, int o) {
 static weft_host_entry find_simd(const weft_host *host, const weft_fold *f) {
   weft_host_entry entry = NULL;
   for (const weft_simd_kernels *const *simd = host->isa.simd; *simd && !entry; simd++) {
-    weft_fold_finder *const find = (*simd)->folds[weft_fold_type(f)];
+    weft_fold_finder *const find = f->loops.slots[WEFT_X].size <= 2
+                                       ? (*simd)->narrow_folds
+                                       : (*simd)->folds[weft_fold_type(f)];
     if (find) entry = find(f);
   }
   return entry;

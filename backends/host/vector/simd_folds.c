@@ -9,6 +9,10 @@ static direction direction_of(const weft_fold *f) {
       (f->along[WEFT_X] == ELEMENT_BYTES && (!y->access || f->along[WEFT_Y] == ELEMENT_BYTES)))
     return ALONG;
   if (x->steps[0] != ELEMENT_BYTES || f->op == WEFT_IAMAX) return NEITHER;
+  const int64_t row = f->loops.extents[0] * ELEMENT_BYTES;
+  if (row <= LONGEST_INTERLEAVED && f->length > WEFT_WARP_SIZE && f->along[WEFT_X] == row &&
+      (!y->access || (y->steps[0] == ELEMENT_BYTES && f->along[WEFT_Y] == row)))
+    return INTERLEAVED;
   return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
 }
 
@@ -41,6 +45,7 @@ ENTRY(iamax_along) {
   }
 }
 
+ENTRY(dot_interleaved) { sum_blocks(WEFT_DOT, INTERLEAVED, arguments, pass); }
 ENTRY(dot_chunks) { sum_chunks(WEFT_DOT, arguments, pass); }
 ENTRY(total_chunks) { sum_chunks(WEFT_SUM, arguments, pass); }
 ENTRY(asum_chunks) { sum_chunks(WEFT_ASUM, arguments, pass); }
@@ -56,9 +61,14 @@ static weft_host_entry find_chunks(const weft_fold *f) {
 }
 
 #if VEC_TAKES_SHORT_ROWS
+#include "backends/host/vector/tiny_gemv.h"
+
 ENTRY(dot_along) { sum_blocks(WEFT_DOT, ALONG, arguments, pass); }
 ENTRY(dot_across) { sum_blocks(WEFT_DOT, ACROSS, arguments, pass); }
 ENTRY(dot_across_sharing_y) { sum_blocks(WEFT_DOT, ACROSS_SHARING_Y, arguments, pass); }
+ENTRY(total_interleaved) { sum_blocks(WEFT_SUM, INTERLEAVED, arguments, pass); }
+ENTRY(asum_interleaved) { sum_blocks(WEFT_ASUM, INTERLEAVED, arguments, pass); }
+ENTRY(nrm2_interleaved) { sum_blocks(WEFT_NRM2, INTERLEAVED, arguments, pass); }
 ENTRY(total_along) { sum_blocks(WEFT_SUM, ALONG, arguments, pass); }
 ENTRY(total_across) { sum_blocks(WEFT_SUM, ACROSS_SHARING_Y, arguments, pass); }
 ENTRY(asum_along) { sum_blocks(WEFT_ASUM, ALONG, arguments, pass); }
@@ -71,8 +81,16 @@ weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
     return f->op == WEFT_ASUM                       ? asum_along
            : f->op == WEFT_DOT || f->op == WEFT_SUM ? total_along
                                                     : NULL;
+  if (is_tiny_gemv(f)) return tiny_gemv;
   const direction way = direction_of(f);
   if (way == NEITHER) return NULL;
+  if (way == INTERLEAVED) {
+    return f->op == WEFT_DOT    ? dot_interleaved
+           : f->op == WEFT_SUM  ? total_interleaved
+           : f->op == WEFT_ASUM ? asum_interleaved
+           : f->op == WEFT_NRM2 ? nrm2_interleaved
+                                : NULL;
+  }
   const weft_host_entry of_chunks = way == ALONG ? find_chunks(f) : NULL;
   if (of_chunks) return of_chunks;
   if (f->op == WEFT_DOT)
@@ -90,6 +108,7 @@ ENTRY(dots_across) { sum_blocks(WEFT_DOT, ACROSS_SHARING_Y, arguments, pass); }
 
 weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
   const direction way = f->is_above ? NEITHER : direction_of(f);
+  if (f->op == WEFT_DOT && way == INTERLEAVED) return dot_interleaved;
   if (f->op == WEFT_DOT && f->chunks == 1 && f->length > WEFT_WARP_SIZE / 2 &&
       f->loops.extents[0] >= LANES)
     return way == ALONG ? dots_along : way == ACROSS_SHARING_Y ? dots_across : NULL;

@@ -7,8 +7,9 @@
 #include "backends/host/vector/along.h"
 #include "backends/host/vector/results.h"
 
-/* Which way the SIMD lanes run: along one vector's elements, or across neighbouring vectors. */
-typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, NEITHER } direction;
+/* Which way the SIMD lanes run: along one vector's elements, across neighbouring vectors, or
+   through a few vectors that are interleaved with no gaps. */
+typedef enum { ALONG, ACROSS, ACROSS_SHARING_Y, INTERLEAVED, NEITHER } direction;
 
 /* The most bytes in a row that is worth reading several times. A longer row is likely to come from
    memory. */
@@ -50,6 +51,34 @@ WEFT_INLINE void sums_across(const int op, const bool shares_y, const int width,
   if (vectors > 1 && count > 0) short_sum_across(op, shares_y, 1, width, t, edge_of(count), sums);
 }
 
+/* The most bytes in one element of all the interleaved vectors. With more, lanes run across them.
+ */
+enum { LONGEST_INTERLEAVED = 256 };
+
+/* Any 32 elements of all `count` vectors are one dense row, which has an element for each lane of
+   each vector's tree. So the rows are summed, and the sum is then folded in half five times. */
+WEFT_INLINE void sums_interleaved(const int op, terms t, int64_t count, vec *sums) {
+  enum { STREAMS = 8 }; /* rows at a time */
+  const int64_t row = WEFT_WARP_SIZE * count, rest = t.count % WEFT_WARP_SIZE;
+  t.x_step *= WEFT_WARP_SIZE, t.y_step *= WEFT_WARP_SIZE;
+  for (int64_t v = 0; v < row / LANES; v++) sums[v] = vec_zero();
+  for (int64_t left = t.count / WEFT_WARP_SIZE; left > 0; left -= STREAMS) {
+    t.count = min_i64(left, STREAMS);
+    sweep_row(op, false, t, row, false, 0, sums);
+    t = advanced(t, t.count);
+  }
+  t.count = 1;
+  sweep_row(op, false, t, rest * count, false, 0, sums);
+  real *const all = (real *)sums;
+  for (int64_t half = row * PARTS / 2; half >= count * PARTS; half /= 2) {
+    int64_t r = 0;
+    for (; r + LANES * PARTS <= half; r += LANES * PARTS)
+      vec_store((char *)(all + r),
+                vec_load((char *)(all + r)) + vec_load((char *)(all + half + r)));
+    for (; r < half; r++) all[r] += all[half + r];
+  }
+}
+
 WEFT_INLINE void sum_block(const int op, const direction way, const weft_fold *f, block b,
                            const weft_chunk *c) {
   const weft_slot *slots = f->loops.slots;
@@ -69,6 +98,12 @@ WEFT_INLINE void sum_block(const int op, const direction way, const weft_fold *f
       t.y = at[WEFT_Y] + first * slots[WEFT_Y].steps[0];
       if (way == ALONG) {
         sums_along(op, t, slots[WEFT_X].steps[0], slots[WEFT_Y].steps[0], count, sums);
+      } else if (way == INTERLEAVED) { /* a thread's share may start or end among the vectors */
+        const int64_t skipped = b.k * ELEMENT_BYTES;
+        t.x -= skipped, t.y -= op == WEFT_DOT ? skipped : 0;
+        sums_interleaved(op, t, f->loops.extents[0], sums);
+        memmove(sums, (char *)sums + skipped, (size_t)count * ELEMENT_BYTES);
+        memset((char *)sums + count * ELEMENT_BYTES, 0, VEC_BYTES);
       } else {
         WITH_WIDTH(t.count, 4, sums_across(op, way == ACROSS_SHARING_Y, width, t, count, sums));
       }

@@ -2,7 +2,8 @@
 ! which is the implicit type. So an argument that is given no type here is an array of those.
   private
   public :: weft_gemm, weft_gemm_plan_create, weft_gemm_plan_run, weft_gemm_indexed, &
-    weft_gemm_sum, weft_spmv, weft_diagonal_blocks, weft_gemv, weft_ger, weft_trsv, weft_trsm, &
+    weft_gemm_sum, weft_spmv, weft_diagonal_blocks, weft_gather, weft_scatter_add, &
+    weft_gemv, weft_ger, weft_trsv, weft_trsm, &
     weft_fill, weft_copy, weft_swap, weft_scal, weft_axpy, weft_axpby, weft_rot, weft_dot, &
     weft_dotc, weft_nrm2, weft_asum, weft_reduce, weft_iamax, weft_argmin, weft_argmax, &
     weft_exact_sum_add, weft_unary, weft_binary, weft_ternary, weft_lu, weft_lu_solve, &
@@ -17,6 +18,8 @@
   interface weft_gemm_sum; procedure gemm_sum_of_arrays; end interface
   interface weft_spmv; procedure spmv_of_arrays; end interface
   interface weft_diagonal_blocks; procedure diagonal_blocks_of_arrays; end interface
+  interface weft_gather; procedure gather_of_arrays; end interface
+  interface weft_scatter_add; procedure scatter_add_of_arrays; end interface
   interface weft_gemv; procedure gemv_of_arrays; end interface
   interface weft_ger; procedure ger_of_arrays; end interface
   interface weft_trsv; procedure trsv_of_arrays; end interface
@@ -121,6 +124,24 @@ contains
     intent(in) :: blocks
     intent(inout) :: out
     status = weft_diagonal_blocks(space, sparsity, matrices(blocks), matrices(out))
+  end function
+
+  integer(c_int) function gather_of_arrays(space, sparsity, x, values) result(status)
+    type(weft_space), intent(in) :: space
+    type(weft_sparsity), intent(in) :: sparsity
+    target :: x(..), values(..)
+    intent(in) :: x
+    intent(inout) :: values
+    status = weft_gather(space, sparsity, sides(x, x, 1), sides(values, values, 1))
+  end function
+
+  integer(c_int) function scatter_add_of_arrays(space, transposed, values, y) result(status)
+    type(weft_space), intent(in) :: space
+    type(weft_sparsity), intent(in) :: transposed
+    target :: values(..), y(..)
+    intent(in) :: values
+    intent(inout) :: y
+    status = weft_scatter_add(space, transposed, sides(values, values, 1), sides(y, y, 1))
   end function
 
   integer(c_int) function gemv_of_arrays(space, alpha, a, x, beta, y) result(status)

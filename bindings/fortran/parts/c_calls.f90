@@ -278,6 +278,19 @@ module weft_c_calls
       type(weft_sparsity), value :: sparsity
       type(weft_view), value :: blocks, out
     end function
+    integer(c_int) function c_gather(space, sparsity, x, values) bind(c, name='weft_gather')
+      import
+      type(weft_space), value :: space
+      type(weft_sparsity), value :: sparsity
+      type(weft_view), value :: x, values
+    end function
+    integer(c_int) function c_scatter_add(space, transposed, values, y) &
+      bind(c, name='weft_scatter_add')
+      import
+      type(weft_space), value :: space
+      type(weft_sparsity), value :: transposed
+      type(weft_view), value :: values, y
+    end function
     integer(c_int) function c_iamax(space, x, out) bind(c, name='weft_iamax')
       import
       type(weft_space), value :: space

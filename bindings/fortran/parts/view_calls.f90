@@ -7,7 +7,8 @@ module weft_view_calls
   public :: weft_space_create, weft_region_begin, weft_view_mirror, weft_last_error, &
     weft_matrices, weft_real, weft_complex, weft_deep_copy, weft_sparsity_create, weft_gemm, &
     weft_gemm_plan_create, weft_gemm_plan_run, weft_gemm_indexed, weft_gemm_sum, weft_spmv, &
-    weft_diagonal_blocks, weft_gemv, weft_ger, weft_trsv, weft_trsm, weft_fill, weft_copy, &
+    weft_diagonal_blocks, weft_gather, weft_scatter_add, &
+    weft_gemv, weft_ger, weft_trsv, weft_trsm, weft_fill, weft_copy, &
     weft_swap, weft_scal, weft_axpy, weft_axpby, weft_rot, weft_dot, weft_dotc, weft_nrm2, &
     weft_asum, weft_reduce, weft_iamax, weft_argmin, weft_argmax, weft_exact_sum_add, weft_unary, &
     weft_binary, weft_ternary, weft_lu, weft_lu_solve, weft_solve, weft_inverse, &
@@ -35,6 +36,8 @@ module weft_view_calls
   interface weft_gemm_sum; procedure weft_gemm_sum; end interface
   interface weft_spmv; procedure weft_spmv; end interface
   interface weft_diagonal_blocks; procedure weft_diagonal_blocks; end interface
+  interface weft_gather; procedure weft_gather; end interface
+  interface weft_scatter_add; procedure weft_scatter_add; end interface
   interface weft_gemv; procedure weft_gemv; end interface
   interface weft_ger; procedure weft_ger; end interface
   interface weft_trsv; procedure weft_trsv; end interface
@@ -389,6 +392,20 @@ contains
     type(weft_view), intent(in) :: blocks, out
     weft_diagonal_blocks = c_diagonal_blocks(space, sparsity, checked_matrix(blocks), &
       checked_matrix(out))
+  end function
+
+  integer(c_int) function weft_gather(space, sparsity, x, values)
+    type(weft_space), intent(in) :: space
+    type(weft_sparsity), intent(in) :: sparsity
+    type(weft_view), intent(in) :: x, values
+    weft_gather = c_gather(space, sparsity, checked_matrix(x), checked_matrix(values))
+  end function
+
+  integer(c_int) function weft_scatter_add(space, transposed, values, y)
+    type(weft_space), intent(in) :: space
+    type(weft_sparsity), intent(in) :: transposed
+    type(weft_view), intent(in) :: values, y
+    weft_scatter_add = c_scatter_add(space, transposed, checked_matrix(values), checked_matrix(y))
   end function
 
   ! The next three functions write places to host memory. A place counts from 1, and is 0 for an

@@ -44,6 +44,13 @@ WEFT_FN int weft_reversed(int lane) {
   return (lane & 1) << 4 | (lane & 2) << 2 | (lane & 4) | (lane & 8) >> 2 | lane >> 4;
 }
 
+/* As weft_deliver_f32 and the rest, for integers. */
+WEFT_FN void weft_deliver_integer(const weft_fold *f, char *const *at, int64_t value, int64_t tag) {
+  if (f->chunks > 1) *(int64_t *)at[WEFT_SECOND_OUT] = tag;
+  weft_store_i64(&f->loops.slots[WEFT_OUT], at[WEFT_OUT],
+                 f->chunks == 1 && weft_gives_place(f->op) ? tag : value);
+}
+
 #define TEMPLATE "blas/vector/kernels/deliver.inc"
 #include "blas/operands/four_types.inc"
 

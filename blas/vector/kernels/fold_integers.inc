@@ -11,7 +11,7 @@ WEFT_FN int64_t weft_integer_of(weft_way way, const weft_fold *f, const weft_chu
 
 #define X weft_integer_of(way, f, c, i)
 WEFT_FN void weft_fold_integers(WEFT_FOLD_PARAMETERS) {
-  const weft_slot *x = &f->loops.slots[WEFT_X], *out = &f->loops.slots[WEFT_OUT];
+  const weft_slot *x = &f->loops.slots[WEFT_X];
   int64_t value, tag = 0;
   if (f->op == WEFT_SUM) {
     WEFT_FOLD(int64_t, value, value = weft_join(int64_t, value, X));
@@ -32,10 +32,7 @@ WEFT_FN void weft_fold_integers(WEFT_FOLD_PARAMETERS) {
       tag = weft_place_of(f, c, place);
     }
   }
-  WEFT_WARP_ONCE(team) {
-    if (f->chunks > 1) *(int64_t *)c->at[WEFT_SECOND_OUT] = tag;
-    weft_store_i64(out, c->at[WEFT_OUT], f->chunks == 1 && weft_gives_place(f->op) ? tag : value);
-  }
+  WEFT_WARP_ONCE(team) weft_deliver_integer(f, c->at, value, tag);
 }
 #undef X
 

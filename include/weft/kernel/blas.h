@@ -115,14 +115,19 @@ WEFT_REAL_STEPS(weft_f64, double, uint64_t, fma)
 WEFT_COMPLEX_STEPS(weft_cf32, weft_f32)
 WEFT_COMPLEX_STEPS(weft_cf64, weft_f64)
 
-enum { WEFT_CHAINS = 4, WEFT_TINY_PRODUCT = 64 /* multiplications */ };
+enum { WEFT_CHAINS = 4 };
 
-/* On the host, a product is inlined only if its sizes are constants and its work would not repay
-   calling the library's vector code. */
 #ifndef WEFT_DEVICE_PASS
-WEFT_FN bool weft_is_tiny_product(int64_t m, int64_t n, int64_t k) {
+/* On the host, a product is inlined only if its sizes are constants and its work would not repay
+   calling the library's vector code. More work is inlined where gcc can vectorise it too. */
+WEFT_FN bool weft_is_tiny_product(int64_t m, int64_t n, int64_t k,
+                                  WEFT_UNUSED bool is_dense_and_real) {
+  int64_t most = 64; /* multiplications */
+#ifndef __clang__
+  if (__builtin_constant_p(is_dense_and_real) && is_dense_and_real) most = 512;
+#endif
   return __builtin_constant_p(m) && __builtin_constant_p(n) && __builtin_constant_p(k) && m > 0 &&
-         n > 0 && k > 0 && m <= WEFT_TINY_PRODUCT / n / k;
+         n > 0 && k > 0 && m <= most / n / k;
 }
 #endif
 

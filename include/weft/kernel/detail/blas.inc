@@ -81,7 +81,11 @@ WEFT_FN void WEFT_OF_T(gemm_by_loops)(int conjugates, WEFT_GEMM_PARAMETERS) {
 #ifndef WEFT_DEVICE_PASS
 /* The same product for tiny constant sizes and an alpha that is not 0, in the form that compilers
    turn into the best code. Not for programs. */
-WEFT_FN void WEFT_OF_T(tiny_gemm)(int conjugates, WEFT_GEMM_PARAMETERS) {
+WEFT_FN void WEFT_OF_T(tiny_gemm)(int conjugates, int64_t m, int64_t n, int64_t k, WEFT_T alpha,
+                                  const WEFT_T *__restrict__ a, int64_t a_row, int64_t a_column,
+                                  const WEFT_T *__restrict__ b, int64_t b_row, int64_t b_column,
+                                  WEFT_T beta, WEFT_T *__restrict__ c, int64_t c_row,
+                                  int64_t c_column) {
   const bool by_rows = c_column <= c_row;
   for (int64_t outer = 0; outer < (by_rows ? m : n); outer++) {
     for (int64_t inner = 0; inner < (by_rows ? n : m); inner++) {
@@ -100,7 +104,10 @@ WEFT_FN void WEFT_OF_T(gemm_conj)(int conjugates, WEFT_GEMM_PARAMETERS) {
 #ifdef WEFT_DEVICE_PASS
   WEFT_OF_T(gemm_by_loops)(conjugates, WEFT_GEMM_ARGUMENTS);
 #else
-  if (weft_is_tiny_product(m, n, k) && !WEFT_OF_T(is_zero)(alpha)) {
+  const bool is_dense =
+      c_column <= c_row ? c_column == 1 && b_column == 1 : c_row == 1 && a_row == 1;
+  if (weft_is_tiny_product(m, n, k, is_dense && WEFT_DTYPE_OF_T <= WEFT_F64) &&
+      !WEFT_OF_T(is_zero)(alpha)) {
     WEFT_OF_T(tiny_gemm)(conjugates, WEFT_GEMM_ARGUMENTS);
     return;
   }
