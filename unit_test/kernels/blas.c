@@ -93,6 +93,71 @@ TEST(fused_steps_have_the_stated_bits_for_any_team_and_skip_terms_of_zero) {
   for_each_target("", check_sizes);
 }
 
+/* Its elements lie at the end of a slot, by rows or by columns, and `step` apart. */
+static weft_view matrix_in(int slot, weft_dtype t, int64_t rows, int64_t columns, int64_t step,
+                           bool by_rows, weft_view *all) {
+  *all = vector_of(slot, t, rows * columns * step, NULL);
+  fill_fractions(*all);
+  return weft_view_wrap(all->data, t, all->memory, 2, LIST(rows, columns),
+                        by_rows ? LIST(columns * step, step) : LIST(step, rows * step));
+}
+
+static void check_product(weft_space *space, weft_dtype t, int turn) {
+  static weft_status (*const kernels[])(weft_space *, weft_league, product) = {
+      weft_f32_any_product, weft_f64_any_product, weft_cf32_any_product, weft_cf64_any_product};
+  const bool is_tiny = turn % 8 == 0;
+  const int64_t m = is_tiny ? 3 : random_between(1, 35),
+                n = is_tiny ? 3 : random_between(1, turn % 2 ? 35 : 2),
+                k = is_tiny ? 3 : random_between(1, turn % 5 ? 16 : 70),
+                sides[][2] = {{m, k}, {k, n}, {m, n}};
+  const number alpha = {turn % 3 ? 1 : -0.75, is_complex(t) && turn % 6 == 0 ? 0.5 : 0},
+               beta = {turn % 7 % 3, is_complex(t) && turn % 7 == 2 ? -1.5 : 0};
+  product s = {.m = m,
+               .n = n,
+               .k = k,
+               .alpha = {alpha.re, alpha.im},
+               .beta = {beta.re, beta.im},
+               .conjugates = (int)random_between(0, 3)};
+  weft_view all[3], v[3];
+  void *data[3];
+  for (int o = 0; o < 3; o++) {
+    v[o] = matrix_in(o, t, sides[o][0], sides[o][1], is_tiny || random_between(0, 7) ? 1 : 2,
+                     is_tiny || random_between(0, 1), &all[o]);
+    data[o] = testing_cuda() ? to_space(space, all[o].data, bytes_of(all[o])) : all[o].data;
+    memcpy(s.strides[o], v[o].strides, sizeof s.strides[o]);
+  }
+  s.a = data[0], s.b = data[1], s.c = data[2];
+  number *a = read_values(v[0]),
+         *b = read_values(s.conjugates & WEFT_CONJ_B ? weft_conj(v[1]) : v[1]),
+         *c = read_values(all[2]);
+  for (int64_t e = 0; e < m * n; e++) {
+    number *at = &c[e / n * s.strides[2][0] + e % n * s.strides[2][1]];
+    const number sum = sum_of(t, 1, k, a + e / n * k, 1, b + e % n, n, s.conjugates & WEFT_CONJ_A);
+    *at = plus_scaled(t, plus_scaled(t, (number){0, 0}, sum, alpha), *at, beta);
+  }
+  assert_done(space, kernels[t - WEFT_F32](space, weft_teams(1, turn % 4 ? 1 : 7, 0), s));
+  if (testing_cuda())
+    memcpy(all[2].data, from_space(space, s.c, bytes_of(all[2])), (size_t)bytes_of(all[2]));
+  assert_holds("product", space, SLOT_C, all[2], c);
+  free(a), free(b), release_memory(space);
+}
+
+static void check_products(weft_space *space, weft_dtype t) {
+  for (int turn = 0; turn < (testing_cuda() ? 24 : 160); turn++) check_product(space, t, turn);
+}
+
+TEST(products_have_the_stated_bits_with_any_strides_and_conjugates) {
+  for_each_target("", check_products);
+}
+
+TEST(the_plain_product_rounds_as_mul_add_does) {
+  const double *x = random_doubles(4);
+  const weft_cf64 found = weft_cf64_mul_plain(weft_cf64_of(x[0], x[1]), weft_cf64_of(x[2], x[3]));
+  const number expected =
+      mul_add(WEFT_CF64, (number){x[0], x[1]}, (number){x[2], x[3]}, (number){0, 0});
+  assert_true(found.re == expected.re && found.im == expected.im);
+}
+
 TEST(complex_numbers_are_laid_out_as_those_of_c) {
   const float _Complex narrow[] = {1 + 2 * I, 3 + 4 * I};
   const double _Complex wide[] = {1 + 2 * I, 3 + 4 * I};
@@ -107,4 +172,6 @@ TEST(complex_numbers_are_laid_out_as_those_of_c) {
 
 RUN_SPACE_TESTS(
     cmocka_unit_test(fused_steps_have_the_stated_bits_for_any_team_and_skip_terms_of_zero),
+    cmocka_unit_test(products_have_the_stated_bits_with_any_strides_and_conjugates),
+    cmocka_unit_test(the_plain_product_rounds_as_mul_add_does),
     cmocka_unit_test(complex_numbers_are_laid_out_as_those_of_c))

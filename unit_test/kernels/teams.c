@@ -137,6 +137,15 @@ TEST(a_setting_overrides_the_automatic_size) {
   for_each_space("team_size=5", expect_teams_of_five);
 }
 
+SPACE_TEST(loops_over_a_box_run_each_combination_once) {
+  for (int s = 0; s < COUNT_OF(nested_sizes); s++) {
+    const table t = {.rows = 5, .length = 11, .visits = space_zeros(space, BYTES(int, 66))};
+    assert_ok(visit_box(space, weft_teams(1, nested_sizes[s], 0), t));
+    const int *visits = from_space(space, t.visits, BYTES(int, 66));
+    for (int i = 0; i < 66; i++) assert_int_equal(visits[i], i / 11 == 2 ? 5 : 35);
+  }
+}
+
 SPACE_TEST(a_league_can_pass_65535_teams) {
   enum { TEAMS = 65537 };
   const double *x = random_doubles(TEAMS);
@@ -150,6 +159,7 @@ SPACE_TEST(a_league_can_pass_65535_teams) {
 RUN_SPACE_TESTS(cmocka_unit_test(members_know_their_place_and_count_each_other),
                 cmocka_unit_test(members_values_are_joined_in_the_fixed_order),
                 cmocka_unit_test(nested_loops_run_each_index_once),
+                cmocka_unit_test(loops_over_a_box_run_each_combination_once),
                 cmocka_unit_test(nested_sums_have_the_same_bits_at_every_size),
                 cmocka_unit_test(nested_scans_have_the_same_bits_at_every_size),
                 cmocka_unit_test(a_body_can_have_local_arrays_and_continue),

@@ -59,6 +59,22 @@ WEFT_TEAM(visit_cells, table, a, team) {
   }
 }
 
+/* The box has 2 x 3 x `length` cells. */
+WEFT_TEAM(visit_box, table, a, team) {
+  const weft_range row = weft_between(-1, a->length - 1);
+  WEFT_TEAM_FOR_3D(team, i, j, k, weft_between(5, 7), weft_upto(3), row) {
+    int *cell = &a->visits[((i - 5) * 3 + j) * a->length + k + 1];
+    WEFT_UNROLL(4)
+    for (int64_t turn = 0; turn < a->rows; turn++) *cell += 1;
+  }
+  weft_team_barrier(team);
+  WEFT_TEAM_FOR_2D(team, i, k, weft_upto(6), row) {
+    if (i == 2) continue;
+    a->visits[i * a->length + k + 1] *= 7;
+  }
+  WEFT_TEAM_FOR_2D(team, i, k, weft_between(3, 1), weft_between(2, 0)) a->visits[0] = -1;
+}
+
 /* Each index must have its own copy of the array, in whatever vector lane it runs. */
 WEFT_FN double multiple(const table *a, int64_t j) {
   const double multiples[] = {a->x[j], 2 * a->x[j], 4 * a->x[j]};

@@ -11,9 +11,12 @@ expect() {
 }
 
 # run <tester> <input> <routine>...: of levels 2 and 3 only ours, with a log to show that Weft did them.
+# A call that is logged is launched, so a second run with no log tests the direct kernels.
 run() {
-  sed -E '/^(.|cblas_.)(gemm|gemv|ger[uc]?|trsv|trsm) /I!s/^([A-Za-z_0-9]+ +)T PUT/\1F PUT/' "$2" |
-    LD_LIBRARY_PATH=$testers LD_PRELOAD=$library WEFT_VERBOSE=2 "$testers/$1" >report 2>log
+  sed -E '/^(.|cblas_.)(gemm|gemv|ger[uc]?|trsv|trsm) /I!s/^([A-Za-z_0-9]+ +)T PUT/\1F PUT/' "$2" >input
+  LD_LIBRARY_PATH=$testers LD_PRELOAD=$library WEFT_VERBOSE=2 "$testers/$1" <input >launched 2>log
+  if grep -rE 'FAIL|FATAL' --include=launched --include='*.out' .; then exit 1; fi
+  LD_LIBRARY_PATH=$testers LD_PRELOAD=$library "$testers/$1" <input >report
   for routine in "${@:3}"; do expect "^weft: (kernel name=)?weft_${routine}[uc]? " log; done
 }
 

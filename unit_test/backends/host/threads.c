@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "backends/openmp/ledger.h"
 #include "support/testing.h"
 
 enum { SIDE = 256, CALLERS = 8 };
@@ -101,6 +102,19 @@ TEST(a_call_in_a_parallel_region_starts_no_threads) {
   assert_int_equal(right, 2);
   assert_true(after <= before);
   weft_space_destroy(space);
+}
+
+TEST(short_calls_leave_the_threads_alone_for_a_while_after_threads_have_lost_time) {
+  const int64_t millisecond = 1000000, now = 1000 * millisecond, short_call = 50000;
+  weft_ledger ledger = {0};
+  weft_ledger_enter(&ledger, 3000 * millisecond, now);
+  weft_ledger_enter(&ledger, -4 * millisecond, now); /* one interruption is forgiven */
+  assert_true(weft_ledger_allows(&ledger, (double)short_call, now));
+  for (int region = 0; region < 5; region++) weft_ledger_enter(&ledger, -4 * millisecond, now);
+  assert_false(weft_ledger_allows(&ledger, (double)short_call, now + 40 * millisecond));
+  assert_true(weft_ledger_allows(&ledger, 200.0 * (double)millisecond, now));
+  weft_ledger_enter(&ledger, -60000 * millisecond, now); /* as when the process was stopped */
+  assert_true(weft_ledger_allows(&ledger, (double)short_call, now + 1000 * millisecond));
 }
 
 TEST(a_forked_child_neither_hangs_nor_errs) {
@@ -229,6 +243,8 @@ int main(int argc, char **argv) {
       cmocka_unit_test(workers_get_back_their_own_mask_and_not_the_creators),
       cmocka_unit_test(an_automatic_count_follows_a_later_omp_set_num_threads),
       cmocka_unit_test(a_call_in_a_parallel_region_starts_no_threads),
+      cmocka_unit_test(
+          short_calls_leave_the_threads_alone_for_a_while_after_threads_have_lost_time),
       cmocka_unit_test(a_forked_child_neither_hangs_nor_errs),
       cmocka_unit_test(workers_get_their_own_rounding_mode_back),
       cmocka_unit_test(many_callers_share_a_space_and_a_plan),

@@ -167,6 +167,9 @@ contains
     call expect(all(out(:, :, 1) == 2 * expected))
     call ok(weft_diagonal_blocks(space, row, a, out))
     call expect(all(out == a(:, :, :1)))
+    call ok(weft_gather(space, row, a(1, 1, :2), y(:, 1)))
+    call ok(weft_scatter_add(space, row, y(:, 1), out(:1, 1, 1)))
+    call expect(out(1, 1, 1) == 2 * a(1, 1, 1) + a(1, 1, 2))
     call weft_sparsity_destroy(row)
   end subroutine
 
