@@ -53,8 +53,9 @@ static int fixed_limit(const weft_host *host, double cycles) {
 /* Programs throttle a BLAS by omp_set_num_threads() at any time. */
 static int automatic_limit(const weft_host *host, double cycles) {
   const int64_t most = min_i64(fixed_limit(host, cycles), omp_get_max_threads());
-  return (int)(most > 1 && host->space->most_threads ? min_i64(most, host->space->most_threads())
-                                                     : most);
+  return (int)(most > 1 && host->space->most_threads
+                   ? min_i64(most, host->space->most_threads(cycles))
+                   : most);
 }
 
 /* OMP_STACKSIZE is a number of KiB, or of the unit whose letter follows. */

@@ -73,17 +73,19 @@ static inline bool weft_is_number(weft_scalar x, double value) {
   return (bits[0] == bits[2] || (bits[0] | bits[2]) << 1 == 0) && bits[1] << 1 == 0;
 }
 
-/* The same test, of an element against 0. */
-WEFT_INLINE bool weft_cblas_is_zero(weft_dtype dtype, const void *value) {
-  uint64_t words[2] = {0, 0};
-  if (dtype == WEFT_F32) {
-    memcpy(words, value, 4);
-  } else {
-    memcpy(words, value, 8);
-    if (dtype == WEFT_CF64) memcpy(words + 1, (const char *)value + 8, 8);
+/* The same test, of an element against 0 or 1. */
+WEFT_INLINE bool weft_cblas_is(weft_dtype dtype, const void *value, const int number) {
+  const char *parts = value;
+  if (dtype == WEFT_F32 || dtype == WEFT_CF32) {
+    uint32_t re, im = 0;
+    memcpy(&re, parts, sizeof re);
+    if (dtype == WEFT_CF32) memcpy(&im, parts + sizeof re, sizeof im);
+    return im << 1 == 0 && (number ? re == 0x3F800000 : re << 1 == 0);
   }
-  const uint64_t signs = dtype == WEFT_F32 || dtype == WEFT_CF32 ? 0x8000000080000000 : 1ULL << 63;
-  return !((words[0] | words[1]) & ~signs);
+  uint64_t re, im = 0;
+  memcpy(&re, parts, sizeof re);
+  if (dtype == WEFT_CF64) memcpy(&im, parts + sizeof re, sizeof im);
+  return im << 1 == 0 && (number ? re == 0x3FF0000000000000 : re << 1 == 0);
 }
 
 /* Whether op(X) has a stride of 1 down its columns. */

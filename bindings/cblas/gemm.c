@@ -53,8 +53,6 @@ static void multiply(const char *routine, const weft_cblas_product *p, const voi
     add_batch(&views.a, count, strides[0]);
     add_batch(&views.b, count, strides[1]);
     add_batch(&views.c, count, strides[2]);
-  } else if (!weft_is_number(alpha, 0)) {
-    weft_cblas_count_call(p, &views);
   }
   weft_space *space = weft_cblas_space();
   const bool in_turn = strides && strides[2] == 0;
@@ -66,30 +64,45 @@ static void multiply(const char *routine, const weft_cblas_product *p, const voi
   if (status != WEFT_OK) weft_cblas_report(routine, weft_last_error());
 }
 
-/* Returns false, having done nothing, unless earlier calls have left a plan for this one. */
-static bool repeat(const weft_cblas_product *p, const void *a, const void *b, void *c) {
-  weft_gemm_plan *plan = weft_cblas_plan_for(p);
-  return plan && weft_gemm_plan_run(plan, weft_cblas_scalar(p->dtype, p->alpha), a, b,
-                                    weft_cblas_scalar(p->dtype, p->beta), c) == WEFT_OK;
+/* Whether alpha is 1 and beta is 0 or 1, for which a plan has a shortcut. */
+WEFT_INLINE bool has_plain_scalars(const weft_cblas_product *p) {
+  return weft_cblas_is(p->dtype, p->alpha, 1) &&
+         (weft_cblas_is(p->dtype, p->beta, 0) || weft_cblas_is(p->dtype, p->beta, 1));
 }
 
-/* Returns false, having done nothing, unless the product is small. */
-WEFT_INLINE bool multiply_directly(const weft_cblas_product *p, const void *a, const void *b,
-                                   void *c) {
-  return a && b && c &&
-         weft_direct_gemm(weft_cblas_direct, p->dtype, p->alpha,
-                          weft_plain_matrix_of(a, p->layout, p->transa, p->m, p->k, p->lda),
-                          weft_plain_matrix_of(b, p->layout, p->transb, p->k, p->n, p->ldb),
-                          p->beta,
-                          weft_plain_matrix_of(c, p->layout, CblasNoTrans, p->m, p->n, p->ldc));
+/* Returns false, having done nothing, unless earlier calls have left a plan for this one. */
+WEFT_INLINE bool repeat(const weft_cblas_product *p, const void *a, const void *b, void *c) {
+  weft_gemm_plan *plan = has_plain_scalars(p) ? weft_cblas_plan_for(p) : NULL;
+  return plan && weft_gemm_plan_run(plan, (weft_scalar){.re = 1}, a, b,
+                                    (weft_scalar){.re = !weft_cblas_is(p->dtype, p->beta, 0)},
+                                    c) == WEFT_OK;
+}
+
+static WEFT_COLD void make_plan(const weft_cblas_product *p, int slot) {
+  weft_gemm_group views;
+  describe_group(&views, p, weft_real(1));
+  weft_cblas_keep_plan(slot, p, &views);
+}
+
+/* The arguments are valid. */
+WEFT_INLINE void multiply_one(const char *routine, const weft_cblas_product *p, const void *a,
+                              const void *b, void *c) {
+  const int slot = has_plain_scalars(p) ? weft_cblas_count_call(p) : -1;
+  if (slot >= 0) make_plan(p, slot);
+  if (!a || !b || !c ||
+      !weft_direct_gemm(weft_cblas_direct, p->dtype, p->alpha,
+                        weft_plain_matrix_of(a, p->layout, p->transa, p->m, p->k, p->lda),
+                        weft_plain_matrix_of(b, p->layout, p->transb, p->k, p->n, p->ldb), p->beta,
+                        weft_plain_matrix_of(c, p->layout, CblasNoTrans, p->m, p->n, p->ldc)))
+    multiply(routine, p, a, b, c, 1, NULL);
 }
 
 void weft_cblas_gemm(const char *routine, const weft_cblas_product *product, const void *a,
                      const void *b, void *c) {
+  if (repeat(product, a, b, c)) return;
   weft_complaint found = find_complaint(product);
   if (!found.position) {
-    if (!multiply_directly(product, a, b, c) && !repeat(product, a, b, c))
-      multiply(routine, product, a, b, c, 1, NULL);
+    multiply_one(routine, product, a, b, c);
     return;
   }
   weft_exchange_for_reference(&found, M, N);
@@ -102,11 +115,12 @@ void weft_fortran_gemm(const char *routine, weft_cblas_product product, const vo
   product.layout = CblasColMajor;
   product.transa = weft_operation_of(product.transa);
   product.transb = weft_operation_of(product.transb);
+  if (repeat(&product, a, b, c)) return;
   const weft_complaint found = find_complaint(&product);
   if (found.position) {
     weft_complain(routine, found);
-  } else if (!multiply_directly(&product, a, b, c) && !repeat(&product, a, b, c)) {
-    multiply(routine, &product, a, b, c, 1, NULL);
+  } else {
+    multiply_one(routine, &product, a, b, c);
   }
 }
 

@@ -95,7 +95,7 @@ void weft_cblas_ger(const char *routine, weft_cblas_matrix a, bool conjugates, c
                                   rule_of_increment(8, "incy", y), rule_of_leading(10, "lda", &a)};
   if (!obeys(routine, rules, WEFT_COUNT_OF(rules), (int[4]){2, 3, 6, 8}) || a.m == 0 || a.n == 0)
     return;
-  if (weft_cblas_is_zero(a.dtype, alpha)) return;
+  if (weft_cblas_is(a.dtype, alpha, 0)) return;
   weft_plain_matrix plain = plain_of(&a);
   plain.conjugated = conjugates;
   const weft_direct_kernels *kernels = weft_direct_for_ger(weft_cblas_direct, a.dtype, &plain);

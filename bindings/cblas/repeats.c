@@ -58,17 +58,20 @@ static uint64_t slot_for(uint64_t hash) {
   return best;
 }
 
-void weft_cblas_count_call(const weft_cblas_product *p, const weft_gemm_group *views) {
-  if (p->m > LONGEST_SIDE || p->n > LONGEST_SIDE || p->k > LONGEST_SIDE) return;
+int weft_cblas_count_call(const weft_cblas_product *p) {
+  if (p->m > LONGEST_SIDE || p->n > LONGEST_SIDE || p->k > LONGEST_SIDE) return -1;
   const uint64_t hash = hash_of(key_of(p)), i = slot_for(hash);
   uint64_t seen = slots[i].tally;
-  if ((seen & CALLS) == CALLS) return;
+  if ((seen & CALLS) == CALLS) return -1;
   const uint64_t calls = (seen | CALLS) == (hash | CALLS) ? (seen & CALLS) + 1 : 1;
   const bool repays = calls == REPAYING_CALLS;
   const uint64_t tally = (hash & ~(uint64_t)CALLS) | (repays ? CALLS : calls);
-  if (!atomic_compare_exchange_strong(&slots[i].tally, &seen, tally) || !repays) return;
+  return atomic_compare_exchange_strong(&slots[i].tally, &seen, tally) && repays ? (int)i : -1;
+}
+
+void weft_cblas_keep_plan(int slot, const weft_cblas_product *p, const weft_gemm_group *views) {
   weft_gemm_plan *plan = NULL;
   weft_gemm_plan_create(weft_cblas_space(), views->a, views->b, views->c, &plan);
-  slots[i].of = key_of(p);
-  slots[i].plan = plan;
+  slots[slot].of = key_of(p);
+  slots[slot].plan = plan;
 }

@@ -30,19 +30,24 @@ static int64_t count_in(const char *variable) {
 }
 
 static _Atomic(counter *) of_openblas, of_mkl;
-static atomic_int of_variables; /* 0 until the libraries have been looked for */
+static atomic_bool has_own_pool; /* OpenBLAS runs threads that are not OpenMP's */
+static atomic_int of_variables;  /* 0 until the libraries have been looked for */
 
 /* Several threads may do this at once. A lock could deadlock with the loader's. */
 static void look_for_libraries(void) {
   counter *has_threads = find_loaded("openblas_get_parallel"); /* a serial build always counts 1 */
   of_openblas = has_threads && has_threads() ? find_loaded("openblas_get_num_threads") : NULL;
+  has_own_pool = has_threads && has_threads() == 1;
   of_mkl = find_loaded("MKL_Get_Max_Threads");
   of_variables = (int)min_i64(of_openblas ? INT_MAX : count_in("OPENBLAS_NUM_THREADS"),
                               of_mkl ? INT_MAX : count_in("MKL_NUM_THREADS"));
 }
 
-int weft_cblas_most_threads(void) {
+int weft_cblas_most_threads(double cycles) {
   if (!of_variables) look_for_libraries();
+  /* OpenMP's threads spin after a call, and so keep cores from the other pool's next call. */
+  enum { CYCLES_THAT_REPAY_SPINNING = 1000000 };
+  if (has_own_pool && cycles > 0 && cycles < CYCLES_THAT_REPAY_SPINNING) return 1;
   int64_t most = of_variables;
   counter *const counters[] = {of_openblas, of_mkl};
   for (int i = 0; i < WEFT_COUNT_OF(counters); i++) {

@@ -4,7 +4,7 @@
 #define WEFT_BINDINGS_CBLAS_THREADS_H
 
 /* The least of OpenBLAS's and MKL's counts at this moment. A library that is not loaded has the
-   count in its environment variable, if any. */
-int weft_cblas_most_threads(void);
+   count in its environment variable, if any. `cycles` is the work of the call that asks. */
+int weft_cblas_most_threads(double cycles);
 
 #endif

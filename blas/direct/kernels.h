@@ -77,7 +77,7 @@ enum {
   WEFT_SHORT_ROW_BYTES = 256,
   /* A larger GEMM repays the search for its generated kernel. */
   WEFT_DEEPEST_DIRECT = 32,
-  WEFT_LARGEST_DIRECT_PRODUCT = 64 << 10 /* m n k, in bytes */
+  WEFT_LARGEST_DIRECT_PRODUCT = 128 << 10 /* m n k, in bytes */
 };
 
 /* A space's direct kernels. */
@@ -92,7 +92,7 @@ typedef struct {
    `layout` is not this libweft's. Raise WEFT_DIRECT_LAYOUT with any change to the types above. */
 enum { WEFT_DIRECT_LAYOUT = 1 };
 WEFT_API const weft_direct *weft_space_serve_cblas(weft_space *space, int layout,
-                                                   int (*most_threads)(void));
+                                                   int (*most_threads)(double cycles));
 
 WEFT_INLINE int weft_direct_size_log2(weft_dtype dtype) {
   return 3 - (dtype == WEFT_F32) + (dtype == WEFT_CF64);

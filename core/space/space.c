@@ -40,7 +40,7 @@ weft_memory weft_space_memory(const weft_space *space) {
 }
 
 const weft_direct *weft_space_serve_cblas(weft_space *space, int layout,
-                                          int (*most_threads)(void)) {
+                                          int (*most_threads)(double cycles)) {
   if (!space) return NULL;
   space->most_threads = most_threads;
   return layout == WEFT_DIRECT_LAYOUT ? &space->direct : NULL;

@@ -97,7 +97,7 @@ struct weft_space {
   bool has_plain_policy; /* GEMM gives the BLAS types to FMAs as they are stored */
   unsigned watchers;     /* see core/profiling/watch.h */
   weft_direct direct;
-  int (*most_threads)(void); /* NULL but for libweft_cblas's space */
+  int (*most_threads)(double cycles); /* NULL but for libweft_cblas's space */
   weft_abilities abilities;
   weft_settings settings;
   _Atomic(struct weft_gemm_memory *) gemm_memories; /* see blas/gemm/shortcuts.h; from the heap */

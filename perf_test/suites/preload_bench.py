@@ -4,7 +4,6 @@ docs/performance.md has the method.
 """
 
 import argparse
-import json
 import os
 import statistics
 import subprocess
@@ -12,9 +11,10 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from subprocess import PIPE
 from typing import Any
 
-ROUNDS = 5
+ROUNDS = 7
 TURN_SECONDS = 0.1
 Call = Callable[[], Any]
 
@@ -46,18 +46,39 @@ def seconds_for(call: Call) -> float:
     return elapsed / count
 
 
-def take_turn(preloads: list[str], copies: int) -> dict[str, float]:
-    """Each workload's time, as the mean over processes that run at once."""
-    environment = dict(os.environ, LD_PRELOAD=" ".join(preloads))
-    command = [sys.executable, __file__, "--contestant"]
-    children = [subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in range(copies)]
-    times = [json.loads(child.communicate()[0]) for child in children]
-    return {name: statistics.mean(each[name] for each in times) for name in times[0]}
+def serve() -> None:
+    """Lists the workloads, and then times each that is named on the standard input."""
+    calls = workloads()
+    print(*calls, flush=True)
+    for line in sys.stdin:
+        print(seconds_for(calls[line.strip()]), flush=True)
+
+
+class Contestant:
+    """Processes that preload the same libraries, and take each turn at once."""
+
+    def __init__(self, preloads: list[str], copies: int) -> None:
+        environment = dict(os.environ, LD_PRELOAD=" ".join(preloads))
+        command = [sys.executable, __file__, "--serve"]
+        self.children = [
+            subprocess.Popen(command, env=environment, stdin=PIPE, stdout=PIPE, text=True, bufsize=1)
+            for _ in range(copies)
+        ]
+        self.workloads = self.answers()[0].split()
+
+    def answers(self) -> list[str]:
+        return [child.stdout.readline() for child in self.children if child.stdout]
+
+    def take_turn(self, name: str) -> float:
+        time.sleep(2 * TURN_SECONDS)  # The last contestant's threads spin for a while.
+        for child in self.children:
+            print(name, file=child.stdin)
+        return statistics.mean(map(float, self.answers()))
 
 
 def main() -> None:
-    if sys.argv[1:] == ["--contestant"]:
-        print(json.dumps({name: seconds_for(call) for name, call in workloads().items()}))
+    if sys.argv[1:] == ["--serve"]:
+        serve()
         return
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", help="the path of libweft_cblas.so")
@@ -67,13 +88,14 @@ def main() -> None:
     for path in (options.library, *options.beneath):
         if not os.path.isfile(path) or " " in path or ":" in path:
             parser.error(f"{path!r} is not a file that LD_PRELOAD can name")
-    contestants = ([options.library, *options.beneath], options.beneath)
-    rounds = [[take_turn(each, options.copies) for each in contestants] for _ in range(ROUNDS)]
+    preloads = ([options.library, *options.beneath], options.beneath)
+    contestants = [Contestant(each, options.copies) for each in preloads]
     print(f"{'ms':<16}{'weft':>10}{'without':>10}{'ratio':>8}")
     ratios = []
-    for name in rounds[0][0]:
-        weft, without = (statistics.median(turns[who][name] for turns in rounds) for who in (0, 1))
-        ratios.append(without / weft)
+    for name in contestants[0].workloads:
+        rounds = [[each.take_turn(name) for each in contestants] for _ in range(ROUNDS)]
+        weft, without = (statistics.median(times) for times in zip(*rounds, strict=True))
+        ratios.append(statistics.median(other / own for own, other in rounds))
         print(f"{name:<16}{1e3 * weft:>10.3f}{1e3 * without:>10.3f}{ratios[-1]:>8.2f}")
     print(f"geometric mean {statistics.geometric_mean(ratios):.2f}, worst {min(ratios):.2f}")
 
