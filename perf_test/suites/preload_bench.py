@@ -61,7 +61,9 @@ class Contestant:
         environment = dict(os.environ, LD_PRELOAD=" ".join(preloads))
         command = [sys.executable, __file__, "--serve"]
         self.children = [
-            subprocess.Popen(command, env=environment, stdin=PIPE, stdout=PIPE, text=True, bufsize=1)
+            subprocess.Popen(
+                command, env=environment, stdin=PIPE, stdout=PIPE, text=True, bufsize=1
+            )
             for _ in range(copies)
         ]
         self.workloads = self.answers()[0].split()
@@ -82,7 +84,9 @@ def main() -> None:
         return
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", help="the path of libweft_cblas.so")
-    parser.add_argument("beneath", nargs="*", help="libraries that both contestants preload, such as a LAPACK")
+    parser.add_argument(
+        "beneath", nargs="*", help="libraries that both contestants preload, such as a LAPACK"
+    )
     parser.add_argument("--copies", type=int, default=1, help="processes to run at once")
     options = parser.parse_args()
     for path in (options.library, *options.beneath):

@@ -89,7 +89,7 @@ WEFT_INLINE void multiply_batch(const int rows, const int columns, const weft_fo
 }
 
 #define IF_SIDES(m, n) \
-  if (b.length == (m) && f->length == (n)) multiply_batch(m, n, f, &c, b.rows);
+  if (b.length == (m) && f->length == (n)) multiply_batch(m, n, f, &c, b.rows)
 
 ENTRY(tiny_gemv) {
   const weft_fold *f = arguments;
@@ -100,9 +100,15 @@ ENTRY(tiny_gemv) {
     }
     weft_chunk c;
     weft_find_chunk(f, b.i, b.j, b.k, &c);
-    IF_SIDES(2, 2)
-    IF_SIDES(2, 3) IF_SIDES(2, 4) IF_SIDES(3, 2) IF_SIDES(3, 3) IF_SIDES(3, 4) IF_SIDES(4, 2)
-        IF_SIDES(4, 3) IF_SIDES(4, 4)
+    IF_SIDES(2, 2);
+    IF_SIDES(2, 3);
+    IF_SIDES(2, 4);
+    IF_SIDES(3, 2);
+    IF_SIDES(3, 3);
+    IF_SIDES(3, 4);
+    IF_SIDES(4, 2);
+    IF_SIDES(4, 3);
+    IF_SIDES(4, 4);
   }
 }
 
