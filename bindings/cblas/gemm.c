@@ -72,10 +72,11 @@ WEFT_INLINE bool has_plain_scalars(const weft_cblas_product *p) {
 
 /* Returns false, having done nothing, unless earlier calls have left a plan for this one. */
 WEFT_INLINE bool repeat(const weft_cblas_product *p, const void *a, const void *b, void *c) {
-  weft_gemm_plan *plan = has_plain_scalars(p) ? weft_cblas_plan_for(p) : NULL;
-  return plan && weft_gemm_plan_run(plan, (weft_scalar){.re = 1}, a, b,
-                                    (weft_scalar){.re = !weft_cblas_is(p->dtype, p->beta, 0)},
-                                    c) == WEFT_OK;
+  weft_gemm_plan *plan = weft_cblas_plan_for(p);
+  return plan && has_plain_scalars(p) &&
+         weft_gemm_plan_run(plan, (weft_scalar){.re = 1}, a, b,
+                            (weft_scalar){.re = !weft_cblas_is(p->dtype, p->beta, 0)},
+                            c) == WEFT_OK;
 }
 
 static WEFT_COLD void make_plan(const weft_cblas_product *p, int slot) {

@@ -20,8 +20,8 @@ WEFT_INLINE void weft_cblas_update(const char *routine, weft_direct_update kind,
   if (kind == WEFT_DIRECT_SCAL && x.increment <= 0) return;
   const weft_direct_kernels *kernels = weft_direct_for_vector(weft_cblas_direct, dtype, n);
   /* With an alpha of 0 the standard lets x be anything. */
-  const bool scales_by_zero =
-      (kind == WEFT_DIRECT_AXPY || kind == WEFT_DIRECT_AXPBY) && weft_cblas_is(dtype, alpha, 0);
+  const bool scales_by_zero = (kind == WEFT_DIRECT_AXPY || kind == WEFT_DIRECT_AXPBY) && n > 0 &&
+                              weft_cblas_is(dtype, alpha, 0);
   if (WEFT_LIKELY(kernels && x.data && y.data && !scales_by_zero)) {
     kernels->updates[kind](n, weft_cblas_plain(dtype, n, x), weft_cblas_plain(dtype, n, y), alpha,
                            beta);

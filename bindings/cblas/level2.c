@@ -164,8 +164,9 @@ void weft_cblas_trsm(const char *routine, weft_cblas_matrix a, int side, int upl
   if (solve_directly(&a, side == CblasRight, uplo, diag, alpha, plain_of(&sides))) return;
   const weft_scalar p = weft_cblas_scalar(a.dtype, alpha);
   weft_space *space = weft_cblas_space();
-  weft_cblas_check(routine, weft_is_number(p, 0)
-                                ? weft_fill(space, p, view_of(&sides)) /* A may be anything */
-                                : weft_trsm(space, (weft_side)side, triangle_of(&a, uplo),
-                                            (weft_diagonal)diag, p, view_of(&a), view_of(&sides)));
+  weft_cblas_check(
+      routine, weft_is_number(p, 0)
+                   ? weft_fill(space, weft_real(0), view_of(&sides)) /* A may be anything */
+                   : weft_trsm(space, (weft_side)side, triangle_of(&a, uplo), (weft_diagonal)diag,
+                               p, view_of(&a), view_of(&sides)));
 }

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -31,7 +32,14 @@ static int64_t count_in(const char *variable) {
 
 static _Atomic(counter *) of_openblas, of_mkl;
 static atomic_bool has_own_pool; /* OpenBLAS runs threads that are not OpenMP's */
-static atomic_int of_variables;  /* 0 until the libraries have been looked for */
+static atomic_int of_variables;
+static atomic_ullong loads_seen; /* when the libraries were last looked for */
+
+static int count_loads(struct dl_phdr_info *info, size_t size, void *loads) {
+  (void)size;
+  *(unsigned long long *)loads = info->dlpi_adds;
+  return 1;
+}
 
 /* Several threads may do this at once. A lock could deadlock with the loader's. */
 static void look_for_libraries(void) {
@@ -44,7 +52,9 @@ static void look_for_libraries(void) {
 }
 
 int weft_cblas_most_threads(double cycles) {
-  if (!of_variables) look_for_libraries();
+  unsigned long long loads = 0;
+  dl_iterate_phdr(count_loads, &loads);
+  if (loads != loads_seen || !of_variables) look_for_libraries(), loads_seen = loads;
   /* OpenMP's threads spin after a call, and so keep cores from the other pool's next call. */
   enum { CYCLES_THAT_REPAY_SPINNING = 1000000 };
   if (has_own_pool && cycles > 0 && cycles < CYCLES_THAT_REPAY_SPINNING) return 1;

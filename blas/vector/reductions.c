@@ -126,6 +126,6 @@ weft_status weft_gemv(weft_space *space, weft_scalar alpha, weft_view a, weft_vi
                             &arguments[WEFT_P]));
   WEFT_TRY(
       weft_take_scalar(__func__, space, &beta, dtype_held(a.dtype), &rooms[1], &arguments[WEFT_Q]));
-  return weft_run_fold(__func__, space, WEFT_DOT,
-                       weft_scalar_is(&alpha, 0) ? 0 : weft_last_extent(&x, 1), arguments);
+  const bool drops_a = weft_scalar_is(&alpha, 0) || weft_scalar_is(&alpha, -0.0);
+  return weft_run_fold(__func__, space, WEFT_DOT, drops_a ? 0 : weft_last_extent(&x, 1), arguments);
 }

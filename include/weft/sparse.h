@@ -137,9 +137,10 @@ WEFT_API weft_status weft_diagonal_blocks(weft_space *space, const weft_sparsity
         for (each entry e) values[a_index[e]] = x[b_index[e]];
 
     x and `values` have one type, which may be any. Both are vectors, whose items are elements, or
-   both are matrices, whose items are rows. The sparsity must not have been given an a_index of its
-   own, nor be the transpose of one that was. So a_index[e] is e, or the place of the pair that made
-   the entry. Errors are as for the products. On CUDA the call is queued. */
+   both are matrices, whose items are rows. No two entries may write the same item. So the call
+   refuses a sparsity that was created with an a_index, and the transpose of such a sparsity. In a
+   sparsity from pairs, a_index[e] is the pair's place in the list. Errors are as for the products.
+   On CUDA the call is queued. */
 WEFT_API weft_status weft_gather(weft_space *space, const weft_sparsity *sparsity, weft_view x,
                                  weft_view values);
 

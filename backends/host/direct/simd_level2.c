@@ -14,6 +14,7 @@ static void multiply(const weft_plain_matrix *a, bool runs_along, weft_plain_vec
              a->column_stride * ELEMENT_BYTES,
              x.stride * ELEMENT_BYTES,
              turning_signs(a->conjugated)};
+  const element p = load_element(alpha), q = load_element(beta);
   vec sums[SUMS_VECTORS];
   for (int64_t first = 0; first < rows; first += at_once) {
     const int64_t count = min_i64(rows - first, at_once);
@@ -23,7 +24,7 @@ static void multiply(const weft_plain_matrix *a, bool runs_along, weft_plain_vec
     } else {
       WITH_WIDTH(t.count, 4, sums_across(WEFT_DOT, true, width, t, count, sums));
     }
-    const outlet o = {true, factor_of(load_element(alpha)), factor_of(load_element(beta)),
+    const outlet o = {true, factor_of(p), factor_of(q),
                       a->conjugated ? turning_signs(true) : vec_zero()};
     int64_t k = 0;
     const vec *sum = sums;

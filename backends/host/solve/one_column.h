@@ -87,7 +87,7 @@ WEFT_INLINE void eliminate_piece(const int vectors, const int64_t way, const tri
     transpose_pieces(columns);
     UNROLLED
     for (int64_t k = 0; k < PIECE_ELEMENTS; k++) {
-      if (k == count) break;
+      if (k >= count) continue;
       sums[v] = minus_terms(sums[v], unknown_at(solved + way * k * ELEMENT_BYTES, signs),
                             columns[way > 0 ? k : PIECE_ELEMENTS - 1 - k]);
     }
