@@ -67,7 +67,7 @@ call reduction(weft_reduce_op op) {
 
 }  // namespace
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) try {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   require(weft_space_create("serial", &space));
@@ -98,4 +98,7 @@ int main(int argc, char **argv) {
   race_report report({"weft", "usual"}, race_report::unit::nanoseconds);
   benchmark::RunSpecifiedBenchmarks(&report);
   weft_space_destroy(space);
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "weft-types-bench: %s\n", error.what());
+  return 1;
 }

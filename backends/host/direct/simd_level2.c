@@ -70,35 +70,40 @@ WEFT_INLINE void add_products(const int op, weft_plain_matrix a, char *dense,
   }
 }
 
-static WEFT_NOINLINE bool add_products_of_copies(const weft_plain_matrix *a, weft_plain_vector x,
-                                                 weft_plain_vector y, const void *alpha) {
+/* The vector that runs along A's dense lines is dense too, and is not conjugated. */
+static void add_dense_products(const weft_plain_matrix *a, char *dense, weft_plain_vector across,
+                               element alpha) {
+  if (a->row_stride == 1) {
+    add_products(WEFT_GER_DOWN, *a, dense, across, a->conjugated, alpha);
+  } else {
+    add_products(WEFT_GER_ALONG, weft_plain_transpose(*a), dense, across, false, alpha);
+  }
+}
+
+static WEFT_NOINLINE bool add_products_of_copy(const weft_plain_matrix *a, weft_plain_vector along,
+                                               weft_plain_vector across, element alpha) {
   const bool runs_down = a->row_stride == 1;
   const int64_t length = runs_down ? a->rows : a->columns;
   if (length > LONGEST_COPY) return false;
   dense_room room;
-  const weft_plain_vector copy = dense_copy(runs_down ? x : y, length, room);
-  if (runs_down) return DIRECT(ger)(a, copy, y, alpha);
-  weft_plain_matrix plain = *a;
-  plain.conjugated = false;
-  for (int64_t i = 0; PARTS == 2 && a->conjugated && i < length; i++) {
-    const element conjugate = OF_ELEMENT(conj)(load_element(copy.data + i * ELEMENT_BYTES));
-    memcpy(copy.data + i * ELEMENT_BYTES, &conjugate, ELEMENT_BYTES);
+  char *const copy = dense_copy(along, length, room).data;
+  for (int64_t i = 0; PARTS == 2 && !runs_down && a->conjugated && i < length; i++) {
+    const element conjugate = OF_ELEMENT(conj)(load_element(copy + i * ELEMENT_BYTES));
+    memcpy(copy + i * ELEMENT_BYTES, &conjugate, ELEMENT_BYTES);
   }
-  return DIRECT(ger)(&plain, x, copy, alpha);
+  add_dense_products(a, copy, across, alpha);
+  return true;
 }
 
 bool DIRECT(ger)(const weft_plain_matrix *a, weft_plain_vector x, weft_plain_vector y,
                  const void *alpha) {
   const element scale = load_element(alpha);
+  const bool runs_down = a->row_stride == 1;
   if (OF_ELEMENT(is_zero)(scale)) return true;
-  if (a->row_stride == 1 && x.stride == 1) {
-    add_products(WEFT_GER_DOWN, *a, x.data, y, a->conjugated, scale);
-  } else if (a->row_stride != 1 && a->column_stride != 1) {
-    return false;
-  } else if (a->row_stride != 1 && y.stride == 1 && !a->conjugated) {
-    add_products(WEFT_GER_ALONG, weft_plain_transpose(*a), y.data, x, false, scale);
-  } else {
-    return add_products_of_copies(a, x, y, alpha);
-  }
+  if (!runs_down && a->column_stride != 1) return false;
+  const weft_plain_vector along = runs_down ? x : y, across = runs_down ? y : x;
+  if (along.stride != 1 || (!runs_down && a->conjugated))
+    return add_products_of_copy(a, along, across, scale);
+  add_dense_products(a, along.data, across, scale);
   return true;
 }

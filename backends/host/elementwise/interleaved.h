@@ -36,9 +36,10 @@ WEFT_INLINE void lay_out_factors(const weft_slot *slot, const char *at, int64_t 
   element values[MOST_INTERLEAVED + LANES];
   for (int64_t e = 0; e < count + LANES; e++)
     values[e] = e < count ? FOR_TYPE(weft_load)(slot, at + e * slot->steps[0]) : values[e - count];
-  for (int64_t v = 0; v < period; v++) {
+  for (int64_t v = 0, first = 0; v < period; v++, first += LANES) {
+    while (first >= count) first -= count;
     const multiplier by =
-        multiplier_in(vec_load((const char *)&values[v * LANES % count]), turning_signs(false));
+        multiplier_in(vec_load((const char *)&values[first]), turning_signs(false));
     const vec is_real = PARTS == 1 ? nan_from(0) : (vec)(by.im == 0);
     all[v] = (lane_factors){by, vec_pick(is_real, (vec)(by.re == 0), vec_zero()), is_real};
   }

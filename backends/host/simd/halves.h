@@ -23,7 +23,8 @@ WEFT_INLINE void load_halves(const bool is_f16, const char *p, vec *x) {
 /* Returns words whose high halves are x as bf16. A NaN's low half must be zero. Integer operations
    raise no flag, so an FMA is added that overflows exactly when the rounding does. */
 WEFT_INLINE half_pairs rounded_to_bf16(vec x) {
-  COMPUTED(vec_fma(x, vec_set(0x1.008042p-9F), x));
+  const vec overflows = vec_fma(x, vec_set(0x1.008042p-9F), x);
+  COMPUTED(overflows);
   return (half_pairs)x + 0x7FFF + ((half_pairs)x >> 16 & 1);
 }
 

@@ -69,13 +69,14 @@ WEFT_INLINE void sums_interleaved(const int op, terms t, int64_t count, vec *sum
   }
   t.count = 1;
   sweep_row(op, false, t, rest * count, false, 0, sums);
-  real *const all = (real *)sums;
-  for (int64_t half = row * PARTS / 2; half >= count * PARTS; half /= 2) {
-    int64_t r = 0;
-    for (; r + LANES * PARTS <= half; r += LANES * PARTS)
-      vec_store((char *)(all + r),
-                vec_load((char *)(all + r)) + vec_load((char *)(all + half + r)));
-    for (; r < half; r++) all[r] += all[half + r];
+  char *const all = (char *)sums;
+  for (int64_t half = row / 2; half >= count; half /= 2) {
+    for (int64_t e = 0; e < half; e += LANES) {
+      const vec_edge edge = edge_of(min_i64(half - e, LANES));
+      char *const low = all + e * ELEMENT_BYTES;
+      const vec sum = vec_load_edge(low, edge) + vec_load_edge(low + half * ELEMENT_BYTES, edge);
+      vec_store_edge(low, sum, edge);
+    }
   }
 }
 

@@ -104,10 +104,10 @@ WEFT_FN void WEFT_OF_T(gemm_conj)(int conjugates, WEFT_GEMM_PARAMETERS) {
 #ifdef WEFT_DEVICE_PASS
   WEFT_OF_T(gemm_by_loops)(conjugates, WEFT_GEMM_ARGUMENTS);
 #else
+  const int32_t dtype = WEFT_DTYPE_OF_T;
   const bool is_dense =
       c_column <= c_row ? c_column == 1 && b_column == 1 : c_row == 1 && a_row == 1;
-  if (weft_is_tiny_product(m, n, k, is_dense && WEFT_DTYPE_OF_T <= WEFT_F64) &&
-      !WEFT_OF_T(is_zero)(alpha)) {
+  if (weft_is_tiny_product(m, n, k, is_dense && dtype <= WEFT_F64) && !WEFT_OF_T(is_zero)(alpha)) {
     WEFT_OF_T(tiny_gemm)(conjugates, WEFT_GEMM_ARGUMENTS);
     return;
   }
