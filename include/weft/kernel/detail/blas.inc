@@ -112,9 +112,9 @@ WEFT_FN void WEFT_OF_T(gemm_conj)(int conjugates, WEFT_GEMM_PARAMETERS) {
     return;
   }
   const WEFT_T factors[] = {alpha, beta};
-  const weft_host_product product = {
-      WEFT_DTYPE_OF_T, conjugates, m,     n,        k,           &factors[0], a,     a_row,
-      a_column,        b,          b_row, b_column, &factors[1], c,           c_row, c_column};
+  const weft_host_product product = {dtype,       conjugates, m,        n,       k,     &factors[0],
+                                     a,           a_row,      a_column, b,       b_row, b_column,
+                                     &factors[1], c,          c_row,    c_column};
   weft_host_multiply(&product);
 #endif
 }
