@@ -145,7 +145,8 @@ SUM(nrm2, WEFT_NRM2, false)
 static bool iamax(int64_t n, weft_plain_vector x, weft_plain_vector y, void *result) {
   if (WEFT_UNLIKELY(x.stride != 1)) return fold_copies(iamax, false, n, x, y, result);
   real greatest;
-  const int64_t place = find_largest(x.data, n, &greatest);
+  int64_t place;
+  WITH_WIDTH(n, LANES, place = find_largest(width, x.data, n, &greatest));
   if (place >= 0) memcpy(result, &place, sizeof place);
   return place >= 0;
 }

@@ -5,7 +5,7 @@
 
 #include <weft/kernel.h>
 
-#include "backends/host/simd/rows.h"
+#include "backends/host/vector/terms.h"
 
 /* A long vector is searched for the stretch that holds its largest element, which is then read
    again. A longer stretch takes fewer steps across the lanes, and more reading again. */
@@ -36,6 +36,14 @@ WEFT_INLINE vec sizes_of_two(const bool by_parts, const char *x) {
   return vec_alternate(first, second) + vec_swap_pairs(vec_alternate(second, first));
 }
 
+WEFT_INLINE vec greatest_in_every_lane(vec most) {
+  if (VEC_BYTES > 32) most = vec_greater_integer(most, vec_exchanged(most, 32));
+  if (VEC_BYTES > 16) most = vec_greater_integer(most, vec_exchanged(most, 16));
+  most = vec_greater_integer(most, vec_exchanged(most, 8));
+  if (REAL_BYTES == 4) most = vec_greater_integer(most, vec_swap_pairs(most));
+  return most;
+}
+
 /* The greatest size of `count` elements. */
 WEFT_INLINE real greatest_size(const bool by_parts, const char *x, int64_t count) {
   vec most = vec_zero();
@@ -48,11 +56,7 @@ WEFT_INLINE real greatest_size(const bool by_parts, const char *x, int64_t count
     most = vec_greater_integer(most, sizes_of(by_parts, vec_load(x)));
   if (count > 0)
     most = vec_greater_integer(most, sizes_of(by_parts, vec_load_edge(x, edge_of(count))));
-  if (VEC_BYTES > 32) most = vec_greater_integer(most, vec_exchanged(most, 32));
-  if (VEC_BYTES > 16) most = vec_greater_integer(most, vec_exchanged(most, 16));
-  most = vec_greater_integer(most, vec_exchanged(most, 8));
-  if (REAL_BYTES == 4) most = vec_greater_integer(most, vec_swap_pairs(most));
-  return most[0];
+  return greatest_in_every_lane(most)[0];
 }
 
 /* The place of the first of `count` elements that has this size. Up to 64 reals are compared
@@ -72,9 +76,38 @@ WEFT_INLINE int64_t place_of_size(const char *x, int64_t count, real size) {
   }
 }
 
+/* The portable kernel has the rules for sizes that are huge, NaN or subnormal. */
+WEFT_INLINE bool is_ordinary(real size) {
+  const int64_t bits = bits_of(size);
+  return WEFT_LIKELY(bits < bits_of(MOST_SIZE) && (bits >= bits_of(LEAST_NORMAL) || bits == 0));
+}
+
+/* As find_largest(), for elements that fill at most this many SIMD vectors. They are read once. */
+WEFT_INLINE int64_t find_among_few(const int vectors, const char *x, int64_t count,
+                                   real *greatest) {
+  const char *masks = masks_for(count);
+  vec sizes[WEFT_WARP_SIZE / LANES], most = vec_zero();
+  UNROLLED
+  for (int64_t v = 0; v < vectors; v++) {
+    const int64_t at = v * VEC_BYTES;
+    sizes[v] =
+        sizes_of(false, v < vectors / 2 ? vec_load(x + at) : vec_load_masked(x + at, masks + at));
+    most = v == 0 ? sizes[v] : vec_greater_integer(most, sizes[v]);
+  }
+  most = greatest_in_every_lane(most);
+  if (!is_ordinary(most[0])) return -1;
+  *greatest = most[0];
+  uint64_t equals = 0;
+  UNROLLED
+  for (int v = 0; v < vectors; v++)
+    equals |= (uint64_t)vec_equal(sizes[v], most) << v * LANES * PARTS;
+  return __builtin_ctzll(equals) / PARTS;
+}
+
 /* Returns the place of the first largest element, and puts its size in *greatest. Returns -1 if
-   that size is huge, NaN or subnormal: the portable kernel has the rules for those. */
-WEFT_INLINE int64_t find_largest(const char *x, int64_t count, real *greatest) {
+   that size is not ordinary. `width` is from WITH_WIDTH. */
+WEFT_INLINE int64_t find_largest(const int width, const char *x, int64_t count, real *greatest) {
+  if (width != 0) return find_among_few(width <= LANES ? 1 : width / LANES, x, count, greatest);
   int64_t start = 0;
   real most = greatest_size(false, x, min_i64(count, STRETCH));
   for (int64_t first = STRETCH; first < count; first += STRETCH) {
@@ -82,9 +115,7 @@ WEFT_INLINE int64_t find_largest(const char *x, int64_t count, real *greatest) {
         greatest_size(false, x + first * ELEMENT_BYTES, min_i64(count - first, STRETCH));
     if (bits_of(own) > bits_of(most)) most = own, start = first;
   }
-  const int64_t bits = bits_of(most);
-  if (WEFT_UNLIKELY(bits >= bits_of(MOST_SIZE) || (bits < bits_of(LEAST_NORMAL) && bits != 0)))
-    return -1;
+  if (!is_ordinary(most)) return -1;
   *greatest = most;
   return start + place_of_size(x + start * ELEMENT_BYTES, count - start, most);
 }

@@ -16,7 +16,7 @@ static direction direction_of(const weft_fold *f) {
   return y->steps[0] == 0 ? ACROSS_SHARING_Y : y->steps[0] == ELEMENT_BYTES ? ACROSS : NEITHER;
 }
 
-WEFT_INLINE void search_row(const weft_fold *f, block b, int64_t j) {
+WEFT_INLINE void search_row(const int width, const weft_fold *f, block b, int64_t j) {
   const weft_slot *slots = f->loops.slots;
   const int64_t x_step = slots[WEFT_X].steps[0], out_step = slots[WEFT_OUT].steps[0];
   const bool is_plain = f->chunks == 1 && slots[WEFT_OUT].access == WEFT_STRIDED;
@@ -26,7 +26,7 @@ WEFT_INLINE void search_row(const weft_fold *f, block b, int64_t j) {
   char *out = c.at[WEFT_OUT];
   for (int64_t k = b.k; k < b.k + b.length; k++, x += x_step, out += out_step) {
     real greatest[2] = {0, 0};
-    const int64_t place = find_largest(x, c.count, greatest);
+    const int64_t place = find_largest(width, x, c.count, greatest);
     if (WEFT_UNLIKELY(place < 0)) {
       fold_portably(f, b.i, j, k);
     } else if (is_plain) {
@@ -40,8 +40,10 @@ WEFT_INLINE void search_row(const weft_fold *f, block b, int64_t j) {
 }
 
 ENTRY(iamax_along) {
+  const weft_fold *f = arguments;
   EACH_BLOCK(b, pass) {
-    for (int64_t j = b.j; j < b.j + b.rows; j++) search_row(arguments, b, j);
+    for (int64_t j = b.j; j < b.j + b.rows; j++)
+      WITH_WIDTH(f->length, LANES, search_row(width, f, b, j));
   }
 }
 
@@ -113,7 +115,7 @@ weft_host_entry FINDER(weft_folds)(const weft_fold *f) {
       f->loops.extents[0] >= LANES)
     return way == ALONG ? dots_along : way == ACROSS_SHARING_Y ? dots_across : NULL;
   if (way != ALONG) return NULL;
-  if (f->op == WEFT_IAMAX) return f->length >= 2 * (int64_t)LANES ? iamax_along : NULL;
+  if (f->op == WEFT_IAMAX) return f->length > WEFT_WARP_SIZE ? iamax_along : NULL;
   return find_chunks(f);
 }
 #endif
