@@ -101,6 +101,7 @@ def report_one_core(page: Page, runner: Runner, options: argparse.Namespace) -> 
     for name, heading, peers, few in (
         ("blas", "Levels 1 and 2, and trsm, for each problem", [options.peers], "^dot:f64:8/"),
         ("elementwise", "Elementwise operations, for each element", [options.peers], "cf32:div/"),
+        ("types", "Narrow types beside 32-bit ones, and the exact sum", [], "^sum:i8:cache/"),
         ("kernel", "Kernels, beside code written by hand", [], "axpy:L1/"),
         ("call", "One small product", [], "plan"),
     ):
