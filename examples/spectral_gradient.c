@@ -13,6 +13,7 @@
 #include <time.h>
 #include <weft/weft.h>
 
+#include "arguments.h"
 #include "lobatto.h"
 
 enum { LEAST_POINTS = 2, MOST_ELEMENTS = 64, REPEATS = 20 };
@@ -72,16 +73,6 @@ static double seconds_now(void) {
   struct timespec now;
   timespec_get(&now, TIME_UTC);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static int argument(int argc, char **argv, int index, int usual, int least, int most) {
-  if (index >= argc) return usual;
-  char *end = NULL;
-  const long value = strtol(argv[index], &end, 10);
-  if (*end == '\0' && value >= least && value <= most) return (int)value;
-  fprintf(stderr, "spectral_gradient: argument %d is \"%s\"; use %d to %d\n", index, argv[index],
-          least, most);
-  exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv) {

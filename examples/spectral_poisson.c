@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "arguments.h"
 #include "lobatto.h"
 
 enum { MOST_ELEMENTS = 32, MOST_STEPS = 5000 };
@@ -142,16 +143,6 @@ static bool solve(weft_space *space, const problem *s) {
   }
   printf("residual %a after %d steps\n", sqrt(rr), steps);
   return rr <= goal;
-}
-
-static int argument(int argc, char **argv, int index, int usual, int least, int most) {
-  if (index >= argc) return usual;
-  char *end = NULL;
-  const long value = strtol(argv[index], &end, 10);
-  if (*end == '\0' && value >= least && value <= most) return (int)value;
-  fprintf(stderr, "spectral_poisson: argument %d is \"%s\"; use %d to %d\n", index, argv[index],
-          least, most);
-  exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv) {

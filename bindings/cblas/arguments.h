@@ -65,15 +65,8 @@ static inline int weft_operation_of(int letter) {
 
 weft_scalar weft_cblas_scalar(weft_dtype dtype, const void *value);
 
-/* Whether x equals `value`. It compares bits, because a subnormal compares equal to zero if the
-   caller flushes subnormals. */
-static inline bool weft_is_number(weft_scalar x, double value) {
-  uint64_t bits[3];
-  memcpy(bits, (double[]){x.re, x.im, value}, sizeof bits);
-  return (bits[0] == bits[2] || (bits[0] | bits[2]) << 1 == 0) && bits[1] << 1 == 0;
-}
-
-/* The same test, of an element against 0 or 1. */
+/* Whether the element equals `number`, which is 0 or 1. It compares bits, because a subnormal
+   compares equal to zero if the caller flushes subnormals. */
 WEFT_INLINE bool weft_cblas_is(weft_dtype dtype, const void *value, const int number) {
   const char *parts = value;
   if (dtype == WEFT_F32 || dtype == WEFT_CF32) {
@@ -129,6 +122,15 @@ static inline weft_view weft_view_of_vector(weft_dtype dtype, int length, weft_c
 
 static inline void weft_cblas_check(const char *routine, weft_status status) {
   if (status != WEFT_OK) weft_cblas_report(routine, weft_last_error());
+}
+
+/* With alpha = 0 the standard lets A and B be anything, NULL included, so the product is described
+   with k = 0. */
+static inline void weft_describe_product(weft_gemm_group *group, const weft_cblas_product *p) {
+  const int k = weft_cblas_is(p->dtype, p->alpha, 0) ? 0 : p->k;
+  weft_describe_matrix(&group->a, p->dtype, p->layout, p->transa, p->m, k, p->lda);
+  weft_describe_matrix(&group->b, p->dtype, p->layout, p->transb, k, p->n, p->ldb);
+  weft_describe_matrix(&group->c, p->dtype, p->layout, CblasNoTrans, p->m, p->n, p->ldc);
 }
 
 #endif

@@ -21,15 +21,6 @@ WEFT_INLINE weft_complaint find_complaint(const weft_cblas_product *p) {
   return weft_first_broken(rules, WEFT_COUNT_OF(rules));
 }
 
-/* With alpha = 0 the standard lets A and B be anything, NULL included, so the product is described
-   with k = 0. */
-static void describe_group(weft_gemm_group *group, const weft_cblas_product *p, weft_scalar alpha) {
-  const int k = weft_is_number(alpha, 0) ? 0 : p->k;
-  weft_describe_matrix(&group->a, p->dtype, p->layout, p->transa, p->m, k, p->lda);
-  weft_describe_matrix(&group->b, p->dtype, p->layout, p->transb, k, p->n, p->ldb);
-  weft_describe_matrix(&group->c, p->dtype, p->layout, CblasNoTrans, p->m, p->n, p->ldc);
-}
-
 static void add_batch(weft_view *v, int count, int stride) {
   for (int d = v->rank++; d > 0; d--) {
     v->extents[d] = v->extents[d - 1];
@@ -45,7 +36,7 @@ static void multiply(const char *routine, const weft_cblas_product *p, const voi
   const weft_scalar alpha = weft_cblas_scalar(p->dtype, p->alpha),
                     beta = weft_cblas_scalar(p->dtype, p->beta);
   weft_gemm_group views;
-  describe_group(&views, p, alpha);
+  weft_describe_product(&views, p);
   views.a.data = (void *)a;
   views.b.data = (void *)b;
   views.c.data = c;
@@ -79,17 +70,10 @@ WEFT_INLINE bool repeat(const weft_cblas_product *p, const void *a, const void *
                             c) == WEFT_OK;
 }
 
-static WEFT_COLD void make_plan(const weft_cblas_product *p, int slot) {
-  weft_gemm_group views;
-  describe_group(&views, p, weft_real(1));
-  weft_cblas_keep_plan(slot, p, &views);
-}
-
 /* The arguments are valid. */
 WEFT_INLINE void multiply_one(const char *routine, const weft_cblas_product *p, const void *a,
                               const void *b, void *c) {
-  const int slot = has_plain_scalars(p) ? weft_cblas_count_call(p) : -1;
-  if (slot >= 0) make_plan(p, slot);
+  if (has_plain_scalars(p)) weft_cblas_count_call(p);
   if (!a || !b || !c ||
       !weft_direct_gemm(weft_cblas_direct, p->dtype, p->alpha,
                         weft_plain_matrix_of(a, p->layout, p->transa, p->m, p->k, p->lda),
@@ -184,7 +168,7 @@ static weft_status multiply_groups(const weft_cblas_groups *call) {
     alpha[g] = weft_cblas_scalar(call->dtype, product.alpha);
     beta[g] = weft_cblas_scalar(call->dtype, product.beta);
     groups[g].count = call->group_size[g];
-    describe_group(&groups[g], &product, alpha[g]);
+    weft_describe_product(&groups[g], &product);
   }
   const weft_status status =
       weft_gemm_grouped(space, count, groups, alpha, call->a, call->b, beta, call->c);

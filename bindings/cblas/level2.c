@@ -55,9 +55,10 @@ WEFT_INLINE bool obeys(const char *routine, const weft_complaint *rules, int cou
 static WEFT_COLD void gemv_by_views(const char *routine, weft_cblas_matrix a, const void *alpha,
                                     weft_cblas_vector x, const void *beta, weft_cblas_vector y) {
   const weft_scalar p = weft_cblas_scalar(a.dtype, alpha), q = weft_cblas_scalar(a.dtype, beta);
-  if (weft_is_number(p, 0) && weft_is_number(q, 1)) return;
+  const bool only_scales = weft_cblas_is(a.dtype, alpha, 0);
+  if (only_scales && weft_cblas_is(a.dtype, beta, 1)) return;
   weft_view matrix = view_of(&a);
-  if (weft_is_number(p, 0)) matrix.extents[1] = 0; /* A and x may then be anything */
+  if (only_scales) matrix.extents[1] = 0; /* A and x may then be anything */
   weft_space *space = weft_cblas_space();
   const int rows = (int)matrix.extents[0];
   const weft_view in = weft_view_of_vector(a.dtype, (int)matrix.extents[1], x),
@@ -165,7 +166,7 @@ void weft_cblas_trsm(const char *routine, weft_cblas_matrix a, int side, int upl
   const weft_scalar p = weft_cblas_scalar(a.dtype, alpha);
   weft_space *space = weft_cblas_space();
   weft_cblas_check(
-      routine, weft_is_number(p, 0)
+      routine, weft_cblas_is(a.dtype, alpha, 0)
                    ? weft_fill(space, weft_real(0), view_of(&sides)) /* A may be anything */
                    : weft_trsm(space, (weft_side)side, triangle_of(&a, uplo), (weft_diagonal)diag,
                                p, view_of(&a), view_of(&sides)));

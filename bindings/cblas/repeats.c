@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "bindings/cblas/arguments.h"
+
 enum {
   SLOT_BITS = 8,
   TRIES = 4, /* neighbouring slots that a product may have */
@@ -58,20 +60,22 @@ static uint64_t slot_for(uint64_t hash) {
   return best;
 }
 
-int weft_cblas_count_call(const weft_cblas_product *p) {
-  if (p->m > LONGEST_SIDE || p->n > LONGEST_SIDE || p->k > LONGEST_SIDE) return -1;
+static WEFT_COLD void keep_plan(uint64_t slot, const weft_cblas_product *p) {
+  weft_gemm_group views;
+  weft_describe_product(&views, p);
+  weft_gemm_plan *plan = NULL;
+  weft_gemm_plan_create(weft_cblas_space(), views.a, views.b, views.c, &plan);
+  slots[slot].of = key_of(p);
+  slots[slot].plan = plan;
+}
+
+void weft_cblas_count_call(const weft_cblas_product *p) {
+  if (p->m > LONGEST_SIDE || p->n > LONGEST_SIDE || p->k > LONGEST_SIDE) return;
   const uint64_t hash = hash_of(key_of(p)), i = slot_for(hash);
   uint64_t seen = slots[i].tally;
-  if ((seen & CALLS) == CALLS) return -1;
+  if ((seen & CALLS) == CALLS) return;
   const uint64_t calls = (seen | CALLS) == (hash | CALLS) ? (seen & CALLS) + 1 : 1;
   const bool repays = calls == REPAYING_CALLS;
   const uint64_t tally = (hash & ~(uint64_t)CALLS) | (repays ? CALLS : calls);
-  return atomic_compare_exchange_strong(&slots[i].tally, &seen, tally) && repays ? (int)i : -1;
-}
-
-void weft_cblas_keep_plan(int slot, const weft_cblas_product *p, const weft_gemm_group *views) {
-  weft_gemm_plan *plan = NULL;
-  weft_gemm_plan_create(weft_cblas_space(), views->a, views->b, views->c, &plan);
-  slots[slot].of = key_of(p);
-  slots[slot].plan = plan;
+  if (atomic_compare_exchange_strong(&slots[i].tally, &seen, tally) && repays) keep_plan(i, p);
 }

@@ -6,6 +6,7 @@
 
 #include <weft/scalar.h>
 
+#include "blas/direct/kernels.h"
 #include "core/space/space.h"
 
 /* Fill and scal pass their vector as both x and y. A scalar that the call lacks is NULL. */

@@ -7,9 +7,7 @@
 #ifndef WEFT_BLAS_DIRECT_KERNELS_H
 #define WEFT_BLAS_DIRECT_KERNELS_H
 
-#include <weft/space.h>
-
-#include "core/support.h"
+#include "core/space/direct.h"
 
 /* A vector and a matrix. `data` is the first element, and strides count elements. */
 typedef struct {
@@ -47,7 +45,7 @@ typedef enum {
 struct weft_host_product;
 
 /* One type's kernels. Each scalar points to an element of that type. */
-typedef struct {
+typedef struct weft_direct_kernels {
   /* p and q are alpha and beta, or c and s. Fill and scal ignore x. An output with a stride of 0 is
      written again and again, in order. */
   void (*updates[WEFT_DIRECT_UPDATES])(int64_t n, weft_plain_vector x, weft_plain_vector y,
@@ -70,8 +68,7 @@ typedef struct {
 } weft_direct_kernels;
 
 enum {
-  /* No direct call has more work than reading this many bytes. Beside that a launch costs little.
-   */
+  /* No direct call does more than read this many bytes. Beside that a launch costs little. */
   WEFT_MOST_DIRECT_BYTES = 512 << 10,
   /* Longer rows go to the instruction set with the longest vectors. */
   WEFT_SHORT_ROW_BYTES = 256,
@@ -79,20 +76,6 @@ enum {
   WEFT_DEEPEST_DIRECT = 32,
   WEFT_LARGEST_DIRECT_PRODUCT = 128 << 10 /* m n k, in bytes */
 };
-
-/* A space's direct kernels. */
-typedef struct {
-  int64_t most_bytes; /* less than repays a second thread; 0 if every call must be launched */
-  const weft_direct_kernels *kernels[2][WEFT_CF64 + 1]; /* for short and long rows, by dtype */
-  bool takes_gemm; /* the precision policy gives the BLAS types to FMAs as they are stored */
-} weft_direct;
-
-/* For libweft_cblas, and not for programs. Unless the space was given a number of threads, it will
-   now ask `most_threads` before it wakes any. Returns the space's direct kernels, or NULL if
-   `layout` is not this libweft's. Raise WEFT_DIRECT_LAYOUT with any change to the types above. */
-enum { WEFT_DIRECT_LAYOUT = 1 };
-WEFT_API const weft_direct *weft_space_serve_cblas(weft_space *space, int layout,
-                                                   int (*most_threads)(double cycles));
 
 WEFT_INLINE int weft_direct_size_log2(weft_dtype dtype) {
   return 3 - (dtype == WEFT_F32) + (dtype == WEFT_CF64);
@@ -146,7 +129,7 @@ WEFT_INLINE bool weft_direct_gemm(const weft_direct *direct, weft_dtype dtype, c
                                   weft_plain_matrix a, weft_plain_matrix b, const void *beta,
                                   weft_plain_matrix c) {
   const int64_t area = c.rows * c.columns, size = weft_direct_size(dtype);
-  if (!direct->takes_gemm || a.columns > WEFT_DEEPEST_DIRECT ||
+  if (!direct->has_plain_policy || a.columns > WEFT_DEEPEST_DIRECT ||
       area > WEFT_LARGEST_DIRECT_PRODUCT || area * a.columns * size > WEFT_LARGEST_DIRECT_PRODUCT)
     return false;
   if (c.row_stride != 1 || (c.rows == 1 && c.column_stride == 1)) {

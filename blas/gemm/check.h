@@ -52,7 +52,7 @@ WEFT_INLINE bool weft_gemm_is_ordinary(const weft_space *space, const weft_gemm_
   const uint64_t size_bits =
       weft_gemm_size_bits(a, rank) | weft_gemm_size_bits(b, rank) | weft_gemm_size_bits(c, rank);
   const bool is_ordinary =
-      space->has_plain_policy && !(c->invalid | c->reserved[WEFT_READ_ONLY_WORD]) &&
+      space->direct.has_plain_policy && !(c->invalid | c->reserved[WEFT_READ_ONLY_WORD]) &&
       dtype_is_blas(c->dtype) && c->memory == space->backend->memory &&
       memcmp((const char *)a + kind, (const char *)c + kind, kind_bytes) == 0 &&
       memcmp((const char *)b + kind, (const char *)c + kind, kind_bytes) == 0 &&

@@ -54,10 +54,9 @@ static weft_status open_backend(const char *operation, const weft_backend *backe
     free(space);
     return status;
   }
-  space->has_plain_policy = value[WEFT_KEY_PRECISION] == WEFT_PRECISION_FULL &&
-                            value[WEFT_KEY_MATH] != WEFT_MATH_TENSOR &&
-                            !space->abilities.tensor_formats;
-  space->direct.takes_gemm = space->has_plain_policy;
+  space->direct.has_plain_policy = value[WEFT_KEY_PRECISION] == WEFT_PRECISION_FULL &&
+                                   value[WEFT_KEY_MATH] != WEFT_MATH_TENSOR &&
+                                   !space->abilities.tensor_formats;
   weft_settings_format(&space->settings, space->settings_text);
   if (weft_setting(space, WEFT_KEY_VERBOSE)) {
     fprintf(stderr, "weft: version %s %s\n", weft_version(), space->settings_text);

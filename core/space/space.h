@@ -6,7 +6,7 @@
 #include <weft/kernel/detail/abi.h>
 #include <weft/space.h>
 
-#include "blas/direct/kernels.h"
+#include "core/space/direct.h"
 #include "core/space/settings.h"
 #include "core/status.h"
 #include "core/view/view.h"
@@ -94,8 +94,7 @@ typedef struct {
 struct weft_space {
   const weft_backend *backend;
   void *state;
-  bool has_plain_policy; /* GEMM gives the BLAS types to FMAs as they are stored */
-  unsigned watchers;     /* see core/profiling/watch.h */
+  unsigned watchers; /* see core/profiling/watch.h */
   weft_direct direct;
   int (*most_threads)(double cycles); /* NULL but for libweft_cblas's space */
   weft_abilities abilities;

@@ -25,7 +25,7 @@ void weft_set_in_kernel_isa(const weft_isa_kernels *isa) {
                                          [WEFT_CF32] = cf32_by_loops,
                                          [WEFT_CF64] = cf64_by_loops};
   for (int is_long = 0; is_long < 2; is_long++) {
-    const weft_simd_kernels *simd = isa->simd[!is_long && isa->simd[1]];
+    const weft_simd_kernels *simd = weft_simd_for_rows(isa, is_long);
     for (int dtype = WEFT_F32; dtype <= WEFT_CF64; dtype++)
       chosen[is_long][dtype] = simd ? simd->direct[dtype]->chains : by_loops[dtype];
   }

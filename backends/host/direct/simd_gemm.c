@@ -8,10 +8,7 @@ WEFT_INLINE weft_factor_kind set_factor(const char *value, weft_factor *factor) 
   const real re = load_real(value), im = PARTS == 2 ? load_real(value + REAL_BYTES) : 0;
   real *parts = (real *)&factor->value;
   parts[0] = re, parts[1] = -im, parts[2] = im;
-  return factor->kind = im != 0   ? WEFT_FACTOR_COMPLEX
-                        : re == 1 ? WEFT_FACTOR_ONE
-                        : re == 0 ? WEFT_FACTOR_ZERO
-                                  : WEFT_FACTOR_REAL;
+  return factor->kind = WEFT_FACTOR_KIND(re, im);
 }
 
 bool DIRECT(gemm)(const weft_plain_matrix *a, const weft_plain_matrix *b,

@@ -18,6 +18,12 @@ typedef enum {
   WEFT_FACTOR_COMPLEX
 } weft_factor_kind;
 
+#define WEFT_FACTOR_KIND(re, im)     \
+  ((im) != 0   ? WEFT_FACTOR_COMPLEX \
+   : (re) == 1 ? WEFT_FACTOR_ONE     \
+   : (re) == 0 ? WEFT_FACTOR_ZERO    \
+               : WEFT_FACTOR_REAL)
+
 typedef struct {
   union {
     float f32[3];

@@ -16,6 +16,12 @@ typedef struct {
   const weft_simd_kernels *simd[3]; /* in the order to try them, ending in NULL */
 } weft_isa_kernels;
 
+/* The kernels for long rows, or for short ones; NULL if there are no SIMD kernels. */
+static inline const weft_simd_kernels *weft_simd_for_rows(const weft_isa_kernels *isa,
+                                                          bool are_long) {
+  return isa->simd[!are_long && isa->simd[1]];
+}
+
 /* The `gemm` field, from the objects of the build's weft_add_gemm_kernels(<isa>). Integer sums are
    laid out as f32's are. */
 #define WEFT_DECLARE_GEMM_KERNELS(isa) \

@@ -38,11 +38,11 @@ static void find_places(weft_host *host, const weft_origin *origin) {
 
 /* A call that is watched, or that sets the caller's modes aside, must be launched. */
 static void offer_direct_kernels(const weft_host *host, weft_space *space) {
-  const weft_simd_kernels *const *simd = host->isa.simd;
-  if (!simd[0] || space->watchers || weft_setting(space, WEFT_KEY_REPRODUCIBLE)) return;
+  if (!host->isa.simd[0] || space->watchers || weft_setting(space, WEFT_KEY_REPRODUCIBLE)) return;
   weft_direct *direct = &space->direct;
-  memcpy(direct->kernels[0], simd[simd[1] ? 1 : 0]->direct, sizeof direct->kernels[0]);
-  memcpy(direct->kernels[1], simd[0]->direct, sizeof direct->kernels[1]);
+  for (int is_long = 0; is_long < 2; is_long++)
+    memcpy(direct->kernels[is_long], weft_simd_for_rows(&host->isa, is_long)->direct,
+           sizeof direct->kernels[0]);
   direct->most_bytes = WEFT_MOST_DIRECT_BYTES;
   if (host->threads > 1)
     direct->most_bytes =
@@ -61,7 +61,7 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
   weft_host *host = weft_heap_allocate(operation, "a space", 1, sizeof *host);
   if (!host) return WEFT_ERROR_MEMORY;
   *host = (weft_host){.space = space,
-                      .settings = &space->settings,
+
                       .threads = value[WEFT_KEY_NUM_THREADS],
                       .grain = value[WEFT_KEY_THREAD_GRAIN],
                       .caches = cache_sizes(),

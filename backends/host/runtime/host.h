@@ -26,7 +26,6 @@ enum { WEFT_DEFAULT_GRAIN = 16000 };
 
 struct weft_host {
   const weft_space *space;
-  const weft_settings *settings;
   int threads;
   int first_place, places; /* the threads are those from `first_place` on, of `places` in all */
   double grain;            /* the least work, in cycles, that is worth waking a thread for */

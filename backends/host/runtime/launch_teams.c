@@ -62,7 +62,7 @@ static weft_status run_in_workspace(weft_host *host, const char *name, league_jo
   weft_stacks own = {0}, *stacks = workspace.slot ? &workspace.slot->stacks : &own;
   if (job->shape.size > 1) {
     if (!stacks->bytes)
-      *stacks = weft_crew_stacks(host->settings->value[WEFT_KEY_TEAM_STACK] * INT64_C(1024));
+      *stacks = weft_crew_stacks(weft_setting(host->space, WEFT_KEY_TEAM_STACK) * INT64_C(1024));
     job->parts = weft_stacks_grow(stacks, job->shape.size, job->parts);
   }
   const int64_t stack_bytes = stacks->bytes;

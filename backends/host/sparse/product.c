@@ -24,7 +24,7 @@ typedef struct {
 static weft_descriptor describe_term(const job *j) {
   const weft_sparse_product *p = j->of;
   const weft_gemm_shape *shape = &p->shape;
-  const int *setting = j->host->settings->value, prefetch = setting[WEFT_KEY_GEMM_PREFETCH];
+  const int *setting = j->host->space->settings.value, prefetch = setting[WEFT_KEY_GEMM_PREFETCH];
   const double bytes = (double)p->terms * weft_gemm_bytes(shape) / j->threads;
   const int mean = (int)min_i64(divide_up(p->terms, p->rows), MOST_USUAL_TERMS);
   return (weft_descriptor){

@@ -119,12 +119,13 @@ WEFT_INLINE void sweep_row(const int op, const bool shares_y, terms t, int64_t l
   }
 }
 
+enum { STREAMS = 8 }; /* rows to read at a time, which a prefetcher follows well */
+
 /* Sums vectors of more than 32 elements. The tree's lanes are visited in the order of their
    reversed bits. In that order each lane is joined only with the partial sums just before it, so a
    stack holds them. The sums are left in the stack's first row. */
 WEFT_INLINE void long_sum_across(const int op, const bool shares_y, terms t, int64_t length,
                                  vec *stack) {
-  enum { STREAMS = 8 }; /* that a prefetcher follows well */
   for (unsigned turn = 0; turn < WEFT_WARP_SIZE; turn++) {
     const int merges = __builtin_ctz(~turn);
     terms own = advanced(t, weft_reversed((int)turn));

@@ -58,7 +58,6 @@ enum { LONGEST_INTERLEAVED = 256 };
 /* Any 32 elements of all `count` vectors are one dense row, which has an element for each lane of
    each vector's tree. So the rows are summed, and the sum is then folded in half five times. */
 WEFT_INLINE void sums_interleaved(const int op, terms t, int64_t count, vec *sums) {
-  enum { STREAMS = 8 }; /* rows at a time */
   const int64_t row = WEFT_WARP_SIZE * count, rest = t.count % WEFT_WARP_SIZE;
   t.x_step *= WEFT_WARP_SIZE, t.y_step *= WEFT_WARP_SIZE;
   for (int64_t v = 0; v < row / LANES; v++) sums[v] = vec_zero();

@@ -14,10 +14,7 @@ static void set_factor(weft_gemm_recipe recipe, weft_number x, weft_factor *fact
     double *parts = factor->value.f64;
     parts[0] = x.re, parts[1] = -x.im, parts[2] = x.im;
   }
-  factor->kind = WEFT_FACTOR_REAL;
-  if (x.re == 0) factor->kind = WEFT_FACTOR_ZERO;
-  if (x.re == 1) factor->kind = WEFT_FACTOR_ONE;
-  if (x.im != 0) factor->kind = WEFT_FACTOR_COMPLEX;
+  factor->kind = WEFT_FACTOR_KIND(x.re, x.im);
 }
 
 void weft_gemm_start_epilogue(const weft_gemm_shape *shape, const weft_scalar *alpha,

@@ -32,7 +32,7 @@ static bool is_interleaved(const weft_gemm_method *method) {
 }
 
 static bool suits_bf16_dot(const weft_gemm_method *method) {
-  const int *setting = method->host->settings->value;
+  const int *setting = method->host->space->settings.value;
   return method->host->isa.narrow.bf16_dot && method->recipe.format == WEFT_FORMAT_BF16 &&
          method->recipe.sum == WEFT_F32 && setting[WEFT_KEY_MATH] == WEFT_MATH_AUTO &&
          !setting[WEFT_KEY_REPRODUCIBLE] && !is_interleaved(method) &&

@@ -95,7 +95,7 @@ static bool repays(uint64_t hash, double cycles) {
 static weft_gemm_code install(const weft_host *host, const weft_descriptor *d,
                               const weft_variant *v) {
   char name[128];
-  if (!host->settings->value[WEFT_KEY_PERF_MAP]) return weft_arena_install(&draft, NULL);
+  if (!weft_setting(host->space, WEFT_KEY_PERF_MAP)) return weft_arena_install(&draft, NULL);
   snprintf(name, sizeof name, "weft_gemm_%s_%" PRId64 "x%" PRId64 "x%" PRId64 "_%s_%dx%d",
            weft_dtype_name(d->input), d->m.extent, d->n.extent, d->k.extent,
            weft_setting_word(WEFT_KEY_GEMM_PATH, (int)weft_path_of(d, v)), v->down, v->across[0]);
@@ -137,7 +137,7 @@ static WEFT_COLD weft_gemm_kernel *add_kernel(const weft_host *host, const weft_
 
 weft_gemm_kernel *weft_find_kernel(const weft_host *host, const weft_descriptor *d, double cycles,
                                    bool insists) {
-  const int setting = host->settings->value[WEFT_KEY_GEMM_GENERATE];
+  const int setting = weft_setting(host->space, WEFT_KEY_GEMM_GENERATE);
   if (!host->isa.encoder || setting == WEFT_SWITCH_OFF) return NULL;
   insists |= setting == WEFT_SWITCH_ON;
   const uint64_t hash = hash_of(d);

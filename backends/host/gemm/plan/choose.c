@@ -35,7 +35,8 @@ static void choose_blocks(weft_gemm_method *method) {
   weft_descriptor *d = &method->piece;
   const int64_t size = kernels->element_bytes, slab = kernels->block_rows,
                 panel = kernels->block_columns;
-  const int64_t row_bytes = d->k.extent * size, hint = host->settings->value[WEFT_KEY_GEMM_BLOCK];
+  const int64_t row_bytes = d->k.extent * size,
+                hint = weft_setting(host->space, WEFT_KEY_GEMM_BLOCK);
   const int64_t rows =
       min_i64(hint ? hint : host->caches.level2 / 2 / row_bytes, MOST_A_BLOCK_BYTES / row_bytes);
   /* An odd number of cache lines, so that neighbouring columns fall in different sets. */
@@ -111,7 +112,7 @@ static bool needs_blocks(const weft_gemm_method *method) {
 
 void weft_gemm_choose(const weft_host *host, const weft_gemm_shape *shape, const weft_gemm_run *run,
                       weft_gemm_method *method) {
-  const int *setting = host->settings->value, prefetch = setting[WEFT_KEY_GEMM_PREFETCH];
+  const int *setting = host->space->settings.value, prefetch = setting[WEFT_KEY_GEMM_PREFETCH];
   const bool is_alone = run->along.extent == 1 || run->by_pointers;
   method->host = host;
   method->recipe = shape->recipe;
