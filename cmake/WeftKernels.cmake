@@ -5,7 +5,7 @@
 # include directories and definitions, and links the result. Call it in the target's own directory.
 # Link an object library by its name: $<TARGET_OBJECTS> leaves out the device code.
 #
-#   WEFT_CUDA_ARCHITECTURES   machine code for each, and PTX for the last
+#   WEFT_CUDA_ARCHITECTURES   machine code for each, and PTX for newer GPUs
 #   WEFT_NVCC_OPTIONS         more options for nvcc, such as "-ccbin=g++-12;-lineinfo"
 #   WEFT_ENABLE_CUDA          OFF leaves CUDA out; ON makes a missing nvcc an error
 include_guard(GLOBAL)
@@ -70,21 +70,34 @@ function(weft_write_preprocessor_options target file)
     CONDITION $<COMPILE_LANGUAGE:${language}> TARGET ${target})
 endfunction()
 
+# Appends nvcc's options for WEFT_CUDA_ARCHITECTURES to the list `result`. Making PTX takes most of
+# nvcc's time, so all GPUs since Ampere share that of the oldest among them. An older GPU's PTX lacks
+# instructions that they need, and one with a letter, such as 90a, suits no other GPU.
+function(weft_list_architectures result)
+  if(NOT WEFT_CUDA_ARCHITECTURES MATCHES "^((sm_)?[0-9][0-9]+[a-z]?[ ,;]*)+$")
+    message(FATAL_ERROR "WEFT_CUDA_ARCHITECTURES is \"${WEFT_CUDA_ARCHITECTURES}\"; "
+      "give compute capabilities without the dot, such as \"80;90\"")
+  endif()
+  string(REGEX MATCHALL "[0-9]+[a-z]?" architectures "${WEFT_CUDA_ARCHITECTURES}")
+  list(SORT architectures COMPARE NATURAL)
+  set(shared "")
+  foreach(architecture IN LISTS architectures)
+    set(ptx ${architecture})
+    if(architecture MATCHES "^[0-9]+$" AND architecture GREATER_EQUAL 80)
+      list(APPEND shared ${architecture})
+      list(GET shared 0 ptx)
+    endif()
+    list(APPEND ${result} -gencode=arch=compute_${ptx},code=sm_${architecture})
+  endforeach()
+  set(${result} ${${result}} -gencode=arch=compute_${ptx},code=compute_${ptx} PARENT_SCOPE)
+endfunction()
+
 # nvcc is a custom command, so that a project in C need not enable CMake's CUDA language. The
 # remaining arguments are more options.
 function(weft_add_nvcc_command target source)
   set(options -std=c++17 -O3 -Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics
     -fmad=false -Xfatbin=-compress-all ${ARGN})
-  string(REGEX MATCHALL "[0-9]+[a-z]?" architectures "${WEFT_CUDA_ARCHITECTURES}")
-  if(NOT WEFT_CUDA_ARCHITECTURES MATCHES "^((sm_)?[0-9][0-9]+[a-z]?[ ,;]*)+$")
-    message(FATAL_ERROR "WEFT_CUDA_ARCHITECTURES is \"${WEFT_CUDA_ARCHITECTURES}\"; "
-      "give compute capabilities without the dot, such as \"80;90\"")
-  endif()
-  foreach(architecture IN LISTS architectures)
-    list(APPEND options -gencode=arch=compute_${architecture},code=sm_${architecture})
-  endforeach()
-  list(GET architectures -1 last)
-  list(APPEND options -gencode=arch=compute_${last},code=compute_${last})
+  weft_list_architectures(options)
   if(WEFT_WARNINGS_AS_ERRORS)
     list(APPEND options -Werror=all-warnings -Xptxas=--warn-on-spills,--warning-as-error)
   endif()
