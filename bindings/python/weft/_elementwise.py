@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy
 
 from ._libraries import place_of
+from ._place import MINIMUM
 from ._shapes import broadcast
 from ._types import (
     BF16,
@@ -173,7 +174,7 @@ polar = _binary(
     "x * exp(1j * y), for real x and y.",
 )
 arctan2 = _binary("arctan2", _Operation(108))
-minimum = _binary("minimum", _Operation(109, _common))
+minimum = _binary("minimum", _Operation(MINIMUM, _common))
 maximum = _binary("maximum", _Operation(110, _common))
 add_saturating = _binary(
     "add_saturating",

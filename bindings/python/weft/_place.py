@@ -8,10 +8,11 @@ import numpy
 
 from ._errors import ArgumentError, UnsupportedError
 from ._settings import host_space
-from ._types import BF16, FLOATING, TYPES, Array, Shape, check_cast, code_of, numpy_type
+from ._types import BF16, BOOL, FLOATING, TYPES, Array, Shape, check_cast, code_of, numpy_type
 from ._weft import Space, View, from_buffer, from_capsule
 
 HOST = -1
+MINIMUM = 109  # in <weft/elementwise.h>
 _CODES = {numpy_type(code): code for code in TYPES if code != BF16}
 
 
@@ -101,7 +102,17 @@ class Place:
             raise ArgumentError("out has swapped bytes, or strides that are no whole elements")
         return view
 
+    def as_numbers(self, view: View) -> View:
+        """A bool may be any byte, as Pillow's 255 is, and counts as 1 unless it is 0."""
+        if view.dtype != BOOL:
+            return view
+        ones = self.copied(view, BOOL)
+        self.space().binary(MINIMUM, ones, self.view(numpy.array(True)), ones)
+        return ones
+
     def copy(self, target: View, source: View) -> None:
+        if target.dtype != BOOL:
+            source = self.as_numbers(source)
         are_whole = target.dtype not in FLOATING and source.dtype not in FLOATING
         if are_whole and TYPES[target.dtype].size <= TYPES[source.dtype].size:
             source = source.retyped(target.dtype)  # It wraps, as in NumPy.

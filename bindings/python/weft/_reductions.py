@@ -65,7 +65,8 @@ def _total(op: int, a: Array, axis: Axis, dtype: Any, out: Array, keepdims: bool
     if total_type == BOOL:
         raise UnsupportedError("dtype is bool; use weft.max or weft.min")
     widens = x.dtype not in FLOATING and total_type == widest
-    x, shape = _as_vectors(place, x if widens else place.cast(x, total_type), axis, keepdims)
+    x = place.as_numbers(x) if widens else place.cast(x, total_type)
+    x, shape = _as_vectors(place, x, axis, keepdims)
     target = place.target(given, shape, total_type, x)
     totals = target.reshaped(x.shape[:-1])
     place.space().reduce(op, x, totals.retyped(U64) if x.dtype == BOOL else totals)
@@ -74,7 +75,7 @@ def _total(op: int, a: Array, axis: Axis, dtype: Any, out: Array, keepdims: bool
 
 def _extreme(op: int, a: Array, axis: Axis, out: Array, keepdims: bool) -> Array:
     place = place_of(a, out)
-    x, shape = _as_vectors(place, place.view(a), axis, keepdims)
+    x, shape = _as_vectors(place, place.as_numbers(place.view(a)), axis, keepdims)
     if x.shape[-1] == 0:
         raise ArgumentError("an axis with no elements has no least or greatest")
     given = None if out is None else place.output(out)

@@ -80,6 +80,17 @@ def test_an_exact_sum_is_fsum_however_it_is_divided_or_stored():
         assert copy.copy(first).add(second).value == expected != first.value
 
 
+def test_a_bool_of_any_byte_but_zero_counts_as_one():
+    mask = np.array([[0, 1, 255], [2, 0, 128]], np.uint8).view(bool)
+    assert weft.sum(mask) == 4
+    assert weft.sum(mask, dtype="float32") == 4
+    assert weft.prod(mask[0, 1:]) == 1
+    assert weft.argmax(mask[0]) == 1
+    assert weft.add(mask, np.int8(1)).tolist() == [[1, 2, 2], [2, 1, 2]]
+    assert weft.matmul(mask, np.ones(3)).tolist() == [2, 2]
+    assert mask.view(np.uint8)[0, 2] == 255
+
+
 def test_stored_words_have_the_meaning_that_they_have_in_c():
     words = np.zeros(72, ">i8")
     words[33] = 3 << 18  # units of 2^(32 * 33 - 1074)
