@@ -61,7 +61,6 @@ weft_status weft_host_open(const char *operation, weft_space *space, const weft_
   weft_host *host = weft_heap_allocate(operation, "a space", 1, sizeof *host);
   if (!host) return WEFT_ERROR_MEMORY;
   *host = (weft_host){.space = space,
-
                       .threads = value[WEFT_KEY_NUM_THREADS],
                       .grain = value[WEFT_KEY_THREAD_GRAIN],
                       .caches = cache_sizes(),
