@@ -26,7 +26,7 @@ weft_add_sources(core heap.c status.c)
 weft_add_sources(core/launch check.c launch.c tree.c)
 weft_add_sources(core/machine quota.c ranks.c)
 weft_add_sources(core/profiling kokkos_tools.c watch.c)
-weft_add_sources(core/space create.c lenient.c settings.c space.c)
+weft_add_sources(core/space create.c event.c lenient.c settings.c space.c)
 weft_add_sources(core/view allocate.c check.c copy_axes.c deep_copy.c dtype.c overlap.c scalar.c transform.c wrap.c)
 weft_add_sources(blas/direct calls.c)
 weft_add_sources(blas/elementwise elementwise.c map.c)
@@ -132,12 +132,13 @@ set(weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/blas/kernels.hpp
   ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
 set(weft_all_objects $<TARGET_OBJECTS:weft_objects>
   ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
-set(weft_cuda_sources backend.c capture.c copy.c driver.c launch.c memory.c open.c queue.c
+set(weft_cuda_sources backend.c capture.c copy.c driver.c event.c launch.c loaded.c memory.c open.c queue.c
   blas/elementwise.c blas/own_kernels.c blas/vector.c
-  gemm/choose.c gemm/cublas.c gemm/cublas_call.c gemm/grouped.c gemm/layout.c gemm/method.c
+  gemm/arrays.c gemm/choose.c gemm/cublas.c gemm/cublas_call.c gemm/grouped.c gemm/grouped_run.c gemm/layout.c
+  gemm/method.c gemm/race.c gemm/segments.c
   gemm/strided.c gemm/table.c solve/jobs.c solve/triangular.c sparse/product.c)
 list(TRANSFORM weft_cuda_sources PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
-set(weft_cuda_kernels gemm/kernels/fma.cu gemm/kernels/launch.cu gemm/kernels/model.cu gemm/kernels/tensor.cu
+set(weft_cuda_kernels deliver.cu gemm/kernels/arrays.cu gemm/kernels/fma.cu gemm/kernels/model.cu gemm/kernels/tensor.cu
   solve/eliminations.cu solve/reflections.cu sparse/kernels/sparse.cu)
 list(TRANSFORM weft_cuda_kernels PREPEND ${PROJECT_SOURCE_DIR}/backends/cuda/)
 
@@ -149,7 +150,11 @@ if(WEFT_HAS_CUDA)
   target_compile_definitions(weft PRIVATE WEFT_HAS_NVTX=1)
   weft_compile_kernels_for_cuda(weft ${weft_kernel_headers})
   foreach(source IN LISTS weft_cuda_kernels)
-    weft_add_nvcc_command(weft ${source} -DWEFT_DEVICE_PASS)
+    if(source MATCHES "/tensor.cu$") # Hopper has a larger instruction for f64.
+      weft_add_nvcc_command(weft ${source} 80 90)
+    else()
+      weft_add_nvcc_command(weft ${source} 80)
+    endif()
   endforeach()
   target_link_options(weft PRIVATE LINKER:--exclude-libs,libcudart_static.a)
 endif()

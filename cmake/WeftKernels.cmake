@@ -5,12 +5,12 @@
 # include directories and definitions, and links the result. Call it in the target's own directory.
 # Link an object library by its name: $<TARGET_OBJECTS> leaves out the device code.
 #
-#   WEFT_CUDA_ARCHITECTURES   machine code for each, and PTX for newer GPUs
+#   WEFT_CUDA_ARCHITECTURES   auto, native, or compute capabilities such as "80;90"
 #   WEFT_NVCC_OPTIONS         more options for nvcc, such as "-ccbin=g++-12;-lineinfo"
 #   WEFT_ENABLE_CUDA          OFF leaves CUDA out; ON makes a missing nvcc an error
 include_guard(GLOBAL)
 
-set(WEFT_CUDA_ARCHITECTURES "80;90" CACHE STRING "GPUs to compile kernels for")
+set(WEFT_CUDA_ARCHITECTURES auto CACHE STRING "GPUs to compile kernels for: auto, native or a list")
 set(WEFT_NVCC_OPTIONS "" CACHE STRING "More options for nvcc")
 # A short loop that straddles a fetch boundary can run at half speed. Stack probes keep a team
 # member's large frame from stepping over its guard pages. With contraction, the bits would differ
@@ -70,38 +70,63 @@ function(weft_write_preprocessor_options target file)
     CONDITION $<COMPILE_LANGUAGE:${language}> TARGET ${target})
 endfunction()
 
-# Appends nvcc's options for WEFT_CUDA_ARCHITECTURES to the list `result`. Making PTX takes most of
-# nvcc's time, so all GPUs since Ampere share that of the oldest among them. An older GPU's PTX lacks
-# instructions that they need, and one with a letter, such as 90a, suits no other GPU.
-function(weft_list_architectures result)
-  if(NOT WEFT_CUDA_ARCHITECTURES MATCHES "^((sm_)?[0-9][0-9]+[a-z]?[ ,;]*)+$")
+# Sets `result` to the compute capabilities that WEFT_CUDA_ARCHITECTURES stands for, from the oldest.
+function(weft_find_architectures result)
+  string(TOLOWER "${WEFT_CUDA_ARCHITECTURES}" wanted)
+  string(STRIP "${wanted}" wanted)
+  if(wanted STREQUAL "auto") # A GPU also runs the code of an earlier one of its major version.
+    set(wanted 75 80 90)
+    if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+      list(APPEND wanted 100 120)
+    endif()
+  elseif(wanted STREQUAL "native") # Where there is no GPU, nvcc's own -arch=native builds for a T4.
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+      OUTPUT_VARIABLE wanted RESULT_VARIABLE failure ERROR_QUIET)
+    if(failure OR NOT wanted MATCHES "^[0-9]")
+      message(FATAL_ERROR "WEFT_CUDA_ARCHITECTURES is \"native\", but nvidia-smi finds no GPU here; "
+        "use \"auto\", or name the GPUs, as in \"80;90\"")
+    endif()
+  elseif(NOT wanted MATCHES "^((sm_)?[0-9]+\\.?[0-9][a-z]?[ ,;]*)+$")
     message(FATAL_ERROR "WEFT_CUDA_ARCHITECTURES is \"${WEFT_CUDA_ARCHITECTURES}\"; "
-      "give compute capabilities without the dot, such as \"80;90\"")
+      "use \"auto\", \"native\", or compute capabilities such as \"80;90\"")
   endif()
-  string(REGEX MATCHALL "[0-9]+[a-z]?" architectures "${WEFT_CUDA_ARCHITECTURES}")
+  string(REPLACE "." "" wanted "${wanted}")
+  string(REGEX MATCHALL "[0-9]+[a-z]?" architectures "${wanted}")
+  list(REMOVE_DUPLICATES architectures)
   list(SORT architectures COMPARE NATURAL)
-  set(shared "")
+  set(${result} ${architectures} PARENT_SCOPE)
+endfunction()
+
+# Appends nvcc's options for those GPUs to the list `result`. Making PTX takes most of nvcc's time, so
+# GPUs share that of the oldest among them. They are divided only at the remaining arguments, which
+# are the capabilities that bring instructions which the source uses. PTX with a letter, such as 90a,
+# suits no other GPU.
+function(weft_list_architectures result)
+  weft_find_architectures(architectures)
+  set(shared 0)
   set(for_newer "")
   foreach(architecture IN LISTS architectures)
     set(ptx ${architecture})
-    if(architecture MATCHES "^[0-9]+$" AND architecture GREATER_EQUAL 80)
-      list(APPEND shared ${architecture})
-      list(GET shared 0 ptx)
-    endif()
-    list(APPEND ${result} -gencode=arch=compute_${ptx},code=sm_${architecture})
-    if(ptx MATCHES "^[0-9]+$")
+    if(architecture MATCHES "^[0-9]+$")
+      foreach(division 1 ${ARGN})
+        if(shared LESS division AND architecture GREATER_EQUAL division)
+          set(shared ${architecture})
+        endif()
+      endforeach()
+      set(ptx ${shared})
       set(for_newer -gencode=arch=compute_${ptx},code=compute_${ptx})
     endif()
+    list(APPEND ${result} -gencode=arch=compute_${ptx},code=sm_${architecture})
   endforeach()
   set(${result} ${${result}} ${for_newer} PARENT_SCOPE)
 endfunction()
 
 # nvcc is a custom command, so that a project in C need not enable CMake's CUDA language. The
-# remaining arguments are more options.
+# remaining arguments are for weft_list_architectures.
 function(weft_add_nvcc_command target source)
   set(options -std=c++17 -O3 -Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics
-    -fmad=false -Xfatbin=-compress-all ${ARGN})
-  weft_list_architectures(options)
+    -fmad=false -Xfatbin=-compress-all -DWEFT_DEVICE_PASS=)
+  weft_list_architectures(options ${ARGN})
   if(WEFT_WARNINGS_AS_ERRORS)
     list(APPEND options -Werror=all-warnings -Xptxas=--warn-on-spills,--warning-as-error)
   endif()
@@ -135,7 +160,7 @@ endfunction()
 function(weft_compile_kernels_for_cuda target)
   weft_gather_kernels(${target} cu source ${ARGN})
   if(source)
-    weft_add_nvcc_command(${target} "${source}")
+    weft_add_nvcc_command(${target} "${source}" 80)
   endif()
 endfunction()
 

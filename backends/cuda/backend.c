@@ -2,6 +2,7 @@
    interface. */
 #include "backends/cuda/capture.h"
 #include "backends/cuda/copy.h"
+#include "backends/cuda/event.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/memory.h"
 #include "backends/cuda/open.h"
@@ -59,9 +60,14 @@ const weft_backend weft_cuda_backend = {.kind = WEFT_SPACE_CUDA,
                                         .fence_unless_captured = fence_unless_captured,
                                         .stream = stream,
                                         .device_name = device_name,
+                                        .record_event = weft_cuda_record_event,
+                                        .await_event = weft_cuda_await_event,
+                                        .query_event = weft_cuda_query_event,
+                                        .destroy_event = weft_cuda_destroy_event,
                                         .allocate = weft_cuda_allocate,
                                         .release = weft_cuda_release,
                                         .check_address = weft_cuda_check_address,
+                                        .is_on_device = weft_cuda_is_on_device,
                                         .mark_for_copy = weft_cuda_mark_for_copy,
                                         .allocation_around = weft_cuda_allocation_around,
                                         .borrow = weft_cuda_borrow,

@@ -19,6 +19,12 @@ weft_status weft_cuda_find_capture(const char *operation, const weft_cuda_queue 
   return weft_cuda_status(operation, "asking whether the stream is being captured", error);
 }
 
+/* It fails only if CUDA has, and then so does the call that it is for. */
+enum cudaStreamCaptureMode weft_cuda_swap_capture_mode(enum cudaStreamCaptureMode mode) {
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  return mode;
+}
+
 /* CUDA reports that a graph is gone through a callback, which must not call CUDA and may come after
    the space is gone. So the callback only drops the graph's hold on the block, and the last holder
    frees this record. */
@@ -40,22 +46,14 @@ static weft_cuda_block *reuse(const weft_cuda_queue *queue, int64_t bytes) {
   return NULL;
 }
 
-/* A capture forbids cudaMalloc unless the thread says that no replay depends on repeating it. */
-static cudaError_t allocate_during_capture(void **memory, int64_t bytes) {
-  enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  cudaError_t error = cudaThreadExchangeStreamCaptureMode(&mode);
-  if (error != cudaSuccess) return error;
-  error = cudaMalloc(memory, (size_t)bytes);
-  cudaThreadExchangeStreamCaptureMode(&mode);
-  return error;
-}
-
 static weft_status add_block(const char *operation, weft_cuda_queue *queue, int64_t bytes,
                              weft_cuda_block **added) {
   weft_cuda_block *b = weft_heap_allocate(operation, "a graph's workspace", 1, sizeof *b);
   if (!b) return WEFT_ERROR_MEMORY;
   *b = (weft_cuda_block){.next = queue->blocks, .bytes = bytes, .holders = 2};
-  const cudaError_t error = allocate_during_capture(&b->memory, bytes);
+  const enum cudaStreamCaptureMode mode = weft_cuda_swap_capture_mode(cudaStreamCaptureModeRelaxed);
+  const cudaError_t error = cudaMalloc(&b->memory, (size_t)bytes);
+  weft_cuda_swap_capture_mode(mode);
   if (error != cudaSuccess) {
     free(b);
     return weft_cuda_fail(operation, "allocating a graph's workspace", error);

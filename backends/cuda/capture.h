@@ -14,6 +14,11 @@ typedef struct {
 weft_status weft_cuda_find_capture(const char *operation, const weft_cuda_queue *queue,
                                    weft_cuda_capture *capture);
 
+/* Sets this thread's mode, and returns the old one. While any stream is being captured, allocating
+   or asking after an event spoils the capture unless the mode is relaxed, which says that no replay
+   depends on repeating the call. */
+enum cudaStreamCaptureMode weft_cuda_swap_capture_mode(enum cudaStreamCaptureMode mode);
+
 /* Lends device memory that nothing else uses until the graph, and everything made from the graph,
    is gone. weft_cuda_free_loans() frees all such memory as the queue closes. */
 weft_status weft_cuda_lend_to_graph(const char *operation, weft_cuda_queue *queue,

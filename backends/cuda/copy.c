@@ -27,10 +27,6 @@ static weft_status launch(copier c, const weft_strided_copy *copy, weft_pass *pa
   return weft_cuda_launch(c.queue, &kernel, copy, pass);
 }
 
-weft_status weft_cuda_try_kernel(const char *operation, weft_cuda_queue *queue) {
-  return launch((copier){operation, queue}, &(weft_strided_copy){0}, &(weft_pass){0});
-}
-
 static weft_copy_side side_of(const weft_view *v) {
   const int64_t size = dtype_size(v->dtype);
   return (weft_copy_side){v->dtype, (int)size, weft_widest_word(v->data, size)};

@@ -2,7 +2,7 @@
 #ifndef WEFT_BACKENDS_CUDA_COPY_H
 #define WEFT_BACKENDS_CUDA_COPY_H
 
-#include "backends/cuda/gemm/job.h"
+#include "backends/cuda/deliver.h"
 #include "backends/cuda/queue.h"
 
 /* Copies from the host to the device in stream order, and has read `from` when it returns. It waits
@@ -10,9 +10,6 @@
 enum { WEFT_CUDA_LONGEST_SHORT_UPLOAD = 2 * WEFT_PARCEL_BYTES };
 weft_status weft_cuda_upload(const char *operation, weft_cuda_queue *queue, void *to,
                              const void *from, int64_t bytes);
-
-/* Launches a kernel that does nothing, to learn whether this build has code for the device. */
-weft_status weft_cuda_try_kernel(const char *operation, weft_cuda_queue *queue);
 
 /* For weft_backend. */
 weft_status weft_cuda_copy(const char *operation, weft_space *space, const weft_view *dst,

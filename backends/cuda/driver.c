@@ -26,10 +26,11 @@ weft_status weft_cuda_fail(const char *operation, const char *doing, cudaError_t
   }
 }
 
-/* cuCtxGetCurrent, cuCtxSetCurrent, cuStreamGetCtx and cuPointerGetAttributes. They are looked up
-   at run time, because linking them would make Weft need a driver to load. */
+/* cuCtxGetCurrent, cuCtxSetCurrent, cuCtxGetId, cuStreamGetCtx and cuPointerGetAttributes. They are
+   looked up at run time, because linking them would make Weft need a driver to load. */
 static int (*get_current)(weft_cuda_context *);
 static int (*set_current)(weft_cuda_context);
+static int (*get_id)(weft_cuda_context, unsigned long long *);
 static int (*stream_context)(cudaStream_t, weft_cuda_context *);
 static int (*pointer_attributes)(unsigned count, int *names, void **values, uintptr_t pointer);
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
@@ -47,6 +48,7 @@ weft_status weft_cuda_load_driver(const char *operation) {
   pthread_mutex_lock(&loading);
   cudaError_t error = find("cuCtxGetCurrent", (void **)&get_current);
   if (error == cudaSuccess) error = find("cuCtxSetCurrent", (void **)&set_current);
+  if (error == cudaSuccess) error = find("cuCtxGetId", (void **)&get_id);
   if (error == cudaSuccess) error = find("cuStreamGetCtx", (void **)&stream_context);
   if (error == cudaSuccess) error = find("cuPointerGetAttributes", (void **)&pointer_attributes);
   pthread_mutex_unlock(&loading);
@@ -69,6 +71,12 @@ weft_cuda_context weft_cuda_enter(weft_cuda_context context) {
 
 void weft_cuda_leave(weft_cuda_context callers) { weft_cuda_enter(callers); }
 
+uint64_t weft_cuda_id_of(weft_cuda_context context) {
+  unsigned long long id = 0;
+  get_id(context, &id);
+  return id + 1;
+}
+
 weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
                                  weft_cuda_context *context) {
   if (!stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread) {
@@ -81,10 +89,17 @@ weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
                      (void *)stream, error);
 }
 
-weft_span weft_cuda_range_of(const void *data) {
-  enum { RANGE_START_ADDR = 11, RANGE_SIZE = 12 }; /* of CUpointer_attribute */
+weft_cuda_allocation weft_cuda_allocation_of(const void *data) {
+  /* Of CUpointer_attribute, and of CUmemorytype. */
+  enum { MEMORY_TYPE = 2, IS_MANAGED = 8, DEVICE_ORDINAL = 9, RANGE_START = 11, RANGE_SIZE = 12 };
+  enum { TYPE_DEVICE = 2 };
   int64_t start = 0, size = 0;
-  pointer_attributes(2, (int[]){RANGE_START_ADDR, RANGE_SIZE}, (void *[]){&start, &size},
-                     (uintptr_t)data);
-  return (weft_span){start, start + size};
+  int type = 0, is_managed = 0, device = -1;
+  int names[] = {MEMORY_TYPE, IS_MANAGED, DEVICE_ORDINAL, RANGE_START, RANGE_SIZE};
+  if (pointer_attributes(WEFT_COUNT_OF(names), names,
+                         (void *[]){&type, &is_managed, &device, &start, &size}, (uintptr_t)data)) {
+    return (weft_cuda_allocation){.device = -1};
+  }
+  return (weft_cuda_allocation){{start, start + size},
+                                type == TYPE_DEVICE && !is_managed ? device : -1};
 }

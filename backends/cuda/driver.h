@@ -28,11 +28,20 @@ weft_cuda_context weft_cuda_enter(weft_cuda_context context);
 void weft_cuda_leave(weft_cuda_context callers);
 weft_cuda_context weft_cuda_current_context(void);
 
+/* A number that is not 0, and that no other context has in the life of the program. */
+uint64_t weft_cuda_id_of(weft_cuda_context context);
+
 /* Finds a stream's context, which is NULL for a default stream on a thread that has no context. */
 weft_status weft_cuda_context_of(const char *operation, cudaStream_t stream,
                                  weft_cuda_context *context);
 
-/* The address range of the allocation that holds `data`; empty if the driver does not know it. */
-weft_span weft_cuda_range_of(const void *data);
+typedef struct {
+  weft_span range; /* empty if the driver does not know the address */
+  int device;      /* -1 unless it is known to be plain device memory */
+} weft_cuda_allocation;
+
+/* The allocation that holds `data`. Unlike the runtime's call, this one starts no device on a
+   thread that has no context. If the driver will not answer such a thread, nothing is known. */
+weft_cuda_allocation weft_cuda_allocation_of(const void *data);
 
 #endif

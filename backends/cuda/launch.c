@@ -58,9 +58,13 @@ static void lay_out_league(const weft_cuda_queue *queue, const weft_kernel *kern
 
 weft_status weft_cuda_launch(weft_cuda_queue *queue, const weft_kernel *kernel,
                              const void *arguments, weft_pass *pass) {
-  weft_grid grid = {
-      {1, 1, 1},         {1, 1, 1}, queue->stream, queue->most_shared_bytes, kernel->argument_size,
-      kernel->value_size};
+  weft_grid grid = {.blocks = {1, 1, 1},
+                    .threads = {1, 1, 1},
+                    .stream = queue->stream,
+                    .most_shared_bytes = queue->most_shared_bytes,
+                    .argument_size = kernel->argument_size,
+                    .value_size = kernel->value_size,
+                    .context = queue->context_id};
   if (kernel->pattern == WEFT_PATTERN_FOR) {
     lay_out_loop(queue, pass, &grid);
   } else if (kernel->pattern == WEFT_PATTERN_TEAM) {

@@ -125,6 +125,8 @@ static weft_status check_pinned_address(const char *operation, const char *name,
 weft_status weft_cuda_check_address(const char *operation, const char *name,
                                     const weft_space *space, const weft_view *v) {
   const weft_cuda_queue *queue = space->state;
+  if (v->memory == WEFT_DEVICE && weft_cuda_allocation_of(v->data).device == queue->device)
+    return WEFT_OK; /* the usual case, which needs no change of context */
   struct cudaPointerAttributes found;
   weft_cuda_context callers = weft_cuda_enter(queue->context);
   const weft_status status = identify(operation, queue, v, &found);
@@ -145,6 +147,22 @@ weft_status weft_cuda_check_address(const char *operation, const char *name,
   return WEFT_OK;
 }
 
+weft_status weft_cuda_is_on_device(const char *operation, const weft_space *space, const void *data,
+                                   bool *answer) {
+  const weft_cuda_queue *queue = space->state;
+  *answer = weft_cuda_allocation_of(data).device >= 0;
+  if (*answer) return WEFT_OK;
+  struct cudaPointerAttributes found;
+  weft_cuda_context callers = weft_cuda_enter(queue->context);
+  const weft_status status =
+      identify(operation, queue, &(weft_view){.data = (void *)data, .memory = WEFT_DEVICE}, &found);
+  weft_cuda_leave(callers);
+  WEFT_TRY(status);
+  *answer = found.type == cudaMemoryTypeDevice ||
+            (found.type == cudaMemoryTypeHost && found.hostPointer != data);
+  return WEFT_OK;
+}
+
 weft_status weft_cuda_mark_for_copy(const char *operation, const weft_space *space, weft_view *v) {
   if (v->memory != WEFT_PINNED) return WEFT_OK;
   struct cudaPointerAttributes found;
@@ -160,10 +178,8 @@ weft_status weft_cuda_mark_for_copy(const char *operation, const weft_space *spa
 }
 
 weft_span weft_cuda_allocation_around(const weft_space *space, const void *data) {
-  weft_cuda_context callers = weft_cuda_enter(((const weft_cuda_queue *)space->state)->context);
-  const weft_span range = weft_cuda_range_of(data);
-  weft_cuda_leave(callers);
-  return range;
+  (void)space;
+  return weft_cuda_allocation_of(data).range;
 }
 
 weft_status weft_cuda_take(const char *operation, weft_cuda_queue *queue, int64_t bytes,
@@ -178,18 +194,17 @@ void weft_cuda_put_back(weft_cuda_queue *queue, void *memory) {
   if (cudaFreeAsync(memory, queue->stream) != cudaSuccess) cudaGetLastError();
 }
 
+/* The context stays entered while the loan lasts, which spares each launch in between a switch. */
 weft_status weft_cuda_borrow(const char *operation, weft_space *space, int64_t bytes,
                              weft_loan *loan) {
   weft_cuda_queue *queue = space->state;
-  weft_cuda_context callers = weft_cuda_enter(queue->context);
+  loan->ticket = weft_cuda_enter(queue->context);
   const weft_status status = weft_cuda_take(operation, queue, bytes, (void **)&loan->memory);
-  weft_cuda_leave(callers);
+  if (status != WEFT_OK) weft_cuda_leave(loan->ticket);
   return status;
 }
 
 void weft_cuda_give_back(weft_space *space, weft_loan loan) {
-  weft_cuda_queue *queue = space->state;
-  weft_cuda_context callers = weft_cuda_enter(queue->context);
-  weft_cuda_put_back(queue, loan.memory);
-  weft_cuda_leave(callers);
+  weft_cuda_put_back(space->state, loan.memory);
+  weft_cuda_leave(loan.ticket);
 }

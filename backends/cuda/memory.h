@@ -15,6 +15,8 @@ weft_status weft_cuda_allocate(const char *operation, weft_space *space, const c
 void weft_cuda_release(weft_memory memory, void *data, void *owner);
 weft_status weft_cuda_check_address(const char *operation, const char *name,
                                     const weft_space *space, const weft_view *v);
+weft_status weft_cuda_is_on_device(const char *operation, const weft_space *space, const void *data,
+                                   bool *answer);
 weft_status weft_cuda_mark_for_copy(const char *operation, const weft_space *space, weft_view *v);
 weft_span weft_cuda_allocation_around(const weft_space *space, const void *data);
 weft_status weft_cuda_borrow(const char *operation, weft_space *space, int64_t bytes,

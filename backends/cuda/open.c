@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "backends/cuda/capture.h"
-#include "backends/cuda/copy.h"
+#include "backends/cuda/deliver.h"
 #include "backends/cuda/gemm/cublas.h"
 #include "core/heap.h"
 #include "core/machine/ranks.h"
@@ -38,34 +38,44 @@ static weft_status choose_device(const char *operation, weft_cuda_queue *queue, 
 }
 
 /* Code that was compiled for a GPU before Ampere has no tensor-core instructions, wherever it runs.
-   Only the GPUs that the tensor-core models were recorded on are assumed to match those models. */
-static weft_status find_units(const char *operation, weft_cuda_queue *queue) {
-  int major = 0, minor = 0, compiled = 0;
-  cudaError_t error = weft_cuda_compiled_capability(&compiled);
-  if (!error)
-    error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, queue->device);
-  if (!error)
-    error = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, queue->device);
-  if (compiled >= 80) queue->abilities.tensor_formats = WEFT_AMPERE_FORMATS;
-  if (major == 8 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_A100;
-  if (major == 9 && minor == 0) queue->abilities.tensor_math = WEFT_MATH_H100;
-  return weft_cuda_status(operation, "asking the device's units", error);
+   Only the kinds of GPU whose records match a tensor-core model are assumed to have its bits. */
+static weft_abilities abilities_of(int capability, int compiled) {
+  static const struct {
+    int capability;
+    weft_math math;
+  } recorded[] = {{80, WEFT_MATH_A100},
+                  {86, WEFT_MATH_A100}, /* A2 */
+                  {89, WEFT_MATH_A100}, /* Ada, L40S */
+                  {90, WEFT_MATH_H100},
+                  {100, WEFT_MATH_H100}}; /* B200 */
+  weft_abilities found = {.tensor_formats = compiled >= 80 ? WEFT_AMPERE_FORMATS : 0};
+  for (int r = 0; r < WEFT_COUNT_OF(recorded); r++) {
+    if (recorded[r].capability == capability) found.tensor_math = recorded[r].math;
+  }
+  return found;
 }
 
-static weft_status equip(const char *operation, weft_cuda_queue *queue, bool needs_stream) {
-  WEFT_TRY(weft_cuda_status(operation, "asking the device's size",
-                            cudaDeviceGetAttribute(&queue->multiprocessors,
-                                                   cudaDevAttrMultiProcessorCount, queue->device)));
-  WEFT_TRY(weft_cuda_status(
-      operation, "asking the device's shared memory",
-      cudaDeviceGetAttribute(&queue->most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
-                             queue->device)));
+static weft_status describe_device(const char *operation, weft_cuda_queue *queue) {
   struct cudaDeviceProp facts;
-  WEFT_TRY(weft_cuda_status(operation, "asking the device's name",
+  int compiled = 0;
+  WEFT_TRY(weft_cuda_status(operation, "asking about the device",
                             cudaGetDeviceProperties(&facts, queue->device)));
+  WEFT_TRY(
+      weft_cuda_status(operation, "loading a kernel", weft_cuda_compiled_capability(&compiled)));
+  queue->multiprocessors = facts.multiProcessorCount;
+  queue->most_shared_bytes = (int)facts.sharedMemPerBlockOptin;
+  queue->multiprocessor_bytes = (int)facts.sharedMemPerMultiprocessor;
+  queue->reserved_bytes = (int)facts.reservedSharedMemPerBlock;
+  queue->context_id = weft_cuda_id_of(queue->context);
+  queue->abilities = abilities_of(10 * facts.major + facts.minor, compiled);
   snprintf(queue->name, sizeof queue->name,
            "%.64s, compute capability %d.%d, %d multiprocessors, %zu MiB", facts.name, facts.major,
            facts.minor, queue->multiprocessors, facts.totalGlobalMem >> 20);
+  return WEFT_OK;
+}
+
+static weft_status equip(const char *operation, weft_cuda_queue *queue, bool needs_stream) {
+  WEFT_TRY(describe_device(operation, queue));
   if (needs_stream) {
     WEFT_TRY(weft_cuda_status(operation, "creating a stream",
                               cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking)));
@@ -83,9 +93,8 @@ static weft_status equip(const char *operation, weft_cuda_queue *queue, bool nee
   WEFT_TRY(weft_cuda_status(operation, "allocating pinned memory",
                             cudaHostAlloc((void **)&queue->reports, sizeof *queue->reports,
                                           cudaHostAllocPortable | cudaHostAllocMapped)));
-  *queue->reports = (weft_cuda_reports){0, 0};
-  WEFT_TRY(weft_cuda_try_kernel(operation, queue));
-  return find_units(operation, queue);
+  *queue->reports = (weft_cuda_reports){0};
+  return WEFT_OK;
 }
 
 /* Errors are ignored, since no caller is left to tell. At exit, CUDA may have shut down, and then

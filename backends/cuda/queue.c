@@ -1,5 +1,6 @@
 #include "backends/cuda/queue.h"
 
+#include "backends/cuda/gemm/arrays.h"
 #include "blas/solve/backend.h"
 #include "core/launch/launch.h"
 
@@ -20,6 +21,18 @@ static uint64_t take_report(uint64_t *report) { /* NOLINT(*non-const-parameter) 
              : 0;
 }
 
+static weft_status refuse_pointer(const char *operation, uint64_t report) {
+  const int fault = (int)(report % 4);
+  const bool is_shared = fault == WEFT_POINTER_IS_SHARED;
+  return WEFT_REFUSE(
+      operation,
+      "an earlier GEMM on arrays in device memory wrote nothing, because %c[%" PRIu64 "] is %s",
+      is_shared ? 'c' : 'a' + fault, report / 4 - 1,
+      is_shared ? "also that entry's a or b, or another entry's c; entries may share a "
+                  "C only if the arrays are in host memory"
+                : "NULL");
+}
+
 weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue) {
   WEFT_TRY(weft_cuda_status(operation, "work queued on the device",
                             cudaStreamSynchronize(queue->stream)));
@@ -27,6 +40,8 @@ weft_status weft_cuda_wait(const char *operation, weft_cuda_queue *queue) {
   /* NOLINTNEXTLINE(performance-no-int-to-ptr): it went to the device and back in one word */
   const char *const kernel = (const char *)(fault >> 8);
   if (fault) return weft_report_team_fault(kernel, (weft_team_fault)(fault & 0xFF), 0);
+  const uint64_t pointer = take_report(&queue->reports->bad_pointer);
+  if (pointer) return refuse_pointer(operation, pointer);
   const uint64_t bad = take_report(&queue->reports->bad_matrix);
   queue->marks = 0;
   if (!bad) return WEFT_OK;

@@ -33,6 +33,10 @@ module weft_binding
     type(c_ptr) :: handle = c_null_ptr
   end type
 
+  type, bind(c) :: weft_event
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
   type, bind(c) :: weft_sparsity
     type(c_ptr) :: handle = c_null_ptr
   end type
@@ -81,6 +85,25 @@ module weft_binding
       import
       type(weft_space), value :: space
     end function
+    integer(c_int) function weft_event_record(space, event) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_event), intent(out) :: event
+    end function
+    integer(c_int) function weft_event_wait(space, event) bind(c)
+      import
+      type(weft_space), value :: space
+      type(weft_event), value :: event
+    end function
+    integer(c_int) function weft_event_query(event, is_done) bind(c)
+      import
+      type(weft_event), value :: event
+      integer(c_int), intent(out) :: is_done
+    end function
+    subroutine weft_event_destroy(event) bind(c)
+      import
+      type(weft_event), value :: event
+    end subroutine
     integer(c_int) function weft_region_end(space) bind(c)
       import
       type(weft_space), value :: space

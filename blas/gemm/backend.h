@@ -97,6 +97,12 @@ typedef struct {
   int64_t length;
   const weft_gemm_position *order; /* NULL if the caller's own order serves */
   bool has_chains;                 /* of an order: whether any two of its entries have the same C */
+  /* The three arrays are in device memory, so nothing is known of their pointers. The list then has
+     every entry, in the caller's order, and the back end checks it. */
+  bool is_on_device;
+  /* If this is not 0, any of the plan's lists with the same edition differs only in its scalars, or
+     in its arrays if those are on the device. */
+  uint64_t edition;
 } weft_gemm_list;
 
 /* A plan's state belongs to the back end. The state may keep the shape, batch and member pointers

@@ -100,8 +100,8 @@ weft_status weft_gemm_plan_create_grouped(weft_space *space, int64_t group_count
   weft_gemm_plan *made = NULL;
   weft_status status = build_plan(__func__, space, group_count, groups, false, &made);
   if (status == WEFT_OK) {
-    static_assert(sizeof *made->last_run <= 2 * (size_t)WEFT_GEMM_SORT_BYTES, "its head fits");
-    made->last_run = weft_heap_allocate(__func__, "checking the batch", made->entry_count + 2,
+    static_assert(sizeof *made->last_run <= 3 * (size_t)WEFT_GEMM_SORT_BYTES, "its head fits");
+    made->last_run = weft_heap_allocate(__func__, "checking the batch", made->entry_count + 3,
                                         3 * sizeof(void *) + WEFT_GEMM_SORT_BYTES);
     if (made->last_run) *made->last_run = (weft_gemm_last_run){.has_passed = false};
     if (!made->last_run) status = WEFT_ERROR_MEMORY;

@@ -55,6 +55,7 @@ static bool has_no_null(const weft_gemm_list *list, const weft_gemm_member *memb
   return true;
 }
 
+/* `arrays` is NULL if only the scalars are to be checked. */
 static weft_status check_group(const char *operation, const weft_gemm_plan *plan, int64_t g,
                                const weft_gemm_list *list, pointer_array arrays[3]) {
   const weft_gemm_member *member = &plan->members[g];
@@ -64,25 +65,34 @@ static weft_status check_group(const char *operation, const weft_gemm_plan *plan
     WEFT_TRY(weft_check_scalar(operation, "alpha", space, &list->alpha[g], signature->c->dtype));
     WEFT_TRY(weft_check_scalar(operation, "beta", space, &list->beta[g], signature->c->dtype));
   }
-  if (member->empty || (!space->backend->check_address && has_no_null(list, member)))
+  if (member->empty || !arrays || (!space->backend->check_address && has_no_null(list, member)))
     return WEFT_OK;
   WEFT_TRY(check_pointers(operation, space, &arrays[0], member, signature->a, signature->spans.a));
   WEFT_TRY(check_pointers(operation, space, &arrays[1], member, signature->b, signature->spans.b));
   return check_pointers(operation, space, &arrays[2], member, signature->c, signature->spans.c);
 }
 
-/* Other libraries take the pointer arrays in device memory. Reading such an array here would crash,
-   so it is refused. */
-static weft_status check_on_host(const char *operation, const weft_space *space,
-                                 const pointer_array *array) {
-  const weft_view first = {.data = (void *)array->data, .memory = WEFT_HOST};
-  if (!space->backend->check_address) return WEFT_OK;
-  const weft_status status = space->backend->check_address(operation, array->name, space, &first);
-  if (status != WEFT_ERROR_ARGUMENT) return status;
-  return WEFT_REFUSE(operation,
-                     "the array %s is in device memory; keep the pointers on the host, and only "
-                     "the matrices on the device",
-                     array->name);
+static weft_status find_arrays(const char *operation, const weft_space *space,
+                               const pointer_array arrays[3], bool *is_on_device) {
+  for (int o = 0; o < 3; o++) {
+    const weft_view first = {.data = (void *)arrays[o].data, .memory = WEFT_DEVICE};
+    bool found = false;
+    WEFT_TRY(space->backend->is_on_device(operation, space, first.data, &found));
+    if (o > 0 && found != *is_on_device) {
+      return WEFT_REFUSE(operation,
+                         "the array %s is in device memory and the array %s is not; keep all three "
+                         "on the device, or all on the host",
+                         arrays[found ? o : 0].name, arrays[found ? 0 : o].name);
+    }
+    *is_on_device = found;
+    if (!found) continue;
+    WEFT_TRY(space->backend->check_address(operation, arrays[o].name, space, &first));
+    if ((uintptr_t)first.data % sizeof(void *) != 0) {
+      return WEFT_REFUSE(operation, "the array %s is at %p, which is not aligned for a pointer",
+                         arrays[o].name, first.data);
+    }
+  }
+  return WEFT_OK;
 }
 
 /* Returns which of the arrays are new, and keeps copies of those. */
@@ -98,23 +108,41 @@ static int compare_with(weft_gemm_last_run *last, const pointer_array arrays[3],
   return news;
 }
 
+/* Looking up every pointer again would take longer than the product. The allocations of the last
+   matrices stand for the rest. */
+static bool is_still_allocated(const weft_space *space, const weft_gemm_last_run *last) {
+  for (int o = 0; o < 3 && space->backend->check_address; o++) {
+    const weft_span before = last->allocations[o];
+    if (weft_span_is_empty(before)) continue;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only looked up */
+    const weft_span now = space->backend->allocation_around(space, (const void *)before.low);
+    if (now.low != before.low || now.high != before.high) return false;
+  }
+  return true;
+}
+
 /* `last` is NULL if the run has none to itself. It then sorts in a *room that the caller frees. */
 static weft_status check(const char *operation, const weft_gemm_plan *plan, weft_gemm_list *list,
-                         weft_gemm_last_run *last, void **room) {
-  pointer_array arrays[] = {{.name = "a", .data = list->a},
-                            {.name = "b", .data = list->b},
-                            {.name = "c", .data = (const void *const *)list->c}};
-  for (int o = 0; o < 3; o++) WEFT_TRY(check_on_host(operation, plan->space, &arrays[o]));
-  const int news = last ? compare_with(last, arrays, plan->entry_count) : WEFT_ALL_NEW;
-  const bool looks_at_pointers = news || plan->space->backend->check_address;
+                         pointer_array arrays[3], weft_gemm_last_run *last, void **room) {
+  int news = WEFT_ALL_NEW;
+  if (list->is_on_device) {
+    news = 0;
+  } else if (last) {
+    news = compare_with(last, arrays, plan->entry_count);
+    if (!news && !is_still_allocated(plan->space, last)) news = WEFT_ALL_NEW;
+  }
   bool has_scalar_views = false;
   for (int64_t g = 0; g < plan->group_count; g++) {
-    if (!looks_at_pointers &&
-        weft_gemm_update_of(&list->alpha[g], &list->beta[g]) != WEFT_GEMM_GENERAL)
+    if (!news && weft_gemm_update_of(&list->alpha[g], &list->beta[g]) != WEFT_GEMM_GENERAL)
       continue;
-    const weft_status status = check_group(operation, plan, g, list, arrays);
+    const weft_status status = check_group(operation, plan, g, list, news ? arrays : NULL);
     if (status != WEFT_OK) return weft_gemm_in_group(status, g);
     has_scalar_views |= list->alpha[g].dtype | list->beta[g].dtype;
+  }
+  if (list->is_on_device) return WEFT_OK;
+  if (last) {
+    for (int o = 0; news && o < 3; o++) last->allocations[o] = arrays[o].known;
+    list->edition = last->editions += news != 0;
   }
   weft_gemm_sections sections = {NULL, 0, 0};
   if (last && !(news & WEFT_NEW_C)) {
@@ -137,10 +165,16 @@ static weft_status check(const char *operation, const weft_gemm_plan *plan, weft
 
 weft_status weft_gemm_check_and_run(const char *operation, weft_gemm_plan *plan,
                                     weft_gemm_list list) {
-  weft_gemm_last_run *last = plan->last_run;
+  pointer_array arrays[] = {{.name = "a", .data = list.a},
+                            {.name = "b", .data = list.b},
+                            {.name = "c", .data = (const void *const *)list.c}};
+  if (plan->space->backend->is_on_device)
+    WEFT_TRY(find_arrays(operation, plan->space, arrays, &list.is_on_device));
+  if (list.is_on_device) list.edition = UINT64_MAX;
+  weft_gemm_last_run *last = list.is_on_device ? NULL : plan->last_run;
   if (last && atomic_exchange(&last->is_busy, true)) last = NULL;
   void *room = NULL;
-  weft_status status = check(operation, plan, &list, last, &room);
+  weft_status status = check(operation, plan, &list, arrays, last, &room);
   if (last) last->has_passed = status == WEFT_OK;
   if (status == WEFT_OK && list.length > 0)
     status = plan->backend->run_grouped(operation, plan->state, &list);

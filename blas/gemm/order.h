@@ -44,6 +44,8 @@ weft_status weft_gemm_check_list(const char *operation, const weft_gemm_plan *pl
 typedef struct weft_gemm_last_run {
   atomic_bool is_busy;
   bool has_passed;
+  uint64_t editions;        /* how many different lists it has seen */
+  weft_span allocations[3]; /* on a device: those that the last A, B and C lay in */
   weft_gemm_list list;
   weft_gemm_sections sections; /* if the list has an order */
   const void *pointers[];      /* copies of its three arrays, then room to sort */

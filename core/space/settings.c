@@ -65,7 +65,7 @@ static const setting table[WEFT_KEY_COUNT] = {
     [WEFT_KEY_GEMM_BLOCK] = {"gemm_block", "WEFT_GEMM_BLOCK", {{"auto", "0"}}, .most = 1000000},
     [WEFT_KEY_GEMM_PREFETCH] = {"gemm_prefetch", "WEFT_GEMM_PREFETCH",
                                 .words = {{"auto"}, {"0", OFF}, {"1", ON}}},
-    [WEFT_KEY_GEMM_SHARED] = {"gemm_shared", "WEFT_GEMM_SHARED", {{"auto", "0"}}, .most = 64},
+    [WEFT_KEY_GEMM_SHARED] = {"gemm_shared", "WEFT_GEMM_SHARED", {{"auto", "0"}}, .most = 128},
     [WEFT_KEY_GEMM_CUBLAS] = {"gemm_cublas",
                               "WEFT_GEMM_CUBLAS",
                               {{"auto"}, {OFF}, {ON}},

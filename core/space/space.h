@@ -49,6 +49,13 @@ typedef struct {
   void *(*stream)(const weft_space *space);
   const char *(*device_name)(const weft_space *space);
 
+  /* Events, which the host has no need of. `mark` is a back end's own event. await_event makes the
+     space's later work wait, or the calling thread if `space` is NULL. */
+  weft_status (*record_event)(const char *operation, weft_space *space, void **mark);
+  weft_status (*await_event)(const char *operation, weft_space *space, void *mark);
+  weft_status (*query_event)(const char *operation, void *mark, int *is_done);
+  void (*destroy_event)(void *mark);
+
   /* Allocates zeroed memory, aligned to a cache line. The memory may be released after its space is
      closed, so `owner` carries whatever `release` needs. */
   weft_status (*allocate)(const char *operation, weft_space *space, const char *label,
@@ -59,13 +66,17 @@ typedef struct {
      tell. */
   weft_status (*check_address)(const char *operation, const char *name, const weft_space *space,
                                const weft_view *v);
+  /* Finds whether an address is in device memory, which the host cannot read. */
+  weft_status (*is_on_device)(const char *operation, const weft_space *space, const void *data,
+                              bool *answer);
   /* A range of addresses for which check_address answers as it does for `data`. It may be empty. */
   weft_span (*allocation_around)(const weft_space *space, const void *data);
   /* If kernels cannot reach a pinned view at its address, marks the view WEFT_HOST, since a copy
      can still use it as ordinary memory. NULL on the host. */
   weft_status (*mark_for_copy)(const char *operation, const weft_space *space, weft_view *v);
 
-  /* Lends workspace, for use by the work that is queued before the loan is given back. */
+  /* Lends workspace, for use by the work that is queued before the loan is given back. The same
+     thread gives it back, before the public call returns. */
   weft_status (*borrow)(const char *operation, weft_space *space, int64_t bytes, weft_loan *loan);
   void (*give_back)(weft_space *space, weft_loan loan);
 

@@ -7,6 +7,7 @@
 #define WEFT_WEFT_H
 
 #include <weft/elementwise.h>
+#include <weft/event.h>
 #include <weft/exact_sum.h>
 #include <weft/gemm.h>
 #include <weft/launch.h>

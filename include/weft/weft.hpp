@@ -281,7 +281,8 @@ void swap(weft_space *space, X &&x, Y &&y) { /* NOLINT(*exception-escape) */
     detail::call(weft_##name, std::forward<X>(x)...); \
   }
 /* clang-format off */
-WEFT_CALL(fence) WEFT_CALL(deep_copy) WEFT_CALL(gemm) WEFT_CALL(gemm_indexed) WEFT_CALL(gemm_sum)
+WEFT_CALL(fence) WEFT_CALL(event_wait) WEFT_CALL(deep_copy)
+WEFT_CALL(gemm) WEFT_CALL(gemm_indexed) WEFT_CALL(gemm_sum)
 WEFT_CALL(spmv) WEFT_CALL(diagonal_blocks) WEFT_CALL(gather) WEFT_CALL(scatter_add)
 WEFT_CALL(unary) WEFT_CALL(binary) WEFT_CALL(ternary)
 WEFT_CALL(fill) WEFT_CALL(copy) WEFT_CALL(scal) WEFT_CALL(axpy) WEFT_CALL(axpby) WEFT_CALL(rot)
@@ -310,6 +311,20 @@ class space : public detail::handle<weft_space, weft_space_destroy> {
   /** As weft_space_derive(). */
   space(const space &parent, const std::string &settings) {
     create(weft_space_derive, parent, settings.c_str());
+  }
+};
+
+/** A point in a space's queue. Copies share it, and it converts to a `weft_event *`. */
+class event : public detail::handle<weft_event, weft_event_destroy> {
+ public:
+  /** As weft_event_record(). */
+  explicit event(weft_space *space) { create(weft_event_record, space); }
+
+  /** As weft_event_query(). */
+  bool is_done() const {
+    int answer = 0;
+    check(weft_event_query(*this, &answer));
+    return answer != 0;
   }
 };
 

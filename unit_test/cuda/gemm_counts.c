@@ -1,48 +1,68 @@
-/* What the simulator can count of GEMM: memory traffic, bank conflicts, launches and waits. With
-   the argument "table" it prints the first two for every size. */
+/* What the simulator can count of GEMM: memory traffic, bank conflicts, busy warps and overlap.
+   With the argument "table" it prints those for every size, and with "table pointers" by pointers.
+ */
 #include <cuda_simulator.h>
 #include <stdio.h>
 
 #include "cuda/tower.h"
 
-enum { SECTOR = 32, WAVEFRONT = 128, H100_KIBIBYTES = 227, OPERAND_BYTES = 16 << 10 };
+enum {
+  SECTOR = 32,
+  WAVEFRONT = 128,
+  H100_KIBIBYTES = 227,
+  OPERAND_BYTES = 16 << 10,
+  BY_POINTERS = 4
+};
 
 typedef struct {
   double crossings;     /* sectors that blocks touched, over those of A, B and twice C */
   double request_bytes; /* of operands, in the average access by a warp */
   double wavefronts;    /* of shared memory, for each wavefront's worth of those bytes */
   double conflicts;     /* the share of them that were repeats */
+  double busy;          /* the share of a block's warps that sum while any does */
+  int64_t blocks, stages, overlapped_stages;
 } traffic;
 
-/* Of C += A B. Bit 0 of `transposed` is A's, and bit 1 B's. */
-static traffic traffic_of(weft_space *space, weft_dtype dtype, int64_t side, int transposed) {
+/* Of C += A B. Bit 0 of `how` transposes A, and bit 1 B. A pointer counts as part of its matrix. */
+static traffic traffic_of(weft_space *space, weft_dtype dtype, int64_t side, int how,
+                          int64_t count) {
   const int64_t matrix_bytes = side * side * (int64_t)weft_dtype_size(dtype);
-  tower t = make_tower(space, dtype, 4 + OPERAND_BYTES / matrix_bytes, side);
-  if (transposed & 1) t.a = weft_transpose(t.a);
-  if (transposed & 2) t.b = weft_transpose(t.b);
+  tower t = make_tower(space, dtype, count ? count : 4 + OPERAND_BYTES / matrix_bytes, side);
+  if (how & 1) t.a = weft_transpose(t.a);
+  if (how & 2) t.b = weft_transpose(t.b);
+  if (how & BY_POINTERS) t = with_device_arrays(space, t);
   cuda_simulator_start_counting(true);
-  assert_done(space, add_by_call(space, &t, 1));
+  assert_done(space, how & BY_POINTERS ? add_by_pointers(space, &t, 1) : add_by_call(space, &t, 1));
   const cuda_simulator_counts counts = cuda_simulator_stop_counting();
   assert_height(space, &t, 1);
   release_memory(space);
-  const double bytes = 4.0 * (double)(t.count * matrix_bytes);
+  const double bytes = (double)(t.count * (4 * matrix_bytes + (how & BY_POINTERS ? 24 : 0)));
   return (traffic){(double)(counts.read_sectors + counts.written_sectors) * SECTOR / bytes,
-                   bytes / (double)counts.requests, (double)counts.wavefronts * WAVEFRONT / bytes,
-                   (double)counts.bank_conflicts / (double)counts.wavefronts};
+                   bytes / (double)counts.requests,
+                   (double)counts.wavefronts * WAVEFRONT / bytes,
+                   (double)counts.bank_conflicts / (double)counts.wavefronts,
+                   (double)counts.busy_warp_turns / (double)counts.warp_turns,
+                   counts.last_launch.blocks,
+                   counts.stages,
+                   counts.overlapped_stages};
 }
 
 static const weft_dtype dtypes[] = {WEFT_F16, WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64};
 
-static int print_table(void) {
+static int print_table(int how) {
   cuda_simulator_become(90, H100_KIBIBYTES);
   weft_space *space = NULL;
-  if (weft_space_create("cuda", &space) != WEFT_OK) return puts(weft_last_error()), 1;
-  puts("type  n  crossings  bytes/request  wavefronts  conflicts");
+  if (weft_space_create("cuda,check_overlap=0", &space) != WEFT_OK)
+    return puts(weft_last_error()), 1;
+  puts("type  n  crossings  bytes/request  wavefronts  conflicts  busy");
   for (int d = 0; d < COUNT_OF(dtypes); d++) {
     for (int side = 2; side <= 64; side++) {
-      const traffic x = traffic_of(space, dtypes[d], side, 0);
-      printf("%-4s %2d %10.2f %14.0f %11.1f %9.0f%%\n", weft_dtype_name(dtypes[d]), side,
-             x.crossings, x.request_bytes, x.wavefronts, 100 * x.conflicts);
+      const int64_t count =
+          4 << (63 -
+                __builtin_clzll(1 + OPERAND_BYTES / (side * side * weft_dtype_size(dtypes[d]))));
+      const traffic x = traffic_of(space, dtypes[d], side, how, 2 * count);
+      printf("%-4s %2d %10.2f %14.0f %11.1f %9.0f%% %4.0f%%\n", weft_dtype_name(dtypes[d]), side,
+             x.crossings, x.request_bytes, x.wavefronts, 100 * x.conflicts, 100 * x.busy);
     }
   }
   weft_space_destroy(space);
@@ -58,7 +78,7 @@ TEST(up_to_64_each_operand_crosses_memory_once_in_wide_accesses) {
   for (int i = 0; i < COUNT_OF(dtypes) * COUNT_OF(sides); i++) {
     const weft_dtype dtype = dtypes[i / COUNT_OF(sides)];
     const int side = sides[i % COUNT_OF(sides)];
-    const traffic x = traffic_of(space, dtype, side, i % 4);
+    const traffic x = traffic_of(space, dtype, side, i % 4, 0);
     if (x.crossings < 1 || x.crossings > 1.25 || x.request_bytes < 256 ||
         (dtype <= WEFT_F64 && x.wavefronts > 12)) {
       FAIL("%s %d: %.2f crossings, %.0f bytes a request, %.1f wavefronts", weft_dtype_name(dtype),
@@ -67,7 +87,7 @@ TEST(up_to_64_each_operand_crosses_memory_once_in_wide_accesses) {
   }
   for (int d = 0; d < 3; d++) {
     for (int transposed = 0; transposed < 4; transposed++) {
-      const traffic x = traffic_of(space, dtypes[d], 64, transposed);
+      const traffic x = traffic_of(space, dtypes[d], 64, transposed, 0);
       assert_true(x.crossings == 1 && x.request_bytes == 512 && x.conflicts < 0.1);
     }
   }
@@ -97,47 +117,51 @@ TEST(an_interleaved_batch_is_a_matrix_for_each_thread_without_conflicts) {
   weft_space_destroy(space);
 }
 
-SPACE_TEST(hundreds_of_groups_of_mixed_sizes_are_a_few_launches_and_a_plan_never_waits) {
-  enum { GROUPS = 600, SIZES = 20 };
-  static weft_gemm_group groups[GROUPS];
-  static weft_scalar ones[GROUPS];
-  static const void *a[GROUPS], *b[GROUPS];
-  static void *c[GROUPS];
-  tower towers[SIZES];
-  for (int s = 0; s < SIZES; s++) towers[s] = make_tower(space, WEFT_F64, GROUPS / SIZES, s + 1);
-  for (int g = 0; g < GROUPS; g++) {
-    const tower *t = &towers[g % SIZES];
-    groups[g] = t->group, groups[g].count = 1, ones[g] = weft_real(1);
-    a[g] = t->a_list[g / SIZES], b[g] = t->b_list[g / SIZES], c[g] = t->c_list[g / SIZES];
+TEST(every_warp_sums_and_the_next_tile_is_on_its_way_meanwhile) {
+  static const int sides[] = {16, 32, 64};
+  cuda_simulator_become(90, H100_KIBIBYTES);
+  weft_space *space = open_space("cuda");
+  for (int i = 0; i < COUNT_OF(dtypes) * COUNT_OF(sides); i++) {
+    const weft_dtype dtype = dtypes[i / COUNT_OF(sides)];
+    const int side = sides[i % COUNT_OF(sides)];
+    const int64_t count = (512 << 10) / (int64_t)weft_dtype_size(dtype) / side / side;
+    const traffic x = traffic_of(space, dtype, side, 0, count);
+    if (x.busy < 1 || x.stages < 2 * x.blocks || x.stages - x.overlapped_stages != x.blocks) {
+      FAIL("%s %d: %.2f busy; of %d stages in %d blocks, %d overlap", weft_dtype_name(dtype), side,
+           x.busy, (int)x.stages, (int)x.blocks, (int)x.overlapped_stages);
+    }
   }
-  cuda_simulator_start_counting(false);
-  assert_ok(weft_gemm_grouped(space, GROUPS, groups, ones, a, b, ones, c));
-  assert_in_range(cuda_simulator_stop_counting().launches, 1, 3);
+  weft_space_destroy(space);
+}
 
-  weft_gemm_plan *grouped = NULL, *strided = NULL;
-  assert_ok(weft_gemm_plan_create_grouped(space, GROUPS, groups, &grouped));
-  assert_ok(weft_gemm_plan_create(space, towers->a, towers->b, towers->c, &strided));
-  for (int run = 0; run < 4; run++) {
-    if (run != 1) assert_ok(weft_fence(space)); /* so that run finds its pinned memory in use */
-    cuda_simulator_start_counting(false);
-    assert_ok(weft_gemm_plan_run_grouped(grouped, ones, a, b, ones, c));
-    assert_ok(add_by_plan(strided, towers, 0));
-    const cuda_simulator_counts counts = cuda_simulator_stop_counting();
-    assert_true(counts.allocations == 0 && counts.waits == 0 && counts.copies == (run != 1));
-    assert_in_range(counts.launches, 2, run == 1 ? 20 : 5);
+/* Repacking an element at a time takes over 9 wavefronts at each of these sizes. */
+TEST(halves_are_not_repacked_whatever_k_is) {
+  weft_space *space = open_space("cuda");
+  for (int side = 24; side <= 56; side += 16)
+    assert_true(traffic_of(space, WEFT_F16, side, 0, 0).wavefronts < 7);
+  weft_space_destroy(space);
+}
+
+TEST(tiny_matrices_by_pointers_share_tiles) {
+  weft_space *space = open_space("cuda,check_overlap=0");
+  for (int side = 2; side <= 8; side++) {
+    const traffic x = traffic_of(space, WEFT_F64, side, BY_POINTERS, 512);
+    if (x.stages > 512 / 8 || x.crossings > 1.01 || x.request_bytes < 128 || x.busy < 0.85) {
+      FAIL("%d: %d tiles, %.2f crossings, %.0f bytes a request, %.2f busy", side, (int)x.stages,
+           x.crossings, x.request_bytes, x.busy);
+    }
   }
-  weft_gemm_plan_destroy(grouped);
-  weft_gemm_plan_destroy(strided);
-  for (int s = 0; s < SIZES; s++) assert_height(space, &towers[s], 5);
+  weft_space_destroy(space);
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1 && strcmp(argv[1], "table") == 0) return print_table();
+  if (argc > 1 && strcmp(argv[1], "table") == 0) return print_table(argc > 2 ? BY_POINTERS : 0);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(up_to_64_each_operand_crosses_memory_once_in_wide_accesses),
       cmocka_unit_test(a_short_inner_loop_of_a_large_batch_still_fills_its_tiles),
       cmocka_unit_test(an_interleaved_batch_is_a_matrix_for_each_thread_without_conflicts),
-      cmocka_unit_test(
-          hundreds_of_groups_of_mixed_sizes_are_a_few_launches_and_a_plan_never_waits)};
+      cmocka_unit_test(every_warp_sums_and_the_next_tile_is_on_its_way_meanwhile),
+      cmocka_unit_test(halves_are_not_repacked_whatever_k_is),
+      cmocka_unit_test(tiny_matrices_by_pointers_share_tiles)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

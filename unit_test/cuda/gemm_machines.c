@@ -23,11 +23,10 @@ TEST(each_gpu_uses_its_tensor_cores_only_where_the_policy_allows) {
   static const struct {
     int capability;
     const char *automatic, *h100, *a100;
-  } gpus[] = {{75, "fma", "h100_model", "a100_model"},
-              {80, "tensor", "h100_model", "tensor"},
-              {86, "tensor", "h100_model", "a100_model"},
-              {90, "tensor", "tensor", "a100_model"},
-              {100, "tensor", "h100_model", "a100_model"}};
+  } gpus[] = {{75, "fma", "h100_model", "a100_model"}, {80, "tensor", "h100_model", "tensor"},
+              {86, "tensor", "h100_model", "tensor"},  {87, "tensor", "h100_model", "a100_model"},
+              {89, "tensor", "h100_model", "tensor"},  {90, "tensor", "tensor", "a100_model"},
+              {100, "tensor", "tensor", "a100_model"}, {120, "tensor", "h100_model", "a100_model"}};
   for (int g = 0; g < COUNT_OF(gpus); g++) {
     cuda_simulator_become(gpus[g].capability, LEAST_KIBIBYTES);
     check_unit("", WEFT_F16, 16, gpus[g].automatic);
@@ -63,7 +62,8 @@ static weft_status capture_plans(weft_space *space, weft_gemm_plan *strided, con
 }
 
 /* Stops at the first call that fails. */
-static weft_status use_every_form(weft_space *space, const tower *many, const tower *large) {
+static weft_status use_every_form(weft_space *space, const tower *many, const tower *large,
+                                  const tower *on_device) {
   weft_gemm_plan *strided = NULL, *grouped = NULL;
   weft_status status = weft_gemm_plan_create(space, large->a, large->b, large->c, &strided);
   if (!status) status = weft_gemm_plan_create_grouped(space, 1, &many->group, &grouped);
@@ -71,6 +71,7 @@ static weft_status use_every_form(weft_space *space, const tower *many, const to
   if (!status) status = add_by_call(space, large, 1);
   if (!status) status = add_by_pointers(space, large, -1);
   if (!status) status = add_by_grouped_plan(grouped, many, 0);
+  if (!status) status = add_by_pointers(space, on_device, 0);
   if (!status) status = capture_plans(space, strided, large, grouped, many);
   const bool none_failed = status == WEFT_OK && cuda_simulator_fail_after(-1, cudaSuccess);
   weft_gemm_plan_destroy(strided);
@@ -81,15 +82,16 @@ static weft_status use_every_form(weft_space *space, const tower *many, const to
 TEST(each_call_to_cuda_or_cublas_fails_in_turn_with_a_status_and_no_leak) {
   cuda_simulator_install_cublas(true);
   weft_space *owner = open_space("cuda");
-  const tower many = make_tower(owner, WEFT_F32, 1700, 1),
+  const tower many = make_tower(owner, WEFT_F32, 2800, 1),
               large = make_tower(owner, WEFT_F32, 2, 9);
+  const tower on_device = with_device_arrays(owner, large);
   const int objects = cuda_simulator_live_objects();
   weft_status status = WEFT_ERROR_MEMORY;
   int calls = 0;
   for (; status != WEFT_OK; calls++) {
     weft_space *space = open_space("cuda,gemm_cublas=9");
     cuda_simulator_fail_after(calls, cudaErrorMemoryAllocation);
-    status = use_every_form(space, &many, &large);
+    status = use_every_form(space, &many, &large, &on_device);
     if (status != WEFT_OK) assert_fails(status, WEFT_ERROR_MEMORY, "failed: simulated");
     weft_space_destroy(space);
     assert_int_equal(cuda_simulator_live_objects(), objects);

@@ -3,7 +3,6 @@
 
 #include "cuda/tower.h"
 
-/* As pointers, they are also more than an H100 is given blocks for. */
 SPACE_TEST(every_form_takes_more_matrices_than_a_grid_has_rows) {
   const tower t = make_tower(space, WEFT_F32, 70001, 2);
   assert_ok(add_by_call(space, &t, 1));
@@ -40,8 +39,8 @@ SPACE_TEST(scalars_are_read_in_queue_order_from_any_memory) {
 
 /* Each call's table is likely to be where the last one's was. */
 SPACE_TEST(a_plain_calls_long_table_is_read_before_it_is_freed) {
-  const tower first = make_tower(space, WEFT_F32, 1700, 1),
-              second = make_tower(space, WEFT_F32, 1700, 1);
+  const tower first = make_tower(space, WEFT_F32, 2800, 1),
+              second = make_tower(space, WEFT_F32, 2800, 1);
   assert_ok(add_by_pointers(space, &first, 1));
   assert_ok(add_by_pointers(space, &second, 2));
   assert_height(space, &first, 1);
@@ -67,7 +66,7 @@ SPACE_TEST(threads_share_plans_and_no_run_spoils_the_table_of_another) {
   caller callers[3];
   pthread_t threads[COUNT_OF(callers)];
   for (int i = 0; i < COUNT_OF(callers); i++)
-    callers[i] = (caller){.own = make_tower(space, WEFT_F32, 1800, 2)};
+    callers[i] = (caller){.own = make_tower(space, WEFT_F32, 2800, 2)};
   const tower *t = &callers->own;
   assert_ok(weft_gemm_plan_create(space, t->a, t->b, t->c, &callers->strided));
   assert_ok(weft_gemm_plan_create_grouped(space, 1, &t->group, &callers->grouped));
@@ -118,7 +117,8 @@ SPACE_TEST(an_address_in_the_wrong_memory_is_refused_and_nothing_is_written) {
 
   bad = t;
   bad.c_list = to_space(space, t.c_list, BYTES(void *, t.count));
-  assert_refused(add_by_pointers(space, &bad, 1), "the array c is in device memory");
+  assert_refused(add_by_pointers(space, &bad, 1),
+                 "the array c is in device memory and the array a is not");
   t.a_list[3] = host;
   assert_refused(add_by_pointers(space, &t, 1), "a[3] is marked WEFT_DEVICE, but");
   assert_height(space, &t, 0);

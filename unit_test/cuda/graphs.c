@@ -34,7 +34,7 @@ static void replay_and_destroy(weft_space *space, cudaGraphExec_t replay, int ti
 
 /* The last tower is cuBLAS's, if that is there, and the first has a table of many parcels. */
 SPACE_TEST(runs_of_plans_are_captured_with_their_arguments_and_outlive_the_plans) {
-  tower towers[] = {make_tower(space, WEFT_F32, 2500, 2), make_tower(space, WEFT_F16, 3, 24),
+  tower towers[] = {make_tower(space, WEFT_F32, 4000, 2), make_tower(space, WEFT_F16, 3, 24),
                     make_tower(space, WEFT_F64, 2, 66)};
   weft_gemm_plan *plans[COUNT_OF(towers)][2];
   for (int i = 0; i < COUNT_OF(towers); i++) {

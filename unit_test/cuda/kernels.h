@@ -8,6 +8,13 @@ typedef struct {
 WEFT_FOR(advance, counters, a, i) { a->x[i] = 2 * a->x[i] + a->step; }
 WEFT_REDUCE(add_up, counters, a, i, int, sum) { *sum += a->x[i]; }
 
+WEFT_TEAM(pass_through_scratch, counters, a, team) {
+  int *last = weft_scratch(team, int, 15 << 10) + (15 << 10) - 1;
+  if (team.rank != 0) return;
+  *last = a->step;
+  a->x[0] += *last;
+}
+
 typedef struct {
   int shared;
 #ifdef WEFT_DEVICE_PASS

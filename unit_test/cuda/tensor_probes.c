@@ -57,21 +57,24 @@ TEST(fragments_are_laid_out_as_the_manual_says) {
 }
 
 TEST(doubles_are_fused_in_ascending_k) {
-  double a[32], b[32], c[32][2];
+  double a[16][8], b[8][8], c[16][8];
+  for (int i = 0; i < 16 * 8; i++) {
+    double *const all[] = {&a[i / 8][i % 8], &b[i / 8 % 8][i % 8], &c[i / 8][i % 8]};
+    for (int o = 0; o < 3; o++) *all[o] = (double)random_between(-999999, 999999) / 7;
+  }
   lane_registers lanes[32] = {{.a = {0}}};
-  for (int lane = 0; lane < 32; lane++) {
-    double *const all[] = {&a[lane], &b[lane], &c[lane][0], &c[lane][1]};
-    for (int i = 0; i < 4; i++) *all[i] = (double)random_between(-999999, 999999) / 7;
-    memcpy(lanes[lane].a, &a[lane], sizeof *a), memcpy(lanes[lane].b, &b[lane], sizeof *b);
-    memcpy(lanes[lane].c, c[lane], sizeof *c);
+  for (int i = 0; i < 32 * 4; i++) {
+    const int lane = i % 32, r = i / 32, g = lane / 4, t = lane % 4;
+    lanes[lane].wide_a[r] = a[g + r % 2 * 8][t + r / 2 * 4];
+    lanes[lane].wide_b[r % 2] = b[t + r % 2 * 4][g];
+    lanes[lane].wide_c[r] = c[g + r / 2 * 8][2 * t + r % 2];
   }
   run(PROBE_F64, lanes);
-  for (int lane = 0; lane < 32; lane++) {
-    for (int i = 0; i < 8; i++) {
-      const int e = i / 4, k = i % 4, row = lane / 4, column = lane % 4 * 2 + e;
-      c[lane][e] = fma(a[4 * row + k], b[4 * column + k], c[lane][e]);
-    }
-    assert_memory_equal(lanes[lane].c, c[lane], sizeof *c);
+  for (int i = 0; i < 32 * 4; i++) {
+    const int lane = i % 32, r = i / 32, row = lane / 4 + r / 2 * 8, column = lane % 4 * 2 + r % 2;
+    double sum = c[row][column];
+    for (int k = 0; k < 8; k++) sum = fma(a[row][k], b[k][column], sum);
+    assert_memory_equal(&lanes[lane].wide_c[r], &sum, sizeof sum);
   }
 }
 

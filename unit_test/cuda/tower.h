@@ -45,6 +45,13 @@ static inline tower make_tower(weft_space *space, weft_dtype dtype, int64_t coun
   return t;
 }
 
+static inline tower with_device_arrays(weft_space *space, tower t) {
+  t.a_list = (const void **)to_space(space, (const void *)t.a_list, BYTES(void *, t.count));
+  t.b_list = (const void **)to_space(space, (const void *)t.b_list, BYTES(void *, t.count));
+  t.c_list = (void **)to_space(space, (const void *)t.c_list, BYTES(void *, t.count));
+  return t;
+}
+
 /* Each adds `times` products to C. */
 static inline weft_status add_by_call(weft_space *space, const tower *t, double times) {
   return weft_gemm(space, weft_real(times), t->a, t->b, weft_real(1), t->c);

@@ -12,7 +12,7 @@ function(weft_add_simulated_kernels target)
 endfunction()
 
 add_library(weft_simulated STATIC ${weft_all_objects} ${weft_cuda_sources}
-  blocks.cpp counts.cpp cublas.cpp devices.cpp graphs.cpp instructions.cpp memory.cpp streams.cpp
+  blocks.cpp counts.cpp cublas.cpp devices.cpp events.cpp graphs.cpp instructions.cpp memory.cpp streams.cpp
   tensor_cores.c)
 target_include_directories(weft_simulated PRIVATE ..)
 target_link_options(weft_simulated INTERFACE LINKER:--wrap=dlopen,--wrap=dlsym)

@@ -36,7 +36,7 @@ void note_thread() {
 }
 
 void meet(const weft_meeting &meeting) {
-  if (counting) count_meeting();
+  if (counting) count_meeting(meeting.lanes == 0);
   weft_host_meet(crew, &meeting);
   note_thread();
 }
@@ -112,15 +112,6 @@ uint32_t exchange(shuffle kind, uint32_t lanes, uint32_t value, uint32_t by, int
   return named ? result : garbage;
 }
 
-cudaError_t allow_shared_bytes(const void *kernel, int bytes) {
-  return call([&] {
-    if (static_cast<size_t>(bytes) + static_shared_bytes > most_shared_bytes)
-      return cudaErrorInvalidValue;
-    allowed_shared_bytes[kernel] = static_cast<size_t>(bytes);
-    return cudaSuccess;
-  });
-}
-
 cudaError_t launch(const void *kernel, dim3 blocks, dim3 threads, size_t bytes, cudaStream_t stream,
                    std::function<void()> thread) {
   return call([&] {
@@ -129,8 +120,15 @@ cudaError_t launch(const void *kernel, dim3 blocks, dim3 threads, size_t bytes, 
     if (!within_limits(blocks, threads)) return cudaErrorInvalidConfiguration;
     const size_t allowed = allowed_shared_bytes.emplace(kernel, usual_shared_bytes).first->second;
     if (bytes > allowed) return cudaErrorInvalidValue;
-    queue->work.emplace_back([=] { run_grid(blocks, threads, bytes, thread); });
+    const cuda_simulator_launch shape = {int64_t{blocks.x} * blocks.y * blocks.z,
+                                         int64_t{threads.x} * threads.y * threads.z,
+                                         static_cast<int64_t>(bytes)};
+    queue->work.emplace_back([=] {
+      run_grid(blocks, threads, bytes, thread);
+      milliseconds += cost_of_launch ? cost_of_launch(shape) : 1;
+    });
     counts.launches++;
+    counts.last_launch = shape;
     return cudaSuccess;
   });
 }
@@ -139,6 +137,17 @@ cudaError_t launch(const void *kernel, dim3 blocks, dim3 threads, size_t bytes, 
 
 using simulator::checked;
 using simulator::meet;
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute /*attribute*/, int value) {
+  using namespace simulator;
+  return call([&] {
+    counts.kernel_queries++;
+    if (static_cast<size_t>(value) + static_shared_bytes > most_shared_bytes)
+      return cudaErrorInvalidValue;
+    allowed_shared_bytes[kernel] = static_cast<size_t>(value);
+    return cudaSuccess;
+  });
+}
 
 // NOLINTBEGIN(*reserved*): CUDA's names
 void __syncthreads(int line) { meet({WEFT_MEET_SYNC, line, 0, 0, 0, nullptr, nullptr, nullptr}); }

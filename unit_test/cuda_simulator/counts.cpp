@@ -1,6 +1,7 @@
-// Sectors and bank conflicts. Threads run one at a time, so a warp's instruction is pieced together
-// afterwards: it is the n-th time since a meeting that each lane came to one place in the code.
-// That is exact unless lanes skip different turns of a loop, as some do at a matrix's edge.
+// Sectors, bank conflicts and busy warps. Threads run one at a time, so a warp's instruction is
+// pieced together afterwards: it is the n-th time since a meeting that each lane came to one place
+// in the code. That is exact unless lanes skip different turns of a loop, as some do at a matrix's
+// edge.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -24,11 +25,18 @@ struct instruction {
 };
 
 struct progress {
-  int meetings;
+  int meetings, barriers;
   std::map<const void *, int> visits;
 };
 
+// What a block does between two barriers.
+struct interval {
+  std::map<unsigned, int64_t> sums;  // by thread: FMAs and tensor-core instructions
+  bool has_copies_in_flight;
+};
+
 std::map<unsigned, progress> threads;
+std::map<int, interval> intervals;
 std::map<std::tuple<unsigned, int, const void *, int>, instruction> instructions;
 
 // Wide accesses go a half or a quarter of the warp at a time. Lanes that read one word share it.
@@ -48,7 +56,29 @@ void count_wavefronts(const instruction &in) {
   }
 }
 
+// A warp is busy for as long as its busiest lane, and the block for as long as its busiest warp.
+void count_warps(const interval &between) {
+  std::map<unsigned, int64_t> warps;
+  for (const auto &[thread, sums] : between.sums) {
+    warps[thread / 32] = std::max(warps[thread / 32], sums);
+  }
+  int64_t longest = 0;
+  for (const auto &warp : warps) {
+    counts.busy_warp_turns += warp.second;
+    longest = std::max(longest, warp.second);
+  }
+  counts.warp_turns += longest * ((blockDim.x * blockDim.y * blockDim.z + 31) / 32);
+  counts.stages++;
+  counts.overlapped_stages += between.has_copies_in_flight;
+}
+
 }  // namespace
+
+void count_sum() {
+  interval &now = intervals[threads[rank()].barriers];
+  now.sums[rank()]++;
+  now.has_copies_in_flight |= has_copies_in_flight();
+}
 
 void count_access(access kind, const void *place, uintptr_t address, size_t bytes) {
   progress &own = threads[rank()];
@@ -58,8 +88,9 @@ void count_access(access kind, const void *place, uintptr_t address, size_t byte
   in.addresses[rank() % 32] = address;
 }
 
-void count_meeting() {
+void count_meeting(bool of_block) {
   progress &own = threads[rank()];
+  own.barriers += of_block;
   own.meetings++;
   own.visits.clear();
 }
@@ -80,6 +111,8 @@ void count_block() {
   }
   counts.read_sectors += static_cast<int64_t>(read.size());
   counts.written_sectors += static_cast<int64_t>(written.size());
+  for (const auto &between : intervals) count_warps(between.second);
+  intervals.clear();
   threads.clear();
   instructions.clear();
 }

@@ -101,6 +101,11 @@ struct matrix {
   void *start(int64_t which) const {
     return is_list ? static_cast<void *const *>(data)[which] : const_cast<void *>(data);
   }
+  bool starts_well(int64_t which, uintptr_t alignment) const {
+    const auto address = reinterpret_cast<uintptr_t>(start(which));
+    return device_reaches(start(which), 1) && address % alignment == 0 &&
+           address % size_of(type) == 0;
+  }
   int64_t index(int64_t which, int64_t row, int64_t column) const {
     return which * stride +
            (operation == WEFT_CUBLAS_OP_N ? row + column * leading : column + row * leading);
@@ -126,6 +131,12 @@ int multiply(cublasContext *handle, int m, int n, int k, const void *alpha_at, m
   const int scalar_type = is_half(c.type) ? WEFT_CUDA_R_32F : c.type;
   const number alpha = load(alpha_at, scalar_type, 0), beta = load(beta_at, scalar_type, 0);
   const auto work = [=] {
+    const uintptr_t alignment = k % 8 == 0 ? 16 : k % 2 == 0 ? 4 : 1;  // as the manual asks
+    for (int e = 0; c.is_list && !is_lenient && e < count; e++) {
+      if (!a.starts_well(e, alignment) || !b.starts_well(e, alignment) ||
+          !c.starts_well(e, alignment))
+        return fault(cudaErrorMisalignedAddress, "cuBLAS was given a bad pointer in an array");
+    }
     for (int64_t e = 0; e < int64_t{count} * m * n; e++) {
       const int64_t i = e % m, j = e / m % n, which = e / m / n;
       number sum = 0;
@@ -206,7 +217,7 @@ int set_math_mode(cublasContext *handle, int mode) {
 const char *status_string(int /*status*/) { return "simulated"; }
 
 weft_cublas_api api = {create,        destroy,       set_stream, set_workspace,
-                       set_math_mode, status_string, gemm};
+                       set_math_mode, status_string, gemm,       gemm_by_pointers};
 
 }  // namespace
 }  // namespace simulator
@@ -227,9 +238,6 @@ extern "C" void *__wrap_dlopen(const char *file, int flags) {
 
 extern "C" void *__wrap_dlsym(void *library, const char *name) {
   if (library != &simulator::api) return __real_dlsym(library, name);
-  if (std::strcmp(name, "cublasGemmBatchedEx") == 0) {
-    return reinterpret_cast<void *>(simulator::gemm_by_pointers);
-  }
   static const char *const names[] = {WEFT_CUBLAS_SYMBOLS};
   const auto *found = std::find_if(std::begin(names), std::end(names), [&](const char *known) {
     return std::strcmp(known, name) == 0;

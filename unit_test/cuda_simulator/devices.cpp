@@ -16,9 +16,11 @@ size_t most_shared_bytes = size_t{99} << 10;
 
 namespace {
 
-constexpr int multiprocessors = 2;  // so few that loops must stride over the grid
+int multiprocessors = 2;  // so few that loops must stride over the grid
+constexpr size_t reserved_bytes = 1024;
 int device_count = 2;
 CUctx_st contexts[] = {{0, false}, {1, false}, {2, false}, {3, false}};
+unsigned lives;  // of the contexts, which end whenever the devices change
 int calls_until_failure = -1;
 cudaError_t ordered_error;
 thread_local CUctx_st *current;
@@ -30,7 +32,14 @@ int get_current(CUctx_st **context) {
 }
 
 int set_current(CUctx_st *context) {
+  const std::lock_guard<std::recursive_mutex> held(lock);
+  counts.context_switches++;
   current = context;
+  return 0;
+}
+
+int get_id(CUctx_st *context, unsigned long long *id) {
+  *id = static_cast<unsigned long long>(context->device) + std::size(contexts) * lives;
   return 0;
 }
 
@@ -41,20 +50,27 @@ int stream_context(cudaStream_t stream, CUctx_st **context) {
 }
 
 int pointer_attributes(unsigned count, const int *names, void **values, const void *pointer) {
-  if (count != 2 || names[0] != 11 || names[1] != 12) return cudaErrorInvalidValue;
+  const int known[] = {2, 8, 9, 11, 12};  // type, managed, device, start and size
+  if (count != std::size(known) || std::memcmp(names, known, sizeof known) != 0)
+    return cudaErrorInvalidValue;
   const std::lock_guard<std::recursive_mutex> held(lock);
-  find_allocation(pointer, static_cast<uintptr_t *>(values[0]), static_cast<size_t *>(values[1]));
+  counts.driver_calls++;
+  const allocation_facts found = find_allocation(pointer);
+  *static_cast<int *>(values[0]) = found.type == cudaMemoryTypeManaged ? 2 : found.type;
+  *static_cast<int *>(values[1]) = found.type == cudaMemoryTypeManaged;
+  *static_cast<int *>(values[2]) = found.device;
+  *static_cast<uintptr_t *>(values[3]) = found.start;
+  *static_cast<size_t *>(values[4]) = found.bytes;
   return 0;
 }
 
 }  // namespace
 
-int compiled_capability() { return capability; }
-
 cudaError_t call(const std::function<cudaError_t()> &body, bool releases) {
   const std::lock_guard<std::recursive_mutex> held(lock);
   [[maybe_unused]] static const int shuts_down_at_exit =
       std::atexit([] { sticky_error = cudaErrorCudartUnloading; });
+  counts.driver_calls++;
   cudaError_t error = cudaSuccess;
   if (!releases && calls_until_failure >= 0 && calls_until_failure-- == 0) {
     error = ordered_error;
@@ -89,10 +105,12 @@ void cuda_simulator_reset(int count) {
 }
 
 void cuda_simulator_become(int compute_capability, int shared_kibibytes) {
+  lives++;
   capability = compute_capability;
   most_shared_bytes = static_cast<size_t>(shared_kibibytes) << 10;
 }
 
+void cuda_simulator_set_multiprocessors(int count) { multiprocessors = count; }
 void cuda_simulator_install_cublas(bool installed) { has_cublas = installed; }
 
 bool cuda_simulator_fail_after(int calls, cudaError_t error) {
@@ -120,6 +138,7 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
   const std::pair<const char *, void *> known[] = {
       {"cuCtxGetCurrent", reinterpret_cast<void *>(get_current)},
       {"cuCtxSetCurrent", reinterpret_cast<void *>(set_current)},
+      {"cuCtxGetId", reinterpret_cast<void *>(get_id)},
       {"cuStreamGetCtx", reinterpret_cast<void *>(stream_context)},
       {"cuPointerGetAttributes", reinterpret_cast<void *>(pointer_attributes)}};
   return call([&] {
@@ -156,17 +175,32 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
   return call([&] {
-    *properties = {"Simulator", size_t{1} << 30, capability / 10, capability % 10};
+    *properties = {"Simulator",
+                   size_t{1} << 30,
+                   capability / 10,
+                   capability % 10,
+                   multiprocessors,
+                   most_shared_bytes,
+                   most_shared_bytes + reserved_bytes,
+                   reserved_bytes};
     return device < device_count ? cudaSuccess : cudaErrorInvalidDevice;
   });
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void * /*kernel*/) {
   return call([&] {
-    *value = static_cast<int>(most_shared_bytes);
-    if (attribute == cudaDevAttrMultiProcessorCount) *value = multiprocessors;
-    if (attribute == cudaDevAttrComputeCapabilityMajor) *value = capability / 10;
-    if (attribute == cudaDevAttrComputeCapabilityMinor) *value = capability % 10;
-    return device < device_count ? cudaSuccess : cudaErrorInvalidDevice;
+    counts.kernel_queries++;
+    *attributes = {static_shared_bytes, capability};
+    return cudaSuccess;
+  });
+}
+
+// As if each thread had 64 registers.
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void * /*kernel*/,
+                                                          int threads, size_t /*shared_bytes*/) {
+  return call([&] {
+    counts.kernel_queries++;
+    *blocks = 1024 / threads;
+    return cudaSuccess;
   });
 }

@@ -1,4 +1,6 @@
 // Capturing a stream's work, and replaying it.
+#include <set>
+
 #include "state.hpp"
 
 // A graph's nodes, and what it keeps alive, are both in its work.
@@ -15,7 +17,8 @@ struct CUuserObject_st {
 namespace simulator {
 namespace {
 
-CUstream_st *captured;  // one at a time
+CUstream_st *captured;           // one at a time
+std::set<cudaStream_t> members;  // that stream, and those that have waited for its events
 CUgraph_st *growing;
 unsigned long long capture_id;
 size_t earlier;  // how much of the stream's work was queued before
@@ -24,7 +27,9 @@ thread_local cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGlobal;
 
 }  // namespace
 
-bool is_captured(cudaStream_t stream) { return stream && stream == captured; }
+CUstream_st *capturer_of(cudaStream_t stream) { return members.count(stream) ? captured : nullptr; }
+bool is_captured(cudaStream_t stream) { return members.count(stream) > 0; }
+void join_capture(cudaStream_t stream) { members.insert(stream); }
 
 bool spoils_capture() {
   spoilt = captured != nullptr;
@@ -43,6 +48,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
   const auto begin = [&] {
     if (captured || !context_of(stream)) return cudaErrorInvalidValue;
     captured = stream;
+    members = {stream};
     growing = new CUgraph_st;
     capture_id++;
     spoilt = false;
@@ -54,8 +60,9 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   const auto end = [&] {
-    if (!is_captured(stream)) return cudaErrorInvalidValue;
+    if (!stream || stream != captured) return cudaErrorInvalidValue;
     captured = nullptr;
+    members.clear();
     std::unique_ptr<CUgraph_st> made(std::exchange(growing, nullptr));
     made->work.insert(made->work.end(), stream->work.begin() + static_cast<ptrdiff_t>(earlier),
                       stream->work.end());

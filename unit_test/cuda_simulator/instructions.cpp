@@ -115,6 +115,8 @@ void end_group_of_copies() {
   q.group_ends[0] = std::exchange(q.group_ends[1], q.copies.size());
 }
 
+bool has_copies_in_flight() { return !queues[rank()].copies.empty(); }
+
 void wait_for_copies() {
   copy_queue &q = queues[rank()];
   const size_t count = std::exchange(q.group_ends[0], 0);
@@ -126,7 +128,7 @@ void wait_for_copies() {
 
 void load_blocks(uint32_t (&x)[4], const char *row, bool transposed) {
   mma_registers own = {};
-  std::memcpy(own.a, row, sizeof own.a);
+  std::memcpy(own.a, row, 16);
   const auto deal = [=](mma_registers *lanes) {
     for (int lane = 0; lane < warp_size; lane++) {
       const int g = lane / 4, t = lane % 4;
@@ -142,12 +144,14 @@ void load_blocks(uint32_t (&x)[4], const char *row, bool transposed) {
 
 void mma(mma_kind kind, void *c, mma_registers own) {
   require(capability >= 80, cudaErrorLaunchFailure, "this GPU has no such tensor cores");
-  std::memcpy(own.c, c, sizeof own.c);
+  const size_t bytes = kind == MMA_F64 ? 32 : 16;
+  std::memcpy(own.c, c, bytes);
+  if (counting) count_sum();
   const auto multiply = [=](mma_registers *lanes) {
     simulated_mma(kind, capability, lanes);
     counts.tensor_instructions++;
   };
-  std::memcpy(c, meet_warp(kind, own, multiply), sizeof own.c);
+  std::memcpy(c, meet_warp(kind, own, multiply), bytes);
 }
 
 }  // namespace simulator

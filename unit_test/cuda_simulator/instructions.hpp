@@ -1,4 +1,4 @@
-// The instructions that the GEMM kernels use, for the stand-in of their header of PTX.
+// The instructions that the back end's own kernels use, for the stand-in of their header of PTX.
 #ifndef WEFT_SIMULATOR_INSTRUCTIONS_HPP
 #define WEFT_SIMULATOR_INSTRUCTIONS_HPP
 
@@ -17,12 +17,15 @@ const char *global_to_read(const char *global, size_t bytes);
 void copy_in(char *to, const char *global, size_t bytes);
 void copy_out(const char *from, char *global, size_t bytes);
 
+extern bool counting;  // accesses and sums, which is slow
+void count_sum();
+
 void end_group_of_copies();
 void wait_for_copies();
 
 void load_blocks(uint32_t (&x)[4], const char *row, bool transposed);
 
-// `c` is 16 bytes, and is not taken from `own`.
+// `c` is four numbers, and is not taken from `own`.
 void mma(mma_kind kind, void *c, mma_registers own);
 
 }  // namespace simulator

@@ -145,12 +145,12 @@ bool device_reaches(const void *data, size_t bytes) {
   return holder(data, bytes, &fits) && fits;
 }
 
-void find_allocation(const void *data, uintptr_t *start, size_t *bytes) {
-  if (!device_reaches(data, 1)) return;
+allocation_facts find_allocation(const void *data) {
+  if (!device_reaches(data, 1)) return {};
   const auto found = --allocations.upper_bound(const_cast<char *>(static_cast<const char *>(data)));
-  if (!found->second.graphs_hold.expired()) return;
-  *start = reinterpret_cast<uintptr_t>(found->first);
-  *bytes = found->second.bytes;
+  const allocation &a = found->second;
+  if (!a.graphs_hold.expired()) return {};
+  return {reinterpret_cast<uintptr_t>(found->first), a.bytes, a.type, a.device};
 }
 
 }  // namespace simulator

@@ -25,17 +25,24 @@ CUstream_st *find_stream(cudaStream_t handle) {
     default_streams[context].context = context;
     return &default_streams[context];
   }
-  return context_of(handle) == context ? handle : nullptr;
+  if (context_of(handle) != context) return nullptr;
+  return is_captured(handle) ? capturer_of(handle) : handle;
 }
 
-void drain(CUstream_st *stream) {
+// A wait for an event drains one stream in the middle of another.
+void drain(CUstream_st *stream, int64_t until) {
+  static int depth;
   if (stream->work.empty()) return;
   std::fenv_t callers;  // a GPU has modes of its own
   std::fegetenv(&callers);
   std::fesetenv(FE_DFL_ENV);
-  open_device_memory();
-  for (; !stream->work.empty(); stream->work.pop_front()) stream->work.front()();
-  close_device_memory();
+  if (depth++ == 0) open_device_memory();
+  while (!stream->work.empty() && stream->finished < until) {
+    stream->work.front()();
+    stream->work.pop_front();
+    stream->finished++;
+  }
+  if (--depth == 0) close_device_memory();
   std::fesetenv(&callers);
 }
 
@@ -50,7 +57,7 @@ using namespace simulator;
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned /*flags*/) {
   return call([&] {
-    *stream = new CUstream_st{current_context(), {}};
+    *stream = new CUstream_st{current_context(), {}, 0};
     streams.insert(*stream);
     live_objects++;
     return cudaSuccess;

@@ -63,14 +63,18 @@ static void multiply_words(mma_kind kind, int capability, mma_registers lanes[32
 
 /* FMAs, which are taken to go in ascending k. */
 static void multiply_doubles(mma_registers lanes[32]) {
+  double a[32][4], b[32][2];
   for (int lane = 0; lane < 32; lane++) {
-    double a, b, c[2];
+    memcpy(a[lane], lanes[lane].a, sizeof *a);
+    memcpy(b[lane], lanes[lane].b, sizeof *b);
+  }
+  for (int lane = 0; lane < 32; lane++) {
+    double c[4];
     memcpy(c, lanes[lane].c, sizeof c);
-    for (int e = 0; e < 2; e++) {
-      for (int k = 0; k < 4; k++) {
-        memcpy(&a, lanes[lane / 4 * 4 + k].a, sizeof a);
-        memcpy(&b, lanes[(lane % 4 * 2 + e) * 4 + k].b, sizeof b);
-        c[e] = fma(a, b, c[e]);
+    for (int e = 0; e < 4; e++) {
+      for (int k = 0; k < 8; k++) {
+        c[e] = fma(a[lane / 4 * 4 + k % 4][k / 4 * 2 + e / 2],
+                   b[(lane % 4 * 2 + e % 2) * 4 + k % 4][k / 4], c[e]);
       }
     }
     memcpy(lanes[lane].c, c, sizeof c);

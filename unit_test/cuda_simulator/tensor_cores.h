@@ -21,7 +21,7 @@ typedef enum {
 
 /* One lane's. A double takes two. */
 typedef struct {
-  uint32_t a[4], b[2], c[4];
+  uint32_t a[8], b[4], c[8];
 } mma_registers;
 
 /* Updates each lane's c as a GPU of this compute capability does: an H100 from 90, else an A100. */

@@ -12,14 +12,12 @@ enum {
      idle 4x4 does. */
   LARGEST_TINY_SIDE = 6,
   LARGEST_SIDE = 64, /* of a tile that is about square: 16 sums for each thread */
-  /* A tile grows to this much shared memory. That spreads a block's start over enough bytes, yet
-     lets several blocks share a multiprocessor, so that some are always waiting for memory. A tile
-     whose whole k does not fit in twice this much takes k in stages. */
-  USUAL_KIBIBYTES = 36,
-  BYTES_PER_THREAD = 256, /* of the tile; more leaves a multiprocessor too few warps to stay busy */
-  LEAST_TILES_PER_MULTIPROCESSOR = 2, /* a tile stops growing before it leaves any idle */
-  SPARE_BYTES = 1024,                 /* of shared memory, for any that a compiler gives a kernel */
-  SECTOR = 32                         /* the bytes that global memory is read in */
+  /* A block's rooms grow to this much shared memory. That spreads a tile's barriers over enough
+     bytes, yet lets several blocks share a multiprocessor, so that some sum while others store. If
+     the whole of k does not fit in twice this much, it is taken in stages. */
+  USUAL_KIBIBYTES = 48,
+  SPARE_BYTES = 1024, /* of shared memory, for any that a compiler gives a kernel */
+  SECTOR = 32         /* the bytes that global memory is read in */
 };
 
 /* A kernel's worker: its threads, the rows and columns that it sums, and the least of k that a
@@ -32,6 +30,7 @@ typedef struct {
   weft_cuda_job *job;
   worker worker;
   weft_cuda_reading reading;
+  bool by_pointers;
 } tiling;
 
 static int64_t shares_along(const tiling *t, int loop) {
@@ -47,6 +46,10 @@ static bool has_a_worker_for_each_item(const tiling *t) {
   return item_count(t) * t->worker.threads <= WEFT_TILE_MOST_THREADS;
 }
 
+static bool has_one_stage(const weft_cuda_job *job) {
+  return job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
+}
+
 static int64_t count_tiles(weft_cuda_job *job) {
   int64_t count = 1;
   for (int loop = 0; loop < WEFT_NO_LOOP; loop++) {
@@ -57,7 +60,9 @@ static int64_t count_tiles(weft_cuda_job *job) {
   return count;
 }
 
-static int64_t bytes_of(const tiling *t) { return weft_cuda_lay_out(t->job, &t->reading); }
+static int64_t bytes_of(const tiling *t) {
+  return weft_cuda_lay_out(t->job, &t->reading, t->by_pointers);
+}
 
 /* Halves the tile's longer side or, once each side is a single worker's, its number of matrices.
    Returns false if the tile cannot shrink. */
@@ -81,22 +86,28 @@ static void fit(tiling *t, int64_t wanted_bytes, int64_t most_bytes) {
   const int64_t k = t->job->extents[WEFT_LOOP_K];
   while (!has_a_worker_for_each_item(t)) shrink(t);
   *depth = (int32_t)min_i64(max_i64(k, 1), WEFT_GEMM_DEPTH);
-  /* Stages need two rooms, so they save nothing unless there are more than two. */
+  /* Stages need two rooms. Unless a pipeline has those anyway, two stages save nothing. */
+  const int64_t rooms_added = t->job->is_pipelined ? 1 : 2;
   for (int32_t stage = WEFT_GEMM_DEPTH / 2; stage >= t->worker.depth && bytes_of(t) > wanted_bytes;
        stage /= 2) {
-    if (2 * (int64_t)stage < k) *depth = stage;
+    if (rooms_added * stage < k) *depth = stage;
   }
   while (bytes_of(t) > most_bytes && shrink(t)) continue;
 }
 
-static void grow(tiling *t, int loop, int64_t wanted_bytes, int64_t least_tiles) {
+/* A tile may pass `wanted_bytes`, up to `spare_bytes`, until it has work for a block's least
+ * threads. */
+static void grow(tiling *t, int loop, int64_t wanted_bytes, int64_t spare_bytes,
+                 int64_t least_tiles) {
   weft_cuda_job *job = t->job;
-  const bool one_stage = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
+  const bool one_stage = has_one_stage(job);
   while (job->tile[loop] < job->extents[loop]) {
     const int32_t before = job->tile[loop];
+    const bool has_idle_warp =
+        item_count(t) * t->worker.threads <= WEFT_TILE_LEAST_THREADS - WEFT_WARP_SIZE;
     job->tile[loop] = (int32_t)min_i64(2 * (int64_t)before, job->extents[loop]);
     if (count_tiles(job) < least_tiles || !(one_stage || has_a_worker_for_each_item(t)) ||
-        bytes_of(t) > wanted_bytes) {
+        bytes_of(t) > (has_idle_warp ? spare_bytes : wanted_bytes)) {
       job->tile[loop] = before;
       return;
     }
@@ -104,11 +115,12 @@ static void grow(tiling *t, int loop, int64_t wanted_bytes, int64_t least_tiles)
 }
 
 static void choose_tile(const weft_space *space, tiling *t, bool interleaved,
-                        const weft_gemm_batch *batch) {
+                        const weft_cuda_request *request) {
   const weft_cuda_queue *queue = space->state;
   weft_cuda_job *job = t->job;
   const int side_hint = weft_setting(space, WEFT_KEY_GEMM_BLOCK);
-  const int kibibytes = weft_setting(space, WEFT_KEY_GEMM_SHARED);
+  const int shared_hint = weft_setting(space, WEFT_KEY_GEMM_SHARED);
+  const int kibibytes = shared_hint ? shared_hint : request->kibibytes;
   const int64_t most_bytes = queue->most_shared_bytes - SPARE_BYTES;
   const int64_t wanted_bytes = min_i64((kibibytes ? kibibytes : USUAL_KIBIBYTES) << 10, most_bytes);
   for (int loop = WEFT_LOOP_M; loop <= WEFT_LOOP_N; loop++) {
@@ -119,22 +131,18 @@ static void choose_tile(const weft_space *space, tiling *t, bool interleaved,
   }
   const int64_t matrices = interleaved ? SECTOR / job->operands[WEFT_OPERAND_A].size : 1;
   job->tile[WEFT_LOOP_BATCH] = (int32_t)min_i64(matrices, job->extents[WEFT_LOOP_BATCH]);
-  fit(t, min_i64(2 * wanted_bytes, most_bytes), most_bytes);
-  if (!batch) return;
-  const int64_t outer_count = batch->count / batch->axes->extent;
-  const int64_t least_tiles =
-      kibibytes ? 1
-                : divide_up((int64_t)queue->multiprocessors * LEAST_TILES_PER_MULTIPROCESSOR,
-                            outer_count);
-  if (!side_hint) grow(t, WEFT_LOOP_M, wanted_bytes, least_tiles);
-  if (!side_hint) grow(t, WEFT_LOOP_N, wanted_bytes, least_tiles);
-  grow(t, WEFT_LOOP_BATCH, wanted_bytes, least_tiles);
+  const int64_t spare_bytes = min_i64(2 * wanted_bytes, most_bytes);
+  fit(t, spare_bytes, most_bytes);
+  if (request->in_chains) return;
+  const int64_t least_tiles = shared_hint ? 1 : request->least_tiles;
+  if (!side_hint) grow(t, WEFT_LOOP_M, wanted_bytes, spare_bytes, least_tiles);
+  if (!side_hint) grow(t, WEFT_LOOP_N, wanted_bytes, spare_bytes, least_tiles);
+  grow(t, WEFT_LOOP_BATCH, wanted_bytes, spare_bytes, least_tiles);
 }
 
 static void start_job(const weft_gemm_shape *shape, const weft_gemm_axis *along,
                       weft_cuda_job *job) {
-  const weft_gemm_axis axes[] = {shape->m, shape->n, shape->k,
-                                 along ? *along : (weft_gemm_axis){1, {0, 0, 0}}};
+  const weft_gemm_axis axes[] = {shape->m, shape->n, shape->k, *along};
   for (int loop = 0; loop < WEFT_NO_LOOP; loop++) {
     job->extents[loop] = axes[loop].extent;
     job->operands[WEFT_OPERAND_A].global[loop] = axes[loop].step.a;
@@ -144,6 +152,10 @@ static void start_job(const weft_gemm_shape *shape, const weft_gemm_axis *along,
   job->operands[WEFT_OPERAND_A].size = (int32_t)dtype_size(shape->recipe.a);
   job->operands[WEFT_OPERAND_B].size = (int32_t)dtype_size(shape->recipe.b);
   job->operands[WEFT_OPERAND_C].size = (int32_t)dtype_size(shape->recipe.c);
+  job->operands[WEFT_OPERAND_A].origin = shape->origin.a;
+  job->operands[WEFT_OPERAND_B].origin = shape->origin.b;
+  job->operands[WEFT_OPERAND_C].origin = shape->origin.c;
+  job->is_swapped = shape->swapped;
   job->conjugate_a = shape->conjugate_a;
   job->conjugate_b = shape->conjugate_b;
   job->conjugate_scalars = shape->conjugate_scalars;
@@ -161,9 +173,10 @@ static tiling tensor_tiling(weft_cuda_method *method) {
   weft_cuda_job *job = &method->job;
   const int size = job->operands[WEFT_OPERAND_A].size;
   const int depth = job->recipe.format == WEFT_FORMAT_INT8 ? 32 : size == 16 ? 8 : 16;
-  tiling t = {job,
-              {WEFT_WARP_SIZE, {WEFT_WARP_ROWS, WEFT_WARP_COLUMNS}, depth},
-              {{WEFT_PIECE, WEFT_PIECE, WEFT_PIECE}, .fragment_bits = bits[job->recipe.format]}};
+  tiling t = {
+      .job = job,
+      .worker = {WEFT_WARP_SIZE, {WEFT_WARP_ROWS, WEFT_WARP_COLUMNS}, depth},
+      .reading = {{WEFT_PIECE, WEFT_PIECE, WEFT_PIECE}, .fragment_bits = bits[job->recipe.format]}};
   for (int o = WEFT_OPERAND_A; o <= WEFT_OPERAND_B && job->recipe.format == WEFT_FORMAT_F64; o++) {
     t.reading.skews[o] = abs_i64(job->operands[o].global[WEFT_LOOP_K]) == size ? 4 * size : 32;
   }
@@ -182,7 +195,7 @@ static tiling thread_tiling(weft_cuda_method *method) {
   const weft_gemm_recipe recipe = job->recipe;
   const int skew =
       method->path == WEFT_PATH_INTERLEAVED ? 0 : WEFT_PIECE; /* lanes are neighbours */
-  tiling t = {job, {1, {1, 1}, 16}, {.skews = {skew, skew, skew}}};
+  tiling t = {.job = job, .worker = {1, {1, 1}, 16}, .reading = {.skews = {skew, skew, skew}}};
   if (recipe.unit == WEFT_UNIT_H100_MODEL || recipe.unit == WEFT_UNIT_A100_MODEL) {
     job->model = weft_tensor_model_of(recipe.unit, recipe.format);
     method->kernel = weft_cuda_model_kernel(recipe);
@@ -196,32 +209,40 @@ static tiling thread_tiling(weft_cuda_method *method) {
   return t;
 }
 
-/* Returns enough threads for the copies and for the items. The items take as few rounds as those
-   threads allow, and are spread evenly over the rounds. */
-static int thread_count(const tiling *t, int64_t bytes) {
-  const weft_cuda_job *job = t->job;
-  const int64_t copiers =
-      min_i64(max_i64(round_up(bytes / BYTES_PER_THREAD, WEFT_WARP_SIZE), WEFT_TILE_LEAST_THREADS),
-              WEFT_TILE_MOST_THREADS);
-  const int64_t wanted = (int64_t)job->items * t->worker.threads;
-  const bool one_stage = job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
-  const int64_t rounds =
-      one_stage ? max_i64(wanted / copiers, divide_up(wanted, WEFT_TILE_MOST_THREADS)) : 1;
-  return (int)max_i64(round_up(divide_up(job->items, rounds) * t->worker.threads, WEFT_WARP_SIZE),
-                      rounds > 1 ? WEFT_TILE_LEAST_THREADS : copiers);
+/* A warp takes half as many rows if that gives a small tile more warps, or if whole shares would
+   leave the last warps with half the others' work. */
+static void balance_warps(tiling *t) {
+  const int half = WEFT_WARP_ROWS / 2;
+  const bool is_uneven = divide_up(t->job->tile[WEFT_LOOP_M], half) % 2 != 0;
+  if (!is_uneven && 2 * item_count(t) * WEFT_WARP_SIZE > WEFT_TILE_MOST_THREADS) return;
+  t->worker.sides[WEFT_LOOP_M] = half;
+  if (!has_one_stage(t->job) && !has_a_worker_for_each_item(t))
+    t->worker.sides[WEFT_LOOP_M] = WEFT_WARP_ROWS;
+}
+
+/* The items take as few rounds as a block's threads allow, and are spread evenly over the rounds.
+   No warp is there only to copy, since copies are asynchronous and a few warps keep many in flight.
+ */
+static int thread_count(const tiling *t) {
+  const int64_t items = t->job->items, threads = t->worker.threads;
+  const int64_t rounds = divide_up(items * threads, WEFT_TILE_MOST_THREADS);
+  return (int)max_i64(round_up(divide_up(items, rounds) * threads, WEFT_WARP_SIZE),
+                      WEFT_TILE_LEAST_THREADS);
 }
 
 void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
-                      const weft_gemm_batch *batch, weft_cuda_method *method) {
-  const weft_gemm_axis *along = batch ? batch->axes : NULL;
+                      const weft_cuda_request *request, weft_cuda_method *method) {
+  const weft_gemm_axis *along = &request->along;
   memset(method, 0, sizeof *method);
   weft_cuda_job *job = &method->job;
   start_job(shape, along, job);
+  job->is_pipelined = request->is_pipelined;
   const int64_t m = shape->m.extent, n = shape->n.extent;
-  const bool has_lanes = along && along->extent > 1 && along->step.c == dtype_size(job->recipe.c);
+  const bool has_lanes = along->extent > 1 && along->step.c == dtype_size(job->recipe.c);
   if (weft_setting(space, WEFT_KEY_MATH) == WEFT_MATH_AUTO &&
       job->recipe.unit == WEFT_UNIT_TENSOR &&
-      (has_lanes || m * n <= LARGEST_FMA_AREA || (along && shape->k.extent <= LONGEST_FMA_DEPTH))) {
+      (has_lanes || m * n <= LARGEST_FMA_AREA ||
+       (!request->by_pointers && shape->k.extent <= LONGEST_FMA_DEPTH))) {
     job->recipe.unit = job->recipe.format == WEFT_FORMAT_INT8 ? WEFT_UNIT_INTEGER : WEFT_UNIT_FMA;
   }
 
@@ -234,7 +255,10 @@ void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
 
   const bool interleaved = method->path == WEFT_PATH_INTERLEAVED;
   tiling t = job->recipe.unit == WEFT_UNIT_TENSOR ? tensor_tiling(method) : thread_tiling(method);
-  choose_tile(space, &t, has_lanes, batch);
+  t.by_pointers = request->by_pointers;
+  choose_tile(space, &t, has_lanes, request);
+  if (job->recipe.unit == WEFT_UNIT_TENSOR) balance_warps(&t);
+  job->warp_rows = t.worker.sides[WEFT_LOOP_M];
 
   method->shared_bytes = (int)bytes_of(&t);
   method->tile_count = count_tiles(job);
@@ -242,5 +266,5 @@ void weft_cuda_choose(const weft_space *space, const weft_gemm_shape *shape,
   job->lanes = weft_cuda_divisor_of(interleaved ? job->tile[WEFT_LOOP_BATCH] : 1);
   job->rows = weft_cuda_divisor_of(shares_along(&t, WEFT_LOOP_M));
   job->columns = weft_cuda_divisor_of(shares_along(&t, WEFT_LOOP_N));
-  method->threads = thread_count(&t, method->shared_bytes);
+  method->threads = thread_count(&t);
 }

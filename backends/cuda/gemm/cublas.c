@@ -7,7 +7,6 @@
 
 #include "backends/cuda/capture.h"
 #include "backends/cuda/gemm/cublas_api.h"
-#include "backends/cuda/gemm/method.h"
 #include "backends/cuda/memory.h"
 #include "core/heap.h"
 
@@ -112,21 +111,21 @@ typedef union {
   double f64[2];
 } factor;
 
-static factor factor_of(const weft_cuda_job *job, const weft_scalar *scalar) {
-  const double im = job->conjugate_scalars ? -scalar->im : scalar->im;
-  if (job->recipe.format == WEFT_FORMAT_F64) return (factor){.f64 = {scalar->re, im}};
+static factor factor_of(const weft_cublas_call *call, const weft_scalar *scalar) {
+  const double im = call->conjugate_scalars ? -scalar->im : scalar->im;
+  if (call->recipe.format == WEFT_FORMAT_F64) return (factor){.f64 = {scalar->re, im}};
   return (factor){.f32 = {(float)scalar->re, (float)im}};
 }
 
 /* cuBLAS needs aligned elements, and does not promise to leave A and B unread if alpha is 0. */
-static bool can_run(const weft_cuda_job *job, const weft_cuda_entry *entry, factor alpha) {
-  for (int o = 0; o < WEFT_OPERANDS; o++) {
-    if ((uintptr_t)entry->data[o] % (uintptr_t)job->operands[o].size != 0) return false;
+static bool can_run(const weft_cublas_call *call, const weft_cuda_work *work, factor alpha) {
+  for (int o = 0; o < WEFT_OPERANDS && !work->by_pointers; o++) {
+    if ((uintptr_t)work->data[o] & weft_cublas_alignment_mask(call, o, false)) return false;
   }
-  const bool is_zero = job->recipe.format == WEFT_FORMAT_F64
+  const bool is_zero = call->recipe.format == WEFT_FORMAT_F64
                            ? alpha.f64[0] == 0 && alpha.f64[1] == 0
                            : alpha.f32[0] == 0 && alpha.f32[1] == 0;
-  return !job->alpha.dtype && !job->beta.dtype && !is_zero;
+  return !work->job.alpha.dtype && !work->job.beta.dtype && !is_zero;
 }
 
 /* The products of one capture run in turn, so they share their graph's workspace. */
@@ -150,35 +149,39 @@ static weft_status set_workspace(const char *operation, weft_cuda_queue *queue) 
   return WEFT_OK;
 }
 
-weft_status weft_cublas_try(const char *operation, weft_cuda_queue *queue, weft_cuda_method *method,
-                            const weft_cuda_job *job, const weft_cuda_entry *entry, bool *ran) {
+static int multiply(const weft_cublas *cublas, const weft_cublas_call *call,
+                    const weft_cuda_work *work) {
   static const int types[] = {
       [WEFT_F16] = WEFT_CUDA_R_16F, [WEFT_BF16] = WEFT_CUDA_R_16BF, [WEFT_F32] = WEFT_CUDA_R_32F,
       [WEFT_F64] = WEFT_CUDA_R_64F, [WEFT_CF32] = WEFT_CUDA_C_32F,  [WEFT_CF64] = WEFT_CUDA_C_64F};
-  const weft_cublas_call *call = &method->cublas;
-  *ran = false;
-  if (call->count == 0) return WEFT_OK;
-  const weft_cublas *cublas = queue->cublas;
-  const factor alpha = factor_of(job, &job->alpha), beta = factor_of(job, &job->beta);
-  int status = WEFT_CUBLAS_NOT_SUPPORTED;
-  weft_status ready = WEFT_OK;
-  if (!is_exiting && can_run(job, entry, alpha)) {
-    /* One call may be several launches, which pass partial sums through the workspace. */
-    pthread_mutex_lock(&queue->cublas_lock);
-    ready = set_workspace(operation, queue);
-    if (ready == WEFT_OK) {
-      status = cublas->api.gemm(
-          cublas->handle, call->operations[0], call->operations[1], call->m, call->n, call->k,
-          &alpha, entry->data[0], types[job->recipe.a], call->leading[0], call->strides[0],
-          entry->data[1], types[job->recipe.b], call->leading[1], call->strides[1], &beta,
-          entry->data[2], types[job->recipe.c], call->leading[2], call->strides[2], call->count,
-          compute_type(cublas, job->recipe.format), WEFT_CUBLAS_GEMM_DEFAULT);
-    }
-    pthread_mutex_unlock(&queue->cublas_lock);
-    pthread_once(&first_product, watch_for_exit); /* cuBLAS starts more at its first product */
+  const factor alpha = factor_of(call, &work->job.alpha), beta = factor_of(call, &work->job.beta);
+  const int input = types[call->recipe.a], output = types[call->recipe.c];
+  const int compute = compute_type(cublas, call->recipe.format), *leading = call->leading;
+  void *a = work->data[0], *b = work->data[1], *c = work->data[2];
+  if (work->by_pointers) {
+    return cublas->api.gemm_by_pointers(
+        cublas->handle, call->operations[0], call->operations[1], call->m, call->n, call->k, &alpha,
+        (const void *const *)a, input, leading[0], (const void *const *)b, input, leading[1], &beta,
+        (void *const *)c, output, leading[2], call->count, compute, WEFT_CUBLAS_GEMM_DEFAULT);
   }
+  return cublas->api.gemm(cublas->handle, call->operations[0], call->operations[1], call->m,
+                          call->n, call->k, &alpha, a, input, leading[0], call->strides[0], b,
+                          input, leading[1], call->strides[1], &beta, c, output, leading[2],
+                          call->strides[2], call->count, compute, WEFT_CUBLAS_GEMM_DEFAULT);
+}
+
+weft_status weft_cublas_try(const char *operation, weft_cuda_queue *queue,
+                            const weft_cublas_call *call, const weft_cuda_work *work, bool *ran) {
+  *ran = false;
+  if (call->count == 0 || is_exiting || !can_run(call, work, factor_of(call, &work->job.alpha)))
+    return WEFT_OK;
+  /* One call may be several launches, which pass partial sums through the workspace. */
+  pthread_mutex_lock(&queue->cublas_lock);
+  const weft_status ready = set_workspace(operation, queue);
+  const int status = ready == WEFT_OK ? multiply(queue->cublas, call, work) : 0;
+  pthread_mutex_unlock(&queue->cublas_lock);
+  pthread_once(&first_product, watch_for_exit); /* cuBLAS starts more at its first product */
   WEFT_TRY(ready);
   *ran = status != WEFT_CUBLAS_NOT_SUPPORTED;
-  method->cublas_declined = !*ran;
-  return *ran ? status_of(operation, "the product by", cublas, status) : WEFT_OK;
+  return *ran ? status_of(operation, "the product by", queue->cublas, status) : WEFT_OK;
 }

@@ -40,11 +40,17 @@ typedef struct {
               const void *b, int b_type, int b_leading, long long b_stride, const void *beta,
               void *c, int c_type, int c_leading, long long c_stride, int count, int compute_type,
               int algorithm);
+  int (*gemm_by_pointers)(struct cublasContext *handle, int a_operation, int b_operation, int m,
+                          int n, int k, const void *alpha, const void *const *a, int a_type,
+                          int a_leading, const void *const *b, int b_type, int b_leading,
+                          const void *beta, void *const *c, int c_type, int c_leading, int count,
+                          int compute_type, int algorithm);
 } weft_cublas_api;
 
 /* The symbols of weft_cublas_api's functions, in the order of its fields. */
 #define WEFT_CUBLAS_SYMBOLS                                                             \
   "cublasCreate_v2", "cublasDestroy_v2", "cublasSetStream_v2", "cublasSetWorkspace_v2", \
-      "cublasSetMathMode", "cublasGetStatusString", "cublasGemmStridedBatchedEx"
+      "cublasSetMathMode", "cublasGetStatusString", "cublasGemmStridedBatchedEx",       \
+      "cublasGemmBatchedEx"
 
 #endif

@@ -1,194 +1,194 @@
-/* Grouped batches. The groups' jobs and the entries go to the device as a table, and each kernel
-   that they need is one launch. A chain's entries run in turn in the same blocks, with C staying in
-   shared memory. The rare chain whose entries need different blocks takes launches of its own. */
-#include <pthread.h>
+/* Planning a grouped batch, and keeping its table up to date. */
+#include "backends/cuda/gemm/grouped.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/cuda/gemm/method.h"
-#include "backends/cuda/gemm/table.h"
 #include "core/heap.h"
 
-enum { MOST_KERNELS = 64 /* more than the number of GEMM kernels */ };
-
-typedef struct {
-  weft_cuda_destructor destroy;
-  weft_cuda_queue *queue;
-  int64_t member_count;
-  const weft_gemm_member *members;
-  weft_cuda_method *methods; /* one a member */
-  int kernel_count;
-  weft_cuda_kernel kernels[MOST_KERNELS];
-  pthread_mutex_t lock; /* held from writing the table until its launches are queued */
-  weft_cuda_table table;
-} grouped_plan;
+/* A member with this many bytes for each multiprocessor takes long enough to repay a launch. */
+enum { BYTES_FOR_OWN_LAUNCH = 256 << 10 };
 
 static void destroy(void *state) {
-  grouped_plan *plan = state;
+  weft_cuda_grouped *plan = state;
   weft_cuda_context callers = weft_cuda_enter(plan->queue->context);
   weft_cuda_table_close(&plan->table);
+  for (int64_t g = 0; plan->states && g < plan->member_count; g++)
+    weft_cuda_race_close(plan->states[g].race);
   weft_cuda_leave(callers);
   pthread_mutex_destroy(&plan->lock);
-  free(plan->methods);
+  free(plan->states);
   free(plan);
 }
 
-static int64_t table_bytes(const grouped_plan *plan, int64_t entry_count) {
-  return plan->member_count * (int64_t)sizeof(weft_cuda_job) +
-         entry_count * (int64_t)sizeof(weft_cuda_entry);
+static weft_cuda_request request_for(const weft_cuda_grouped *plan, int64_t g) {
+  const weft_gemm_member *member = &plan->members[g];
+  const weft_gemm_shape *shape = &member->shape;
+  if (plan->states[g].is_chained)
+    return (weft_cuda_request){.along = {1}, .by_pointers = true, .in_chains = true};
+  const double m = (double)shape->m.extent, n = (double)shape->n.extent,
+               k = (double)shape->k.extent;
+  const double bytes =
+      (m * n + (m + n) * k) * (double)member->count * (double)dtype_size(shape->recipe.a);
+  const int64_t multiprocessors = plan->queue->multiprocessors;
+  const bool is_alone =
+      plan->busy_count == 1 || bytes >= (double)multiprocessors * BYTES_FOR_OWN_LAUNCH;
+  const int64_t tiles = multiprocessors * WEFT_LEAST_TILES_PER_MULTIPROCESSOR;
+  return (weft_cuda_request){
+      .along = {member->count},
+      .least_tiles = is_alone ? tiles : divide_up(tiles * member->count, plan->entry_count),
+      .by_pointers = true,
+      .is_pipelined = is_alone};
 }
 
-static weft_status make(const char *operation, const weft_space *space, bool once,
-                        grouped_plan *plan) {
-  int64_t entry_count = 0;
-  for (int64_t g = 0; g < plan->member_count; g++) {
-    const weft_gemm_member *member = &plan->members[g];
-    weft_cuda_method *method = memset(&plan->methods[g], 0, sizeof *method);
-    if (member->empty) continue;
-    entry_count += member->count;
-    weft_cuda_choose(space, &member->shape, NULL, method);
-    method->cublas = weft_cublas_call_for(space, &member->shape, NULL);
-    int known = 0;
-    while (known < plan->kernel_count && plan->kernels[known] != method->kernel) known++;
-    const bool is_new = known == plan->kernel_count;
-    if (is_new) plan->kernels[plan->kernel_count++] = method->kernel;
-    WEFT_TRY(weft_cuda_prepare(operation, plan->queue, once || !is_new, method));
+/* A chained member needs neither a kernel nor a library that it did not need when it was planned.
+ */
+static weft_status choose(const char *operation, weft_cuda_grouped *plan, int64_t g) {
+  weft_cuda_member *state = &plan->states[g];
+  const weft_gemm_shape *shape = &plan->members[g].shape;
+  const weft_cuda_request request = request_for(plan, g);
+  weft_cuda_choose(plan->space, shape, &request, &state->method);
+  if (!(shape->origin.a | shape->origin.b | shape->origin.c)) {
+    state->method.cublas = weft_cublas_call_for(plan->space, shape, request.along,
+                                                state->is_chained || plan->busy_count > 1);
   }
-  if (entry_count == 0) return WEFT_OK;
-  if (entry_count > INT32_MAX || plan->member_count > INT32_MAX) {
-    return WEFT_REFUSE(operation, "the batch has %" PRId64 " entries, and a GPU takes under 2^31",
-                       max_i64(entry_count, plan->member_count));
-  }
-  return weft_cuda_table_open(operation, plan->queue, table_bytes(plan, entry_count), once,
+  const weft_status status = weft_cuda_prepare(operation, plan->queue, &state->method);
+  state->by_cublas = state->method.cublas.count > 0;
+  return status;
+}
+
+static int64_t jobs_bytes(const weft_cuda_grouped *plan) {
+  return plan->member_count * (int64_t)sizeof(weft_cuda_job);
+}
+
+static weft_status open_table(const char *operation, weft_cuda_grouped *plan, bool has_arrays) {
+  const int64_t segment = sizeof(weft_cuda_segment), pointers = WEFT_OPERANDS * sizeof(void *);
+  const int64_t rest =
+      has_arrays ? plan->entry_count * (pointers + segment) : plan->busy_count * segment;
+  return weft_cuda_table_open(operation, plan->queue, jobs_bytes(plan) + rest, plan->once,
                               &plan->table);
+}
+
+static weft_status make(const char *operation, weft_cuda_grouped *plan) {
+  for (int64_t g = 0; g < plan->member_count; g++) {
+    plan->entry_count += plan->members[g].count;
+    plan->busy_count += !plan->members[g].empty;
+  }
+  if (plan->busy_count == 0) return WEFT_OK;
+  if (plan->entry_count > INT32_MAX || plan->member_count > INT32_MAX) {
+    return WEFT_REFUSE(operation, "the batch has %" PRId64 " entries, and a GPU takes under 2^31",
+                       max_i64(plan->entry_count, plan->member_count));
+  }
+  for (int64_t g = 0; g < plan->member_count; g++) {
+    if (plan->members[g].empty) continue;
+    weft_cuda_member *state = &plan->states[g];
+    WEFT_TRY(choose(operation, plan, g));
+    int known = 0;
+    while (known < plan->kernel_count && plan->kernels[known] != state->method.kernel) known++;
+    if (known == plan->kernel_count) plan->kernels[plan->kernel_count++] = state->method.kernel;
+    if (plan->once || !state->method.job.is_pipelined) continue;
+    const weft_cuda_request request = request_for(plan, g);
+    WEFT_TRY(weft_cuda_race_open(operation, plan->space, &plan->members[g].shape, &request,
+                                 &state->method, 1, &state->race));
+  }
+  return plan->once ? WEFT_OK : open_table(operation, plan, true);
 }
 
 weft_status weft_cuda_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
                                    const weft_gemm_member *members, bool once, void **state) {
-  grouped_plan *plan = *state = weft_heap_allocate(operation, "a plan", 1, sizeof *plan);
+  weft_cuda_grouped *plan = *state = weft_heap_allocate(operation, "a plan", 1, sizeof *plan);
   if (!plan) return WEFT_ERROR_MEMORY;
-  *plan = (grouped_plan){
-      .destroy = destroy, .queue = space->state, .member_count = member_count, .members = members};
+  *plan = (weft_cuda_grouped){.destroy = destroy,
+                              .space = space,
+                              .queue = space->state,
+                              .once = once,
+                              .member_count = member_count,
+                              .members = members};
   pthread_mutex_init(&plan->lock, NULL);
-  plan->methods =
-      weft_heap_allocate(operation, "a plan's groups", member_count, sizeof *plan->methods);
-  if (!plan->methods) return WEFT_ERROR_MEMORY;
+  plan->states =
+      weft_heap_allocate(operation, "a plan's groups", member_count, sizeof *plan->states);
+  if (!plan->states) return WEFT_ERROR_MEMORY;
+  memset(plan->states, 0, (size_t)member_count * sizeof *plan->states);
   weft_cuda_context callers = weft_cuda_enter(plan->queue->context);
-  const weft_status status = make(operation, space, once, plan);
+  const weft_status status = make(operation, plan);
   weft_cuda_leave(callers);
   return status;
 }
 
-/* The table as it is being written. */
-typedef struct {
-  const grouped_plan *plan;
-  const weft_gemm_list *list;
-  weft_cuda_entry *entries;
-  int64_t length, member; /* the entries written so far, and the last member looked up */
-} listing;
-
-static const weft_cuda_method *method_at(listing *l, int64_t position) {
-  l->member = weft_gemm_member_of(l->plan->members, l->plan->member_count,
-                                  weft_gemm_entry_at(l->list, position), l->member);
-  return &l->plan->methods[l->member];
-}
-
-static bool continues_chain(const weft_gemm_list *list, int64_t position) {
-  return position < list->length && list->c[weft_gemm_entry_at(list, position)] ==
-                                        list->c[weft_gemm_entry_at(list, position - 1)];
-}
-
-static bool can_share_blocks(const weft_cuda_method *x, const weft_cuda_method *y) {
-  if (x->cublas.count > 0 || y->cublas.count > 0) return false;
-  const weft_cuda_job *p = &x->job, *q = &y->job;
-  return x == y || (x->kernel == y->kernel && x->tile_count == y->tile_count &&
-                    p->tile[WEFT_LOOP_M] == q->tile[WEFT_LOOP_M] &&
-                    p->tile[WEFT_LOOP_N] == q->tile[WEFT_LOOP_N] &&
-                    memcmp(&p->operands[WEFT_OPERAND_C], &q->operands[WEFT_OPERAND_C],
-                           sizeof *p->operands) == 0);
-}
-
-/* An entry that neither opens a launch nor follows in a chain is given blocks of its own. */
-static void append(listing *l, int64_t position, bool opens_launch, bool follows) {
-  const int64_t tiles = method_at(l, position)->tile_count,
-                e = weft_gemm_entry_at(l->list, position);
-  weft_cuda_entry *entry = &l->entries[l->length++];
-  *entry = weft_cuda_entry_of(&l->plan->members[l->member].shape, l->list->a[e], l->list->b[e],
-                              l->list->c[e]);
-  entry->end = opens_launch ? tiles : entry[-1].end + (follows ? 0 : tiles);
-  entry->job = (int32_t)l->member;
-  entry->opens_launch = opens_launch;
-}
-
-/* Lists the chains whose entries all run in the same blocks of `kernel`. If `kernel` is NULL, it
-   lists the remaining chains, which need launches of their own. */
-static void list_chains(listing *l, weft_cuda_kernel kernel) {
-  const int64_t start = l->length;
-  for (int64_t first = 0, end = 1; first < l->list->length; first = end++) {
-    const weft_cuda_method *head = method_at(l, first);
-    bool is_uniform = head->cublas.count == 0;
-    for (; continues_chain(l->list, end); end++) {
-      is_uniform = is_uniform && can_share_blocks(head, method_at(l, end));
-    }
-    if (kernel != (is_uniform ? head->kernel : NULL)) continue;
-    append(l, first, !is_uniform || l->length == start, false);
-    for (int64_t p = first + 1; p < end; p++) {
-      const weft_cuda_method *before = &l->plan->methods[l->member];
-      append(l, p, !can_share_blocks(before, method_at(l, p)), true);
-    }
+static bool suits_cublas(const weft_gemm_member *member, const weft_cublas_call *call,
+                         const weft_gemm_list *list) {
+  uintptr_t inputs = 0, outputs = 0;
+  for (int64_t e = member->first; e < member->first + member->count; e++) {
+    inputs |= (uintptr_t)list->a[e] | (uintptr_t)list->b[e];
+    outputs |= (uintptr_t)list->c[e];
   }
+  return !(inputs & weft_cublas_alignment_mask(call, WEFT_OPERAND_A, true)) &&
+         !(outputs & weft_cublas_alignment_mask(call, WEFT_OPERAND_C, true));
 }
 
-/* Launches the entries from *first up to the next entry that opens a launch, and moves *first
-   there. */
-static weft_status launch_next(const char *operation, grouped_plan *plan, const listing *l,
-                               int64_t *first) {
-  const weft_cuda_entry *head = &l->entries[*first];
-  weft_cuda_method *method = &plan->methods[head->job];
-  weft_cuda_work work = {
-      .jobs = (const weft_cuda_job *)plan->table.sent,
-      .entries = (const weft_cuda_entry *)(plan->table.sent + table_bytes(plan, *first))};
-  int64_t threads = 0, shared_bytes = 0;
-  do {
-    const weft_cuda_entry *entry = &head[work.entry_count++];
-    threads = max_i64(threads, plan->methods[entry->job].threads);
-    shared_bytes = max_i64(shared_bytes, plan->methods[entry->job].shared_bytes);
-    work.blocks = entry->end;
-  } while (++*first < l->length && !l->entries[*first].opens_launch);
-  bool ran = false;
-  WEFT_TRY(weft_cublas_try(operation, plan->queue, method,
-                           (const weft_cuda_job *)plan->table.host + head->job, head, &ran));
-  if (ran) return WEFT_OK;
-  return weft_cuda_launch_work(operation, plan->queue, method->kernel, (int)threads,
-                               (int)shared_bytes, &work);
-}
-
-static weft_status run(const char *operation, grouped_plan *plan, const weft_gemm_list *list) {
+static weft_status write_table(const char *operation, weft_cuda_grouped *plan,
+                               const weft_gemm_list *list) {
+  plan->edition = 0;
   weft_cuda_job *jobs = (weft_cuda_job *)plan->table.host;
+  weft_cuda_find_chains(plan, list);
   for (int64_t g = 0; g < plan->member_count; g++) {
-    jobs[g] = plan->methods[g].job;
-    weft_cuda_set_scalars(&jobs[g], &list->alpha[g], &list->beta[g]);
+    weft_cuda_member *state = &plan->states[g];
+    if (state->is_chained != state->will_be_chained) {
+      state->is_chained = state->will_be_chained;
+      WEFT_TRY(choose(operation, plan, g));
+    }
+    jobs[g] = state->method.job;
+    state->is_aligned = state->method.cublas.count > 0 && !list->is_on_device &&
+                        suits_cublas(&plan->members[g], &state->method.cublas, list);
   }
-  listing l = {plan, list, (weft_cuda_entry *)(jobs + plan->member_count), 0, 0};
-  for (int k = 0; k < plan->kernel_count; k++) list_chains(&l, plan->kernels[k]);
-  if (l.length < list->length) list_chains(&l, NULL);
-  WEFT_TRY(weft_cuda_table_send(operation, &plan->table, table_bytes(plan, l.length)));
-  for (int64_t first = 0; first < l.length;) WEFT_TRY(launch_next(operation, plan, &l, &first));
+  const void *const arrays[] = {(const void *)list->a, (const void *)list->b,
+                                (const void *)list->c};
+  const size_t array_bytes = (size_t)plan->entry_count * sizeof(void *);
+  char *end = plan->table.host + jobs_bytes(plan);
+  for (int o = 0; o < WEFT_OPERANDS && !list->is_on_device; o++, end += array_bytes)
+    memcpy(end, arrays[o], array_bytes);
+  plan->segments_offset = end - plan->table.host;
+  plan->segment_count = weft_cuda_list_segments(plan, list, (weft_cuda_segment *)end);
+  plan->table.stale_bytes = INT64_MAX;
+  plan->edition = list->edition;
   return WEFT_OK;
 }
 
-weft_status weft_cuda_run_grouped(const char *operation, void *state, const weft_gemm_list *list) {
-  grouped_plan *plan = state;
-  pthread_mutex_lock(&plan->lock);
-  weft_cuda_context callers = weft_cuda_enter(plan->queue->context);
-  const weft_status status = run(operation, plan, list);
-  weft_cuda_leave(callers);
-  pthread_mutex_unlock(&plan->lock);
-  return status;
+static bool is_same_scalar(const weft_scalar *x, const weft_scalar *y) {
+  return memcmp(x, y, sizeof *x) == 0; /* NOLINT(*memory-comparison): the bits are what matter */
+}
+
+weft_status weft_cuda_update_table(const char *operation, weft_cuda_grouped *plan,
+                                   const weft_gemm_list *list) {
+  if (plan->once) {
+    bool has_segments = false;
+    for (int64_t g = 0; g < plan->member_count; g++)
+      has_segments |= !plan->members[g].empty && !weft_cuda_has_own_launch(&plan->states[g]);
+    if (list->is_on_device && !has_segments) return WEFT_OK;
+    WEFT_TRY(open_table(operation, plan, !list->is_on_device));
+  }
+  if (!list->edition || list->edition != plan->edition)
+    WEFT_TRY(write_table(operation, plan, list));
+  if (list->is_on_device && plan->segment_count == 0) return WEFT_OK;
+  weft_cuda_job *jobs = (weft_cuda_job *)plan->table.host;
+  for (int64_t g = 0; g < plan->member_count; g++) {
+    if (plan->members[g].empty || weft_cuda_has_own_launch(&plan->states[g])) continue;
+    const weft_scalar alpha = jobs[g].alpha, beta = jobs[g].beta;
+    weft_cuda_set_scalars(&jobs[g], &list->alpha[g], &list->beta[g]);
+    if (!is_same_scalar(&alpha, &jobs[g].alpha) || !is_same_scalar(&beta, &jobs[g].beta))
+      plan->table.stale_bytes = max_i64(plan->table.stale_bytes, (g + 1) * (int64_t)sizeof *jobs);
+  }
+  return weft_cuda_table_send(
+      operation, &plan->table,
+      plan->segments_offset + plan->segment_count * (int64_t)sizeof(weft_cuda_segment));
 }
 
 void weft_cuda_describe_grouped(const void *state, int64_t member,
                                 const weft_gemm_operands *scalars, weft_gemm_info *info) {
   (void)scalars;
-  weft_cuda_describe(&((const grouped_plan *)state)->methods[member], info);
+  weft_cuda_grouped *plan = (weft_cuda_grouped *)state;
+  const weft_cuda_member *own = &plan->states[member];
+  pthread_mutex_lock(&plan->lock);
+  weft_cuda_race_describe(own->is_chained ? NULL : own->race, &own->method, own->by_cublas, info);
+  pthread_mutex_unlock(&plan->lock);
 }

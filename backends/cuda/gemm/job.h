@@ -4,7 +4,10 @@
    memory, along with A and B for as much of k at a time as fits. An operand's area of shared memory
    is its room. The block's workers, which are threads or warps, each sum a few rows and columns
    there, and the block copies C back. Only the copies see the caller's strides and alignment, so
-   every kernel takes every layout. */
+   every kernel takes every layout.
+
+   If the job `is_pipelined`, there are only as many blocks as the device runs at once. Each takes
+   many tiles, and fetches the next while it sums this one. */
 #ifndef WEFT_BACKENDS_CUDA_GEMM_JOB_H
 #define WEFT_BACKENDS_CUDA_GEMM_JOB_H
 
@@ -24,9 +27,10 @@ enum { WEFT_LOOP_M, WEFT_LOOP_N, WEFT_LOOP_K, WEFT_LOOP_BATCH, WEFT_NO_LOOP };
 enum {
   WEFT_TILE_LEAST_THREADS = 64,
   WEFT_TILE_MOST_THREADS = 256,
-  WEFT_TILE_HEADER_BYTES = 896, /* of shared memory, where a block keeps its job */
-  WEFT_PIECE = 16,              /* the bytes in the widest access */
-  WEFT_WARP_ROWS = 32,          /* that a warp sums on tensor cores */
+  WEFT_TILE_HEADER_BYTES = 1152, /* of shared memory, where a block keeps its job */
+  WEFT_TILE_PLACES = 3, /* tiles that a block knows of: being stored, being fetched, and the next */
+  WEFT_PIECE = 16,      /* the bytes in the widest access */
+  WEFT_WARP_ROWS = 32,  /* the most that a warp sums on tensor cores */
   WEFT_WARP_COLUMNS = 16
 };
 
@@ -51,9 +55,12 @@ typedef enum { WEFT_NO_GRAIN, WEFT_ACROSS_LINES, WEFT_ALONG_LINES } weft_cuda_gr
 typedef struct {
   int64_t global[WEFT_NO_LOOP];
   int32_t shared[WEFT_NO_LOOP];
-  int32_t offset, bytes; /* of its room; if k takes several stages, A and B have two in a row */
-  int32_t size;          /* of an element */
-  uint8_t shift_mask;    /* the address bits that it keeps in its room; 0 if it has a grain */
+  int64_t origin;        /* from a pointer in an array to index 0 of each loop */
+  int32_t offset, bytes; /* of its room */
+  int32_t room_step;     /* to a second room, which is filled while the first is read; or 0 */
+  int32_t list; /* where the pointers to a tile's matrices are kept, if it has several; or 0 */
+  int32_t size; /* of an element */
+  uint8_t shift_mask; /* the address bits that it keeps in its room; 0 if it has a grain */
   uint8_t grain;
   /* Both imply that runs are dense. `has_whole_steps`: the steps between runs are whole pieces. */
   bool is_one_run, has_whole_steps;
@@ -62,13 +69,16 @@ typedef struct {
   weft_cuda_divisor runs;      /* along levels[1] */
 } weft_cuda_operand;
 
-/* Where ldmatrix finds A or B. It reads the operand's room directly if the layout allows. Otherwise
-   `packs` is set, and each stage is rewritten with k along each line, in the format to multiply,
-   and padded with zeros to a whole step. */
+/* ldmatrix reads aligned pieces. If an operand's room does not have them, each stage is rewritten.
+   Realigning moves whole runs to the edges of pieces. Packing takes an element at a time, converts
+   it to the format to multiply, and lays k along each line. */
+typedef enum { WEFT_READ_IN_PLACE, WEFT_REALIGNED, WEFT_PACKED } weft_cuda_rewriting;
+
+/* Where ldmatrix finds A or B. */
 typedef struct {
-  int32_t offset, room_bytes, line_step, k_step, matrix_step, part_step;
-  int32_t packs, is_across_lines;
-  weft_cuda_divisor lines, pieces; /* to pack */
+  int32_t offset, room_step, line_step, k_step, matrix_step, part_step;
+  int32_t rewriting, is_across_lines;
+  weft_cuda_divisor runs, pieces; /* to rewrite */
 } weft_cuda_fragments;
 
 typedef struct {
@@ -81,35 +91,45 @@ typedef struct {
      whose sums stay in registers. */
   weft_cuda_divisor lanes, rows, columns;
   int32_t items;
+  int32_t warp_rows; /* WEFT_WARP_ROWS, or half that */
+  bool is_pipelined;
+  bool c_comes_late; /* C has one room, and is fetched with a tile's second stage */
+  bool is_swapped;   /* A's pointers are in the caller's array for B, and B's in A's */
   bool conjugate_a, conjugate_b, conjugate_scalars;
   weft_gemm_recipe recipe;
   weft_tensor_model model;
   weft_scalar alpha, beta;
 } weft_cuda_job;
 
-/* The operands of one job. The entry's tiles are the blocks from the previous entry's `end` up to
-   its own `end`. If that range is empty, the entry adds to the same C after the previous entry, in
-   the same blocks. */
+/* A job on the entries of a grouped batch from `first` on. The segment's tiles are the blocks from
+   the previous segment's `end` up to its own `end`. If that range is empty, the segment adds to the
+   same C after the previous segment, in the same blocks. */
 typedef struct {
-  char *data[WEFT_OPERANDS];
   int64_t end;
-  int32_t job;
-  int32_t opens_launch; /* for the host alone */
-} weft_cuda_entry;
+  int32_t first;
+  uint32_t job : 31, opens_launch : 1; /* the second is for the host alone */
+} weft_cuda_segment;
 
 typedef struct {
   int64_t extent, step[WEFT_OPERANDS];
 } weft_cuda_outer_loop;
 
-/* A kernel's argument. For a grouped batch, `jobs` and `entries` are tables on the device. For a
-   strided batch they are NULL, and `job` and `entry` are used. */
+/* What checking arrays of pointers on the device found, as bits. */
+enum { WEFT_VERDICT_REFUSED = 1, WEFT_VERDICT_MISALIGNED = 2 };
+
+/* A kernel's argument. `jobs` and `segments` are tables on the device. If they are NULL, `job` and
+   `segment` are used. */
 typedef struct {
   const weft_cuda_job *jobs;
-  const weft_cuda_entry *entries;
-  int64_t entry_count, blocks;
+  const weft_cuda_segment *segments;
+  int64_t segment_count, blocks;
   weft_cuda_job job;
-  weft_cuda_entry entry;
-  int64_t outer_count; /* of the batch's loops beyond the job's own */
+  weft_cuda_segment segment;
+  char *data[WEFT_OPERANDS]; /* the operands, or their arrays if `by_pointers` */
+  const int *verdict;        /* NULL, or a verdict that may keep the kernel from running */
+  bool by_pointers;
+  bool only_if_misaligned; /* otherwise cuBLAS has the work */
+  int64_t outer_count;     /* of the batch's loops beyond the job's own */
   weft_cuda_outer_loop outer[WEFT_MAX_RANK];
 } weft_cuda_work;
 
@@ -122,22 +142,9 @@ weft_cuda_kernel weft_cuda_fma_kernel(weft_gemm_recipe recipe, int side);
 weft_cuda_kernel weft_cuda_model_kernel(weft_gemm_recipe recipe);
 weft_cuda_kernel weft_cuda_tensor_kernel(weft_gemm_recipe recipe);
 
-/* The compute capability that the kernels' code for this device was compiled for, such as 80. */
-cudaError_t weft_cuda_compiled_capability(int *capability);
-
-/* Loads the kernel, which its first launch would otherwise stop to do, and raises its limit of
-   shared memory to `bytes`. */
-cudaError_t weft_cuda_allow_shared(weft_cuda_kernel kernel, int bytes);
-
 cudaError_t weft_cuda_launch_tiles(weft_cuda_kernel kernel, const weft_cuda_work *work,
                                    unsigned blocks, unsigned threads, size_t shared_bytes,
                                    cudaStream_t stream);
-
-/* Writes to memory that the device reaches, in stream order. The bytes travel in parcels, as
-   kernels' arguments, so this neither waits nor keeps `from`, even in a capture. An aligned 64-bit
-   word is written in one piece. A parcel and two more words are all that a kernel may take. */
-enum { WEFT_PARCEL_BYTES = 32736 };
-cudaError_t weft_cuda_deliver(void *to, const void *from, int64_t bytes, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -1,38 +1,40 @@
 /* Readying, launching and describing a method. */
 #include "backends/cuda/gemm/method.h"
 
+#include "backends/cuda/loaded.h"
 #include "core/view/scalar.h"
 
-enum {
-  USUAL_SHARED_BYTES = 46 << 10, /* which any kernel may have without asking */
-  /* Past this, a block takes several tiles. With so many waves of blocks, the idle part of the last
-     wave is negligible. */
-  BLOCKS_PER_MULTIPROCESSOR = 512
-};
+/* Past this, a block takes several tiles. With so many waves of blocks, the idle part of the last
+   wave is negligible. */
+enum { BLOCKS_PER_MULTIPROCESSOR = 512 };
 
-weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue, bool once,
+weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue,
                               weft_cuda_method *method) {
   bool has_cublas = false;
   if (method->cublas.count > 0) WEFT_TRY(weft_cublas_open(operation, queue, &has_cublas));
   if (!has_cublas) method->cublas.count = 0;
-  if (once && method->shared_bytes <= USUAL_SHARED_BYTES) return WEFT_OK;
-  /* Always ask for the most shared memory, so that no thread lowers the limit while another
-     launches. */
-  return weft_cuda_status(operation, "loading a kernel",
-                          weft_cuda_allow_shared(method->kernel, queue->most_shared_bytes));
+  return weft_cuda_load(operation, queue, (const void *)method->kernel, method->threads,
+                        method->shared_bytes, &method->resident_blocks);
 }
 
 unsigned weft_cuda_grid_of(const weft_cuda_queue *queue, int64_t blocks) {
   return (unsigned)min_i64(blocks, (int64_t)queue->multiprocessors * BLOCKS_PER_MULTIPROCESSOR);
 }
 
-weft_status weft_cuda_launch_work(const char *operation, weft_cuda_queue *queue,
-                                  weft_cuda_kernel kernel, int threads, int shared_bytes,
-                                  const weft_cuda_work *work) {
+weft_status weft_cuda_launch_job(const char *operation, const weft_cuda_queue *queue,
+                                 const weft_cuda_method *method, weft_cuda_work *work) {
+  const weft_scalar alpha = work->job.alpha, beta = work->job.beta;
+  work->job = method->job;
+  work->job.alpha = alpha, work->job.beta = beta;
+  work->blocks = method->tile_count;
+  for (int64_t i = 0; i < work->outer_count; i++) work->blocks *= work->outer[i].extent;
+  const unsigned grid = method->job.is_pipelined
+                            ? (unsigned)min_i64(work->blocks, method->resident_blocks)
+                            : weft_cuda_grid_of(queue, work->blocks);
   return weft_cuda_status(
       operation, "the launch",
-      weft_cuda_launch_tiles(kernel, work, weft_cuda_grid_of(queue, work->blocks),
-                             (unsigned)threads, (size_t)shared_bytes, queue->stream));
+      weft_cuda_launch_tiles(method->kernel, work, grid, (unsigned)method->threads,
+                             (size_t)method->shared_bytes, queue->stream));
 }
 
 weft_scalar weft_cuda_scalar_of(const weft_scalar *scalar) {
@@ -46,16 +48,10 @@ void weft_cuda_set_scalars(weft_cuda_job *job, const weft_scalar *alpha, const w
   job->beta = weft_cuda_scalar_of(beta);
 }
 
-weft_cuda_entry weft_cuda_entry_of(const weft_gemm_shape *shape, const void *a, const void *b,
-                                   void *c) {
-  const weft_gemm_place at = weft_gemm_start(shape, a, b, c);
-  return (weft_cuda_entry){.data = {(char *)at.a, (char *)at.b, at.c}};
-}
-
-void weft_cuda_describe(const weft_cuda_method *method, weft_gemm_info *info) {
+void weft_cuda_describe(const weft_cuda_method *method, bool by_cublas, weft_gemm_info *info) {
   const int64_t k = method->job.extents[WEFT_LOOP_K];
   weft_gemm_recipe recipe = method->job.recipe;
-  if (method->cublas.count > 0 && !method->cublas_declined) {
+  if (by_cublas) {
     recipe.unit = WEFT_UNIT_CUBLAS;
     info->path = "cublas";
   } else {

@@ -52,6 +52,7 @@ static cudaError_t send_from_pinned(weft_cuda_table *table, int64_t bytes) {
 
 weft_status weft_cuda_table_send(const char *operation, weft_cuda_table *table, int64_t bytes) {
   weft_cuda_queue *queue = table->queue;
+  const char *doing = "sending a batch's table";
   table->sent = table->device;
   if (table->once) return weft_cuda_upload(operation, queue, table->sent, table->host, bytes);
   weft_cuda_capture capture;
@@ -59,11 +60,16 @@ weft_status weft_cuda_table_send(const char *operation, weft_cuda_table *table, 
   if (capture.is_under_way) {
     WEFT_TRY(
         weft_cuda_lend_to_graph(operation, queue, capture.graph, bytes, (void **)&table->sent));
+    return weft_cuda_status(operation, doing,
+                            weft_cuda_deliver(table->sent, table->host, bytes, queue->stream));
   }
-  const bool copies = !capture.is_under_way && bytes > WEFT_CUDA_LONGEST_SHORT_UPLOAD &&
+  const int64_t stale = min_i64(table->stale_bytes, bytes);
+  const bool copies = stale > WEFT_CUDA_LONGEST_SHORT_UPLOAD &&
                       __atomic_load_n(table->pinned, __ATOMIC_ACQUIRE) == 0;
-  return weft_cuda_status(operation, "sending a batch's table",
-                          copies
-                              ? send_from_pinned(table, bytes)
-                              : weft_cuda_deliver(table->sent, table->host, bytes, queue->stream));
+  WEFT_TRY(
+      weft_cuda_status(operation, doing,
+                       copies ? send_from_pinned(table, stale)
+                              : weft_cuda_deliver(table->sent, table->host, stale, queue->stream)));
+  table->stale_bytes = 0;
+  return WEFT_OK;
 }

@@ -1,4 +1,4 @@
-/* A table that the host writes for each run and kernels read. One thread may use it at a time, and
+/* A table that the host writes and kernels read. One thread may use it at a time, and
    every call needs the queue's context entered. */
 #ifndef WEFT_BACKENDS_CUDA_GEMM_TABLE_H
 #define WEFT_BACKENDS_CUDA_GEMM_TABLE_H
@@ -9,6 +9,8 @@ typedef struct {
   weft_cuda_queue *queue;
   bool once;
   char *host, *device;
+  int64_t
+      stale_bytes;  /* from the start, which the device does not have yet; the writer raises it */
   char *sent;       /* where kernels find the table last sent: `device`, or a graph's own memory */
   uint64_t *pinned; /* for a long table: a word that is 1 while a copy is queued, then its bytes */
 } weft_cuda_table;
@@ -19,7 +21,8 @@ weft_status weft_cuda_table_open(const char *operation, weft_cuda_queue *queue, 
                                  bool once, weft_cuda_table *table);
 void weft_cuda_table_close(weft_cuda_table *table);
 
-/* Queues a copy of the table's first `bytes` to the device. `host` may be rewritten on return. */
+/* Brings the device's copy of the table's first `bytes` up to date, in stream order. A graph gets
+   all of them, and otherwise only the stale ones are sent. `host` may be rewritten on return. */
 weft_status weft_cuda_table_send(const char *operation, weft_cuda_table *table, int64_t bytes);
 
 #endif

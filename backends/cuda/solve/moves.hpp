@@ -2,7 +2,7 @@
 #ifndef WEFT_BACKENDS_CUDA_SOLVE_MOVES_HPP
 #define WEFT_BACKENDS_CUDA_SOLVE_MOVES_HPP
 
-#include "backends/cuda/gemm/kernels/ptx.hpp"
+#include "backends/cuda/ptx.hpp"
 #include "backends/cuda/solve/job.h"
 
 namespace weft {

@@ -60,6 +60,9 @@ static void calls_take_containers_and_numbers() {
   weft::solve(space, a, std::array<double, 2>{2, -6}, x, info);
   EXPECT(x[0] == 2 && x[1] == 1 && info == 0);
   weft::swap(space, x, y);
+  const weft::event swapped(space);
+  weft::event_wait(space, swapped);
+  EXPECT(swapped.is_done());
   const weft::sparsity one_block(space, std::vector<int>{0, 1}, weft_none(), std::vector<long>{0});
   weft::spmv(space, one_block, 0.5, weft::view(a[0], {1, 1, 2}), y, 0, weft::view(x.data(), {1}));
   EXPECT(x[0] == 1);

@@ -16,9 +16,20 @@ program plain
   call other_types
   call solvers
   call sparse
+  call events
   call weft_space_destroy(space)
 
 contains
+
+  subroutine events
+    type(weft_event) :: event
+    integer :: is_done
+    call ok(weft_event_record(space, event))
+    call ok(weft_event_wait(space, event))
+    call ok(weft_event_query(event, is_done))
+    call expect(is_done == 1)
+    call weft_event_destroy(event)
+  end subroutine
 
   subroutine products
     type :: cell

@@ -73,12 +73,12 @@ static float kernels_sum(const weft_space *space, const double *a, const double 
   return sums[0];
 }
 
-static const char *captures;
+static const char *captures, *recorded_on;
 
 /* A line is a, b, c and the GPU's c + a . b, each number the bits of an f32 in hexadecimal. */
 static void check_records(weft_space *space) {
   char path[1024], line[1024];
-  snprintf(path, sizeof path, "%s/%s-%s.txt", captures, gpu->math, gpu->precision);
+  snprintf(path, sizeof path, "%s/%s-%s.txt", captures, recorded_on, gpu->precision);
   FILE *file = fopen(path, "r");
   if (!file) FAIL("cannot read %s", path);
   int records = 0;
@@ -103,7 +103,14 @@ static void check_records(weft_space *space) {
 }
 
 TEST(the_block_step_gives_what_real_gpus_gave) {
-  for (gpu = cases; gpu < cases + COUNT_OF(cases); gpu++) for_each_blas_space("", check_records);
+  static const char *const models[][2] = {{"h100", "h100"}, {"b200", "h100"}, {"a100", "a100"},
+                                          {"a2", "a100"},   {"ada", "a100"},  {"l40s", "a100"}};
+  for (int m = 0; m < COUNT_OF(models); m++) {
+    recorded_on = models[m][0];
+    for (gpu = cases; gpu < cases + COUNT_OF(cases); gpu++) {
+      if (strcmp(gpu->math, models[m][1]) == 0) for_each_blas_space("", check_records);
+    }
+  }
 }
 
 static double random_operand(int low, int high) {

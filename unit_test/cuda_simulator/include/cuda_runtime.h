@@ -30,14 +30,12 @@ extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 namespace simulator {
 
 constexpr size_t static_shared_bytes = 1024;  // which every kernel is taken to have
-int compiled_capability();
 
 enum class shuffle { index, up, down, butterfly };
 uint32_t exchange(shuffle kind, uint32_t lanes, uint32_t value, uint32_t by, int width, int line);
 char *dynamic_shared();
 [[noreturn]] void exit_thread();
 
-cudaError_t allow_shared_bytes(const void *kernel, int bytes);
 cudaError_t launch(const void *kernel, dim3 blocks, dim3 threads, size_t shared_bytes,
                    cudaStream_t stream, std::function<void()> thread);
 
@@ -66,21 +64,15 @@ cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 blocks, dim3 th
       simulator::bind(kernel, arguments, std::index_sequence_for<Parameters...>()));
 }
 
-struct cudaFuncAttributes {
-  size_t sharedSizeBytes;
-  int ptxVersion;
-};
-
-template <class Kernel>
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel * /*kernel*/) {
-  attributes->sharedSizeBytes = simulator::static_shared_bytes;
-  attributes->ptxVersion = simulator::compiled_capability();
-  return cudaSuccess;
+template <class... Parameters>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, void (*kernel)(Parameters...)) {
+  return cudaFuncGetAttributes(attributes, reinterpret_cast<const void *>(kernel));
 }
 
-template <class Kernel>
-cudaError_t cudaFuncSetAttribute(Kernel *kernel, cudaFuncAttribute /*attribute*/, int value) {
-  return simulator::allow_shared_bytes(reinterpret_cast<const void *>(kernel), value);
+template <class... Parameters>
+cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribute attribute,
+                                 int value) {
+  return cudaFuncSetAttribute(reinterpret_cast<const void *>(kernel), attribute, value);
 }
 
 void __syncthreads(int line = __builtin_LINE());
@@ -108,6 +100,11 @@ T atomicAdd(T *p, T x) {
 inline float atomicAdd(float *p, float x) {
   using simulator::flushed;
   return simulator::update(p, [x](float old) { return flushed(flushed(old) + flushed(x)); });
+}
+
+template <class T>
+T atomicOr(T *p, T x) {
+  return simulator::update(p, [x](T old) { return old | x; });
 }
 
 template <class T>

@@ -33,6 +33,7 @@ void cuda_simulator_reset(int device_count);
 /* What later spaces find. At first that is 90, an H100, but with 99 KiB, the least from 80 on; and
    there is no cuBLAS unless SIMULATOR_HAS_CUBLAS is set. */
 void cuda_simulator_become(int compute_capability, int shared_kibibytes);
+void cuda_simulator_set_multiprocessors(int count); /* 2 at first */
 void cuda_simulator_install_cublas(bool installed);
 
 /* The call after `calls` more fails, once. Calls that release something, or begin or end a capture,
@@ -49,13 +50,29 @@ void cuda_simulator_guard_next_start(void);
 bool cuda_simulator_has_started(int device);
 
 typedef struct {
+  int64_t blocks, threads, shared_bytes;
+} cuda_simulator_launch;
+
+/* Gives the milliseconds that events see a kernel take. With NULL, each takes 1. */
+void cuda_simulator_set_cost(double (*cost)(cuda_simulator_launch));
+
+typedef struct {
   /* Calls as they are made. A copy from ordinary memory is also a wait, as it may be on a GPU. */
   int64_t launches, copies, allocations, waits, cublas_calls;
+  int64_t driver_calls;   /* all that ask or tell CUDA anything, but for the current context */
+  int64_t kernel_queries; /* of those, the calls on a kernel's attributes and occupancy */
+  int64_t context_switches;
+  cuda_simulator_launch last_launch;
   int64_t tensor_instructions;
-  /* The rest are of products' and solvers' operands, and only if `accesses` was asked for. */
+  /* The rest are of the back end's own kernels, and only if `accesses` was asked for. */
   int64_t requests, requested_sectors;   /* warps' accesses to global memory, and their 32 bytes */
   int64_t read_sectors, written_sectors; /* each counted once for a block, as with a cache */
   int64_t wavefronts, bank_conflicts;    /* turns of shared memory, and those that were repeats */
+  /* A stage is a stretch between a block's barriers in which it sums. It is overlapped if copies
+     are in flight meanwhile. Each warp has as many turns as the stage's busiest has instructions.
+   */
+  int64_t stages, overlapped_stages;
+  int64_t warp_turns, busy_warp_turns;
 } cuda_simulator_counts;
 
 void cuda_simulator_start_counting(bool accesses);
@@ -64,7 +81,7 @@ cuda_simulator_counts cuda_simulator_stop_counting(void);
 /* The workspace that cuBLAS had for the last product that it was given. */
 const void *cuda_simulator_cublas_workspace(void);
 
-/* Allocations, streams and pools. */
+/* Allocations, streams, events and pools. */
 int cuda_simulator_live_objects(void);
 
 #ifdef __cplusplus

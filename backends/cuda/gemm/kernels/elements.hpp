@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "backends/cuda/gemm/job.h"
-#include "backends/cuda/gemm/kernels/ptx.hpp"
+#include "backends/cuda/ptx.hpp"
 
 #define WEFT_METHOD __device__ __forceinline__
 
@@ -92,10 +92,6 @@ WEFT_FN float rounded_to(int format, float x) {
   if (format == WEFT_FORMAT_BF16) return to_f32(to_bf16(x));
   return weft_f32_from_bits(tf32_bits(weft_bits_of_f32(x)));
 }
-
-WEFT_FN float fused(float x, float y, float z) { return fmaf(x, y, z); }
-WEFT_FN double fused(double x, double y, double z) { return fma(x, y, z); }
-WEFT_FN uint32_t fused(uint32_t x, uint32_t y, uint32_t z) { return x * y + z; }
 
 template <class T>
 WEFT_FN T lesser(T x, T y) {

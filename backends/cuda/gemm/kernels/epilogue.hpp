@@ -11,7 +11,7 @@ class epilogue : public update<Element> {
  public:
   using number = typename Element::number;
 
-  WEFT_METHOD epilogue(tile &t, turn now)
+  WEFT_METHOD epilogue(const tile &t, turn now)
       : update<Element>(t.factors, t.job.conjugate_a, t.job.conjugate_b, now) {}
 
   // Count neighbours of C. They are -0 if beta is 0, or they are not `inside` the tile.

@@ -55,7 +55,7 @@ class fma_unit {
     }
   }
 
-  WEFT_METHOD void finish(tile &t, const item &own, turn now) {
+  WEFT_METHOD void finish(const tile &t, const item &own, turn now) {
     const epilogue<Element> end(t, now);
     const share rows = share_of(t, own, M), columns = share_of(t, own, N);
     const int row_step = t.job.operands[C].shared[M], column_step = t.job.operands[C].shared[N];
@@ -208,4 +208,12 @@ weft_cuda_kernel weft_cuda_fma_kernel(weft_gemm_recipe recipe, int side) {
   return (side == 2   ? weft::fma_kernel<2>
           : side == 3 ? weft::fma_kernel<3>
                       : weft::fma_kernel<4>)(recipe);
+}
+
+// For every unit's kernels. It is here because the simulator's launch needs their C++ type.
+cudaError_t weft_cuda_launch_tiles(weft_cuda_kernel kernel, const weft_cuda_work *work,
+                                   unsigned blocks, unsigned threads, size_t shared_bytes,
+                                   cudaStream_t stream) {
+  void *arguments[] = {const_cast<weft_cuda_work *>(work)};
+  return cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, shared_bytes, stream);
 }

@@ -50,10 +50,7 @@ struct mma {
       if (signs == 2) mma_i8_u8(c, a, b0, b1);
       if (signs == 3) mma_i8_i8(c, a, b0, b1);
     }
-    if constexpr (Format == WEFT_FORMAT_F64) {
-      UNROLLED
-      for (int w = 0; w < 4; w++) mma_f64(c[w % 2 * 2], c[w % 2 * 2 + 1], a[w], w < 2 ? b0 : b1);
-    }
+    if constexpr (Format == WEFT_FORMAT_F64) mma_f64(c, a, b0, b1);
   }
 };
 

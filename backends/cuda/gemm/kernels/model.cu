@@ -41,7 +41,7 @@ class model_unit {
     }
   }
 
-  WEFT_METHOD void finish(tile &t, const item &own, turn now) {
+  WEFT_METHOD void finish(const tile &t, const item &own, turn now) {
     const epilogue<Element> end(t, now);
     const int *steps = t.job.operands[C].shared;
     const int address = start_of(t, own, C) + own.shares[M] * steps[M] + own.shares[N] * steps[N];

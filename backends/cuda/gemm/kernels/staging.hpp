@@ -45,9 +45,14 @@ WEFT_FN void copy_bytes(int shared, char *global, int length) {
 
 // One operand's loops, as far as this tile and stage go.
 struct box {
-  char *global;
+  uint64_t global;
   int shared, run_bytes, runs, planes;
+  int list;  // the address of a pointer for each plane, or 0
 };
+
+WEFT_FN char *at_address(uint64_t address) {
+  return reinterpret_cast<char *>(address);  // NOLINT(performance-no-int-to-ptr)
+}
 
 // A dense batch is usually one run. All three copies do the same, in more instructions each.
 template <way Way>
@@ -58,15 +63,16 @@ WEFT_FN void copy_one_run(const box &b) {
             stride = static_cast<int>(blockDim.x) * WEFT_PIECE;
   ROLLED
   for (int at = head + rank * WEFT_PIECE; at < tail; at += stride) {
-    copy_word<Way, WEFT_PIECE>(b.shared + at, b.global + static_cast<uint32_t>(at));
+    copy_word<Way, WEFT_PIECE>(b.shared + at, at_address(b.global + static_cast<uint32_t>(at)));
   }
   if (rank < 2) {
     const int at = rank ? tail : 0;
-    copy_bytes<Way>(b.shared + at, b.global + at, rank ? b.run_bytes - tail : head);
+    copy_bytes<Way>(b.shared + at, at_address(b.global + at), rank ? b.run_bytes - tail : head);
   }
 }
 
-// With Whole, every run is made of pieces that are aligned on both sides.
+// With Whole, every run is made of pieces that are aligned on both sides, unless a pointer in
+// the list is not.
 template <way Way, bool Whole>
 WEFT_FN void copy_runs(const weft_cuda_operand &x, const box &b) {
   const weft_cuda_level inner = x.levels[0], middle = x.levels[1], outer = x.levels[2];
@@ -78,10 +84,15 @@ WEFT_FN void copy_runs(const weft_cuda_operand &x, const box &b) {
     uint32_t plane = number;
     const int offset = take(plane, pieces) * WEFT_PIECE, run = take(plane, runs);
     const int first = b.shared + run * middle.shared + static_cast<int>(plane) * outer.shared;
-    char *const line = b.global + static_cast<uint32_t>(run) * middle.global + plane * outer.global;
+    const uint64_t start =
+        b.list ? load_shared<uint64_t>(b.list + static_cast<int>(plane) * 8) : plane * outer.global;
+    char *const line = at_address(b.global + start + static_cast<uint32_t>(run) * middle.global);
     if constexpr (Whole) {
-      if (run < b.runs && offset < b.run_bytes) {
+      if (run >= b.runs || offset >= b.run_bytes) continue;
+      if (start % WEFT_PIECE == 0) {
         copy_word<Way, WEFT_PIECE>(first + offset, line + static_cast<uint32_t>(offset));
+      } else {
+        copy_bytes<Way>(first + offset, line + static_cast<uint32_t>(offset), WEFT_PIECE);
       }
     } else if (run < b.runs) {
       const int edge = (first & -WEFT_PIECE) + offset;
@@ -95,17 +106,23 @@ WEFT_FN void copy_runs(const weft_cuda_operand &x, const box &b) {
   }
 }
 
-// `depth` elements along k from `first_k`, in room 0 or 1.
+// `depth` elements along k from `first_k`, in room 0 or 1 of A or B.
 template <way Way>
-WEFT_FN void copy_operand(const tile &t, int operand, int room, int64_t first_k, int depth) {
-  const weft_cuda_operand &x = t.job.operands[operand];
+WEFT_FN void copy_operand(const block_state &state, int slot, int operand, int room,
+                          int64_t first_k, int depth) {
+  const place &p = state.places[slot];
+  const weft_cuda_operand &x = state.job.operands[operand];
   const weft_cuda_level *levels = x.levels;
   const auto extent_at = [&](int level) {
-    return levels[level].loop == K ? depth : t.extents[levels[level].loop];
+    return levels[level].loop == K ? depth : p.extents[levels[level].loop];
   };
-  const box b = {t.global[operand] + first_k * x.global[K], t.shared[operand] + room * x.bytes,
-                 levels[0].shared * extent_at(0), extent_at(1), extent_at(2)};
-  const auto low_bits = static_cast<int>(reinterpret_cast<uintptr_t>(b.global));
+  const box b = {p.global[operand] + first_k * x.global[K],
+                 p.shared[operand] + (operand == C ? 0 : room * x.room_step),
+                 levels[0].shared * extent_at(0),
+                 extent_at(1),
+                 extent_at(2),
+                 x.list ? list_of(state.job, operand, slot) : 0};
+  const auto low_bits = static_cast<int>(b.global);
   if (x.is_one_run && !((low_bits ^ b.shared) & (WEFT_PIECE - 1))) {
     copy_one_run<Way>(b);
   } else if (x.has_whole_steps && !((low_bits | b.shared | b.run_bytes) & (WEFT_PIECE - 1))) {
@@ -123,7 +140,7 @@ WEFT_FN bool round_operands(const tile &t, int room) {
   ROLLED
   for (int operand = A; rounds && operand <= B; operand++) {
     const weft_cuda_operand &x = t.job.operands[operand];
-    const int start = shared_origin() + x.offset + room * x.bytes;
+    const int start = shared_origin() + x.offset + room * x.room_step;
     ROLLED
     for (int at = 4 * static_cast<int>(threadIdx.x); at < x.bytes;
          at += 4 * static_cast<int>(blockDim.x)) {

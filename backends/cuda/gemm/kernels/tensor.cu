@@ -1,4 +1,4 @@
-// The unit of tensor cores: a warp sums 32 x 16 elements, from zero and in ascending k.
+// The unit of tensor cores: a warp sums 32 x 16 or 16 x 16 elements, from zero and in ascending k.
 #include "backends/cuda/gemm/kernels/fragments.hpp"
 #include "backends/cuda/gemm/kernels/kernel.hpp"
 
@@ -8,7 +8,9 @@ namespace {
 template <class Element, weft_format Format>
 class tensor_unit {
   static constexpr int parts = Element::parts;
-  static constexpr int registers = 16 * int{sizeof(typename Element::sum)} / 4 + 8 * (parts - 1);
+  // Beside the sums, the second parts of complex fragments, or the signs of bytes.
+  static constexpr int registers =
+      16 * int{sizeof(typename Element::sum)} / 4 + 8 * (parts - 1) + 12 * (Element::size == 1);
   using real = typename Element::real;
   using source = fragments<Element, Format>;
   using word = typename source::word;
@@ -30,8 +32,8 @@ class tensor_unit {
 
   // Every branch here is the whole warp's.
   WEFT_METHOD void add(const tile &t, const item &own, int depth) {
-    const int row = own.shares[M] * WEFT_WARP_ROWS, column = own.shares[N] * WEFT_WARP_COLUMNS;
-    const int rows_left = t.extents[M] - row;
+    const int row = own.shares[M] * t.job.warp_rows, column = own.shares[N] * WEFT_WARP_COLUMNS;
+    const int rows_left = lesser(t.extents[M] - row, t.job.warp_rows);
     const weft_gemm_recipe recipe = t.job.recipe;
     if (rows_left <= 0 || column >= t.extents[N]) return;
     source a[] = {{t, own, A, row}, {t, own, A, row + 16}}, b(t, own, B, column);
@@ -53,10 +55,11 @@ class tensor_unit {
     }
   }
 
-  WEFT_METHOD void finish(tile &t, const item &own, turn now) {
+  WEFT_METHOD void finish(const tile &t, const item &own, turn now) {
     const epilogue<Element> end(t, now);
-    const int row = own.shares[M] * WEFT_WARP_ROWS, column = own.shares[N] * WEFT_WARP_COLUMNS;
-    const int rows_left = t.extents[M] - row, columns_left = t.extents[N] - column;
+    const int row = own.shares[M] * t.job.warp_rows, column = own.shares[N] * WEFT_WARP_COLUMNS;
+    const int rows_left = lesser(t.extents[M] - row, t.job.warp_rows);
+    const int columns_left = t.extents[N] - column;
     const int g = lane() / 4, pair = lane() % 4 * 2;
     const int down = t.job.operands[C].shared[M], across = t.job.operands[C].shared[N];
     const int corner = start_of(t, own, C) + (row + g) * down + (column + pair) * across;

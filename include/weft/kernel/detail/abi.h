@@ -70,6 +70,7 @@ typedef struct weft_grid {
   void *stream;
   int32_t most_shared_bytes;         /* the most shared memory that the device allows a block */
   int32_t argument_size, value_size; /* as the host's compiler saw them */
+  uint64_t context;                  /* a number, not 0, that no other CUDA context ever has */
 } weft_grid;
 
 /* `member` is NULL except in a team kernel. */

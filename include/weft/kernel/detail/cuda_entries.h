@@ -109,18 +109,6 @@ WEFT_GLOBAL(K::size != 0 ? K::size : (int)WEFT_MAX_TEAM_SIZE, team_kernel) {
   K::at(&given, team);
 }
 
-/* A function must ask permission to use more than 48 KiB of shared memory, counting what the
-   collective calls use. Every launch asks for the device's maximum, because another thread's
-   request may come between this request and the launch. */
-template <class Kernel>
-static cudaError_t allow_scratch(Kernel kernel, size_t bytes, const weft_grid *grid) {
-  cudaFuncAttributes own;
-  const cudaError_t error = cudaFuncGetAttributes(&own, kernel);
-  if (error != cudaSuccess || own.sharedSizeBytes + bytes <= size_t{48} << 10) return error;
-  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                              grid->most_shared_bytes - (int)own.sharedSizeBytes);
-}
-
 template <class Arguments>
 static int launch(void (*kernel)(Arguments, weft_pass), const void *arguments,
                   const weft_pass *pass, const weft_grid *grid, size_t value_size = 0,
@@ -128,15 +116,35 @@ static int launch(void (*kernel)(Arguments, weft_pass), const void *arguments,
   if ((size_t)grid->argument_size != sizeof(Arguments) || (size_t)grid->value_size != value_size) {
     return WEFT_SIZES_DIFFER;
   }
-  cudaError_t error = shared_bytes > 0 ? allow_scratch(kernel, shared_bytes, grid) : cudaSuccess;
-  if (error == cudaSuccess) {
-    void *parameters[] = {const_cast<void *>(arguments), const_cast<weft_pass *>(pass)};
-    error = cudaLaunchKernel(kernel, dim3(grid->blocks[0], grid->blocks[1], grid->blocks[2]),
-                             dim3(grid->threads[0], grid->threads[1], grid->threads[2]), parameters,
-                             shared_bytes, static_cast<cudaStream_t>(grid->stream));
-  }
+  void *parameters[] = {const_cast<void *>(arguments), const_cast<weft_pass *>(pass)};
+  const cudaError_t error =
+      cudaLaunchKernel(kernel, dim3(grid->blocks[0], grid->blocks[1], grid->blocks[2]),
+                       dim3(grid->threads[0], grid->threads[1], grid->threads[2]), parameters,
+                       shared_bytes, static_cast<cudaStream_t>(grid->stream));
   if (error != cudaSuccess) cudaGetLastError(); /* Weft's status alone reports the error */
   return error;
+}
+
+/* A function must ask permission to use more than 48 KiB of shared memory, counting what the
+   collective calls use. So a kernel with scratch asks for the device's maximum, once in each
+   context. It remembers enough contexts for the GPUs of a node. */
+template <class K>
+static int launch_teams(const void *arguments, const weft_pass *pass, const weft_grid *grid) {
+  constexpr int contexts = 16;
+  static uint64_t allowed_in[contexts];
+  uint64_t *const allowed = &allowed_in[grid->context % contexts];
+  const size_t bytes = (size_t)weft_scratch_rounded(pass->as.team.scratch_bytes);
+  if (bytes > 0 && __atomic_load_n(allowed, __ATOMIC_ACQUIRE) != grid->context) {
+    cudaFuncAttributes own;
+    cudaError_t error = cudaFuncGetAttributes(&own, team_kernel<K>);
+    if (error == cudaSuccess) {
+      error = cudaFuncSetAttribute(team_kernel<K>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   grid->most_shared_bytes - (int)own.sharedSizeBytes);
+    }
+    if (error != cudaSuccess) return cudaGetLastError(), error;
+    __atomic_store_n(allowed, grid->context, __ATOMIC_RELEASE);
+  }
+  return launch(team_kernel<K>, arguments, pass, grid, 0, bytes);
 }
 
 }  // namespace weft
@@ -195,8 +203,7 @@ static int launch(void (*kernel)(Arguments, weft_pass), const void *arguments,
       name, type, static constexpr int size = name##_weft_size;                           \
       WEFT_FN void at(const arguments *a, weft_team team) { name##_weft_body(a, team); }) \
   WEFT_DEVICE_PROTOTYPE(name) {                                                           \
-    return weft::launch(weft::team_kernel<name##_weft_traits>, arguments, pass, grid, 0,  \
-                        (size_t)weft_scratch_rounded(pass->as.team.scratch_bytes));       \
+    return weft::launch_teams<name##_weft_traits>(arguments, pass, grid);                 \
   }
 /* NOLINTEND(bugprone-macro-parentheses,misc-definitions-in-headers) */
 

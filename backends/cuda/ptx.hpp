@@ -1,7 +1,7 @@
-// Every PTX instruction of the GEMM and sparse kernels, and every access to an operand, so that the
-// simulator can stand in for them. An address in shared memory is an int.
-#ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
-#define WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
+// Every PTX instruction of this back end's own kernels, and every access to an operand, so that the
+// simulator can stand in for them and count them. An address in shared memory is an int.
+#ifndef WEFT_BACKENDS_CUDA_PTX_HPP
+#define WEFT_BACKENDS_CUDA_PTX_HPP
 
 #include <weft/kernel/half.h>
 // This one needs that before it.
@@ -152,13 +152,27 @@ WEFT_MMA(mma_i8_u8, uint32_t, "+r", "m16n8k32.row.col.s32.s8.u8.s32")
 WEFT_MMA(mma_u8_i8, uint32_t, "+r", "m16n8k32.row.col.s32.u8.s8.s32")
 WEFT_MMA(mma_u8_u8, uint32_t, "+r", "m16n8k32.row.col.s32.u8.u8.s32")
 
-// A quarter of that: 8 rows, and 4 along k.
-WEFT_FN void mma_f64(double &c0, double &c1, double a, double b) {
-  WEFT_SINCE_AMPERE(
-      asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                   : "+d"(c0), "+d"(c1)
-                   : "d"(a), "d"(b)));
+// The same for doubles. Before Hopper an instruction takes a quarter: 8 rows, and 4 along k.
+WEFT_FN void mma_f64(double (&c)[4], const double (&a)[4], double b0, double b1) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile(
+      "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+      "{%8, %9}, {%0, %1, %2, %3};"
+      : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+      : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b0), "d"(b1));
+#elif __CUDA_ARCH__ >= 800
+  UNROLLED
+  for (int w = 0; w < 4; w++) {
+    asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                 : "+d"(c[w % 2 * 2]), "+d"(c[w % 2 * 2 + 1])
+                 : "d"(a[w]), "d"(w < 2 ? b0 : b1));
+  }
+#endif
 }
+
+WEFT_FN float fused(float x, float y, float z) { return fmaf(x, y, z); }
+WEFT_FN double fused(double x, double y, double z) { return fma(x, y, z); }
+WEFT_FN uint32_t fused(uint32_t x, uint32_t y, uint32_t z) { return x * y + z; }
 
 // The results are those of <weft/kernel/half.h>, NaN payloads aside.
 WEFT_FN float to_f32(weft_f16 x) {

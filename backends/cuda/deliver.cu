@@ -1,9 +1,10 @@
-// The calls on kernels that need their C++ types, and the kernel that delivers its own argument.
+// The kernel that delivers its own argument. Creating a space loads it, and so it is a module of
+// its own: on a GPU for which the build has only PTX, the driver compiles a whole module at once.
 #include <cuda_runtime.h>
 
 #include <cstring>
 
-#include "backends/cuda/gemm/job.h"
+#include "backends/cuda/deliver.h"
 
 namespace {
 
@@ -64,19 +65,4 @@ cudaError_t weft_cuda_compiled_capability(int *capability) {
   if (error == cudaSuccess) error = cudaFuncGetAttributes(&found, unpack<WEFT_PARCEL_BYTES>);
   *capability = found.ptxVersion;
   return error;
-}
-
-cudaError_t weft_cuda_allow_shared(weft_cuda_kernel kernel, int bytes) {
-  cudaFuncAttributes found = {};
-  const cudaError_t error = cudaFuncGetAttributes(&found, kernel);
-  if (error != cudaSuccess) return error;
-  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                              bytes - static_cast<int>(found.sharedSizeBytes));
-}
-
-cudaError_t weft_cuda_launch_tiles(weft_cuda_kernel kernel, const weft_cuda_work *work,
-                                   unsigned blocks, unsigned threads, size_t shared_bytes,
-                                   cudaStream_t stream) {
-  void *arguments[] = {const_cast<weft_cuda_work *>(work)};
-  return cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, shared_bytes, stream);
 }

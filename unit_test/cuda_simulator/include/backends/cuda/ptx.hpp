@@ -1,6 +1,6 @@
 // Found before the header of this name in backends/, which says what each function does.
-#ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
-#define WEFT_BACKENDS_CUDA_GEMM_KERNELS_PTX_HPP
+#ifndef WEFT_BACKENDS_CUDA_PTX_HPP
+#define WEFT_BACKENDS_CUDA_PTX_HPP
 
 #include <weft/kernel/half.h>
 // This one needs that before it.
@@ -67,13 +67,22 @@ WEFT_MMA(mma_i8_u8, uint32_t, MMA_I8_U8)
 WEFT_MMA(mma_u8_i8, uint32_t, MMA_U8_I8)
 WEFT_MMA(mma_u8_u8, uint32_t, MMA_U8_U8)
 
-WEFT_FN void mma_f64(double &c0, double &c1, double a, double b) {
-  mma_registers own = {};
-  double c[] = {c0, c1};
-  memcpy(own.a, &a, sizeof a);
-  memcpy(own.b, &b, sizeof b);
+WEFT_FN void mma_f64(double (&c)[4], const double (&a)[4], double b0, double b1) {
+  const double b[] = {b0, b1};
+  mma_registers own;
+  memcpy(own.a, a, sizeof a);
+  memcpy(own.b, b, sizeof b);
   simulator::mma(MMA_F64, c, own);
-  c0 = c[0], c1 = c[1];
+}
+
+template <class T>
+WEFT_FN T fused(T x, T y, T z) {
+  if (simulator::counting) simulator::count_sum();
+  if constexpr (std::is_integral_v<T>) {
+    return x * y + z;
+  } else {
+    return std::fma(x, y, z);
+  }
 }
 
 WEFT_FN float to_f32(weft_f16 x) { return weft_f32_from_f16(x); }
