@@ -21,6 +21,12 @@ static void *stream(const weft_space *space) {
   return ((const weft_cuda_queue *)space->state)->stream;
 }
 
+static void *enter(const weft_space *space) {
+  return weft_cuda_enter(((const weft_cuda_queue *)space->state)->context);
+}
+
+static void leave(void *callers) { weft_cuda_leave(callers); }
+
 static weft_status fence(const char *operation, weft_space *space) {
   weft_cuda_queue *queue = space->state;
   weft_cuda_context callers = weft_cuda_enter(queue->context);
@@ -60,6 +66,8 @@ const weft_backend weft_cuda_backend = {.kind = WEFT_SPACE_CUDA,
                                         .fence_unless_captured = fence_unless_captured,
                                         .stream = stream,
                                         .device_name = device_name,
+                                        .enter = enter,
+                                        .leave = leave,
                                         .record_event = weft_cuda_record_event,
                                         .await_event = weft_cuda_await_event,
                                         .query_event = weft_cuda_query_event,

@@ -73,10 +73,14 @@ static weft_status run_once(const char *operation, weft_space *space, int64_t gr
                             const weft_gemm_group *groups, const weft_scalar *alpha,
                             const void *const *a, const void *const *b, const weft_scalar *beta,
                             void *const *c) {
+  WEFT_REQUIRE_POINTER(operation, space);
+  const weft_backend *backend = space->backend;
+  void *callers = backend->enter ? backend->enter(space) : NULL;
   weft_gemm_plan *plan = NULL;
   weft_status status = build_plan(operation, space, group_count, groups, true, &plan);
   if (status == WEFT_OK) status = run_plan(operation, plan, alpha, a, b, beta, c);
   weft_gemm_plan_destroy(plan);
+  if (backend->leave) backend->leave(callers);
   return status;
 }
 
@@ -119,5 +123,9 @@ weft_status weft_gemm_plan_run_grouped(weft_gemm_plan *plan, const weft_scalar *
                                        const weft_scalar *beta, void *const *c) {
   WEFT_REQUIRE_POINTER(__func__, plan);
   if (!plan->grouped) return WEFT_REFUSE(__func__, "the plan is strided; use weft_gemm_plan_run");
-  return run_plan(__func__, plan, alpha, a, b, beta, c);
+  const weft_backend *backend = plan->space->backend;
+  void *callers = backend->enter ? backend->enter(plan->space) : NULL;
+  const weft_status status = run_plan(__func__, plan, alpha, a, b, beta, c);
+  if (backend->leave) backend->leave(callers);
+  return status;
 }

@@ -49,6 +49,11 @@ typedef struct {
   void *(*stream)(const weft_space *space);
   const char *(*device_name)(const weft_space *space);
 
+  /* For a call of many steps, which would each switch to the device's context and back. NULL on the
+     host. `leave` takes what `enter` returned. */
+  void *(*enter)(const weft_space *space);
+  void (*leave)(void *callers);
+
   /* Events, which the host has no need of. `mark` is a back end's own event. await_event makes the
      space's later work wait, or the calling thread if `space` is NULL. */
   weft_status (*record_event)(const char *operation, weft_space *space, void **mark);

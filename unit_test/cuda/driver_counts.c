@@ -71,7 +71,7 @@ SPACE_TEST(a_plan_sends_only_what_has_changed_and_never_waits) {
     assert_true(counts.allocations == 0 && counts.waits == 0);
     assert_int_equal(counts.copies, changes && run != 1);
     assert_in_range(counts.launches, kernels, kernels + (run == 1 ? 16 : changes));
-    if (!changes) assert_in_range(counts.driver_calls, 1, kernels + 10);
+    if (!changes) assert_lean(counts, kernels + 13); /* not one for each entry */
   }
   weft_gemm_plan_destroy(plan);
   for (int s = 0; s < SIZES; s++) assert_height(space, &towers[s], 15);

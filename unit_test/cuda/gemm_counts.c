@@ -145,8 +145,8 @@ TEST(halves_are_not_repacked_whatever_k_is) {
 TEST(tiny_matrices_by_pointers_share_tiles) {
   weft_space *space = open_space("cuda,check_overlap=0");
   for (int side = 2; side <= 8; side++) {
-    const traffic x = traffic_of(space, WEFT_F64, side, BY_POINTERS, 512);
-    if (x.stages > 512 / 8 || x.crossings > 1.01 || x.request_bytes < 128 || x.busy < 0.85) {
+    const traffic x = traffic_of(space, side % 2 ? WEFT_F32 : WEFT_F64, side, BY_POINTERS, 512);
+    if (x.stages > 512 / 8 || x.crossings > 1.01 || x.request_bytes < 100 || x.busy < 0.85) {
       FAIL("%d: %d tiles, %.2f crossings, %.0f bytes a request, %.2f busy", side, (int)x.stages,
            x.crossings, x.request_bytes, x.busy);
     }

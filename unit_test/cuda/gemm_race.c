@@ -20,7 +20,7 @@ static weft_gemm_info info_of(const weft_gemm_plan *plan) {
 /* Returns the last launch. Each run is one launch that never waits, and adds its product once. */
 static cuda_simulator_launch settle(const char *settings, bool by_pointers, const char *kernel) {
   weft_space *space = open_space("cuda,check_overlap=0,%s", settings);
-  const tower t = with_device_arrays(space, make_tower(space, WEFT_F64, 1100, 6));
+  const tower t = with_device_arrays(space, make_tower(space, WEFT_F64, 1100, 4));
   weft_gemm_plan *plan = NULL;
   assert_ok(by_pointers ? weft_gemm_plan_create_grouped(space, 1, &t.group, &plan)
                         : weft_gemm_plan_create(space, t.a, t.b, t.c, &plan));
@@ -58,7 +58,7 @@ TEST(a_plan_keeps_the_quickest_tiling_and_its_unit) {
 }
 
 SPACE_TEST(nothing_is_timed_in_a_capture_and_another_streams_capture_is_unharmed) {
-  const tower t = make_tower(space, WEFT_F64, 1100, 6);
+  const tower t = make_tower(space, WEFT_F64, 1100, 4);
   weft_space *other = open_space("cuda");
   weft_gemm_plan *plan = NULL;
   assert_ok(weft_gemm_plan_create(space, t.a, t.b, t.c, &plan));

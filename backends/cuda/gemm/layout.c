@@ -58,20 +58,23 @@ static void lay_out_operand(const weft_cuda_job *job, int skew, bool has_list,
     span = pitch * job->tile[loop];
     if (level == 0) run_bytes = span;
   }
+  const bool is_dense = run->global == 1;
+  const uint8_t mask = is_dense && run_bytes >= WEFT_PIECE ? (uint8_t)(WEFT_PIECE - x->size) : 0;
+  x->shift_mask = has_list ? 0 : mask;
+  /* Matrices of whole pieces are seldom misaligned, so they are given no slack. */
+  x->list_mask = has_list && (run_bytes | x->levels[1].global) % WEFT_PIECE != 0 ? mask : 0;
   if (has_list) {
-    const int64_t pitch = padded(span < WEFT_PIECE ? span : round_up(span, WEFT_PIECE), skew);
+    const int64_t pitch =
+        padded(span < WEFT_PIECE ? span : round_up(span + x->list_mask, WEFT_PIECE), skew);
     x->levels[level = 2] = (weft_cuda_level){0, (int32_t)pitch, WEFT_LOOP_BATCH};
     x->shared[WEFT_LOOP_BATCH] = (int32_t)pitch;
     span = pitch * job->tile[WEFT_LOOP_BATCH];
   }
-  const bool is_dense = run->global == 1;
   const weft_cuda_level *middle = &x->levels[1], *outer = &x->levels[2];
   x->is_one_run = is_dense && level == 0;
   x->has_whole_steps =
-      is_dense &&
+      is_dense && !x->list_mask &&
       (middle->global | middle->shared | outer->global | outer->shared) % WEFT_PIECE == 0;
-  x->shift_mask =
-      is_dense && run_bytes >= WEFT_PIECE && !has_list ? (uint8_t)(WEFT_PIECE - x->size) : 0;
   x->bytes = (int32_t)round_up(span + x->shift_mask, WEFT_PIECE);
   x->pieces[0] = weft_cuda_divisor_of(divide_up(run_bytes, WEFT_PIECE));
   x->pieces[1] = weft_cuda_divisor_of(divide_up(run_bytes + WEFT_PIECE - x->size, WEFT_PIECE));
@@ -146,7 +149,7 @@ int64_t weft_cuda_lay_out(weft_cuda_job *job, const weft_cuda_reading *reading, 
       if (rewriting != WEFT_READ_IN_PLACE) x->grain = WEFT_NO_GRAIN;
       if (rewriting == WEFT_REALIGNED) x->bytes += WEFT_PIECE; /* which it reads past the end */
     }
-    if (x->grain) x->shift_mask = 0;
+    if (x->grain) x->shift_mask = x->list_mask = 0;
     const bool has_two = o == WEFT_OPERAND_C ? job->is_pipelined && !job->c_comes_late
                                              : job->is_pipelined || has_stages;
     x->offset = (int32_t)end;

@@ -126,11 +126,12 @@ class fma_unit {
   WEFT_FN lines lines_of(const tile &t, const item &own, int operand) {
     const share s = share_of(t, own, operand);
     const weft_cuda_operand &x = t.job.operands[operand];
+    const int start = start_of(t, own, operand);
     lines found;
     UNROLLED
     for (int i = 0; i < Side; i++) {
       const int line = lesser(s.first + i * s.gap, t.extents[operand] - 1);
-      found.at[i] = start_of(t, own, operand) + line * x.shared[operand];
+      found.at[i] = start + line * x.shared[operand];
     }
     found.step = x.shared[K];
     return found;

@@ -75,7 +75,6 @@ class fragments {
   WEFT_FN void realign(const tile &t, int operand, int room) {
     const weft_cuda_fragments f = t.job.fragments[operand];
     const weft_cuda_operand &x = t.job.operands[operand];
-    const int start = t.shared[operand] + room * x.room_step, matrix_step = x.shared[BATCH];
     const int from_step = x.shared[f.is_across_lines ? K : operand];
     const int to_step = f.is_across_lines ? f.k_step : f.line_step;
     const uint32_t count = f.runs.value * f.pieces.value * (f.matrix_step ? t.extents[BATCH] : 1);
@@ -84,7 +83,7 @@ class fragments {
       uint32_t rest = number;
       const int along = take(rest, f.pieces) * WEFT_PIECE, run = take(rest, f.runs);
       const int matrix = static_cast<int>(rest);
-      const int from = start + matrix * matrix_step + run * from_step + along;
+      const int from = start_of(t, operand, matrix, room) + run * from_step + along;
       const auto low = load_shared<vector<word, 4>>(from & -WEFT_PIECE);
       const auto high = load_shared<vector<word, 4>>((from & -WEFT_PIECE) + WEFT_PIECE);
       word w[] = {low.at[0],  low.at[1],  low.at[2],  low.at[3],
@@ -107,15 +106,14 @@ class fragments {
   WEFT_FN void pack(const tile &t, int operand, int room, int depth) {
     const weft_cuda_fragments f = t.job.fragments[operand];
     const weft_cuda_operand &x = t.job.operands[operand];
-    const int start = t.shared[operand] + room * x.room_step, k_step = x.shared[K];
-    const int line_step = x.shared[operand], matrix_step = x.shared[BATCH];
+    const int k_step = x.shared[K], line_step = x.shared[operand];
     const uint32_t count = f.runs.value * f.pieces.value * (f.matrix_step ? t.extents[BATCH] : 1);
     ROLLED
     for (uint32_t number = threadIdx.x; number < count; number += blockDim.x) {
       uint32_t rest = number;
       const int line = take(rest, f.runs), piece = take(rest, f.pieces);
       const int matrix = static_cast<int>(rest), first = piece * 4 * per_word;
-      const int from = start + matrix * matrix_step + line * line_step + first * k_step;
+      const int from = start_of(t, operand, matrix, room) + line * line_step + first * k_step;
       vector<word, 4> words[Element::parts] = {};
       UNROLLED
       for (int i = 0; i < 4 * per_word; i++) {
@@ -150,11 +148,11 @@ class fragments<Element, WEFT_FORMAT_F64> {
 
   WEFT_METHOD fragments(const tile &t, const item &own, int operand, int first)
       : operand_(operand), k_step_(t.job.operands[operand].shared[K]) {
+    const int start = start_of(t, own, operand);
     UNROLLED
     for (int half = 0; half < 2; half++) {
       const int line = lesser(first + 8 * half + lane() / 4, t.extents[operand] - 1);
-      at_[half] = start_of(t, own, operand) + line * t.job.operands[operand].shared[operand] +
-                  lane() % 4 * k_step_;
+      at_[half] = start + line * t.job.operands[operand].shared[operand] + lane() % 4 * k_step_;
     }
   }
 

@@ -42,7 +42,8 @@ WEFT_FN void fetch(block_state &b, int slot, int room, int64_t first_k, bool c_i
 // Adds a stage that has arrived to the unit's sums, and those that end with it to C's room.
 template <class Unit>
 WEFT_FN void sum_stage(Unit &unit, block_state &b, int slot, int room, int64_t done, bool last) {
-  const tile t = {b.job, b.factors, b.places[slot].shared, b.places[slot].extents};
+  const place &p = b.places[slot];
+  const tile t = {b.job, b.factors, p.shared, p.lists, p.extents};
   const int depth = depth_from(b, done);
   if (Unit::prepare(t, room, depth)) __syncthreads();
   const turn now = {!Unit::cuts_k || done < WEFT_GEMM_DEPTH, last, b.k == 0};

@@ -76,16 +76,18 @@ WEFT_FN void copy_one_run(const box &b) {
 template <way Way, bool Whole>
 WEFT_FN void copy_runs(const weft_cuda_operand &x, const box &b) {
   const weft_cuda_level inner = x.levels[0], middle = x.levels[1], outer = x.levels[2];
-  const bool is_ragged = !Whole && ((b.shared | middle.shared | outer.shared) & (WEFT_PIECE - 1));
+  const bool is_ragged =
+      !Whole && ((b.shared | x.list_mask | middle.shared | outer.shared) & (WEFT_PIECE - 1));
   const weft_cuda_divisor pieces = x.pieces[is_ragged], runs = x.runs;
   const uint32_t count = pieces.value * runs.value * b.planes;
   ROLLED
   for (uint32_t number = threadIdx.x; number < count; number += blockDim.x) {
     uint32_t plane = number;
     const int offset = take(plane, pieces) * WEFT_PIECE, run = take(plane, runs);
-    const int first = b.shared + run * middle.shared + static_cast<int>(plane) * outer.shared;
     const uint64_t start =
         b.list ? load_shared<uint64_t>(b.list + static_cast<int>(plane) * 8) : plane * outer.global;
+    const int first = b.shared + run * middle.shared + static_cast<int>(plane) * outer.shared +
+                      (Whole ? 0 : static_cast<int>(start) & x.list_mask);
     char *const line = at_address(b.global + start + static_cast<uint32_t>(run) * middle.global);
     if constexpr (Whole) {
       if (run >= b.runs || offset >= b.run_bytes) continue;
@@ -121,7 +123,7 @@ WEFT_FN void copy_operand(const block_state &state, int slot, int operand, int r
                  levels[0].shared * extent_at(0),
                  extent_at(1),
                  extent_at(2),
-                 x.list ? list_of(state.job, operand, slot) : 0};
+                 p.lists[operand]};
   const auto low_bits = static_cast<int>(b.global);
   if (x.is_one_run && !((low_bits ^ b.shared) & (WEFT_PIECE - 1))) {
     copy_one_run<Way>(b);

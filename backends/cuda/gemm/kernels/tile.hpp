@@ -10,7 +10,7 @@ namespace weft {
 struct place {
   int64_t index;                   // among its segment's tiles; if past them, nothing else is set
   uint64_t global[WEFT_OPERANDS];  // for an operand with a list, the offset from each pointer
-  int shared[WEFT_OPERANDS];
+  int shared[WEFT_OPERANDS], lists[WEFT_OPERANDS];
   int extents[WEFT_NO_LOOP + 1];  // less than the job's at an edge; that of k is not used
   int c_room;
 };
@@ -32,7 +32,7 @@ static_assert(sizeof(block_state) <= WEFT_TILE_HEADER_BYTES);
 struct tile {
   const weft_cuda_job &job;
   scalars &factors;
-  const int *shared, *extents;
+  const int (&shared)[WEFT_OPERANDS], (&lists)[WEFT_OPERANDS], (&extents)[WEFT_NO_LOOP + 1];
 };
 
 // Each returns the remainder, and leaves the quotient.
@@ -61,8 +61,9 @@ WEFT_FN int list_of(const weft_cuda_job &job, int operand, int slot) {
          slot * job.tile[BATCH] * int{sizeof(uint64_t)};
 }
 
-WEFT_FN void locate_operand(block_state &b, const weft_cuda_work &work, int operand, place &p,
+WEFT_FN void locate_operand(block_state &b, const weft_cuda_work &work, int operand, int slot,
                             int64_t index, int c_room) {
+  place &p = b.places[slot];
   const weft_cuda_job &job = b.job;
   const weft_cuda_operand &x = job.operands[operand];
   uint64_t data = work.by_pointers ? x.origin : reinterpret_cast<uintptr_t>(work.data[operand]);
@@ -83,6 +84,7 @@ WEFT_FN void locate_operand(block_state &b, const weft_cuda_work &work, int oper
   }
   if (operand == C) p.extents[WEFT_NO_LOOP] = 1, p.c_room = c_room;
   p.global[operand] = data;
+  p.lists[operand] = x.list ? list_of(job, operand, slot) : 0;
   p.shared[operand] = shared_origin() + x.offset + static_cast<int>(data & x.shift_mask) +
                       (operand == C ? c_room * x.room_step : 0);
 }
@@ -92,7 +94,7 @@ WEFT_FN void locate(block_state &b, const weft_cuda_work &work, int slot, int64_
                     int c_room) {
   const weft_cuda_job &job = b.job;
   const int rank = static_cast<int>(threadIdx.x);
-  if (rank < WEFT_OPERANDS) locate_operand(b, work, rank, b.places[slot], index, c_room);
+  if (rank < WEFT_OPERANDS) locate_operand(b, work, rank, slot, index, c_room);
   if (!job.operands[C].list) return;
   take(index, job.tile_counts[M] * job.tile_counts[N]);
   const int64_t first = index * job.tile[BATCH];
@@ -120,10 +122,18 @@ WEFT_FN item item_of(const tile &t, uint32_t number, int room) {
   return {lane + static_cast<int>(number), {row, column}, room};  // one of the two is 0
 }
 
-WEFT_FN int start_of(const tile &t, const item &own, int operand) {
+WEFT_FN int start_of(const tile &t, int operand, int matrix, int room) {
   const weft_cuda_operand &x = t.job.operands[operand];
-  return t.shared[operand] + own.matrix * x.shared[BATCH] +
-         (operand == C ? 0 : own.room * x.room_step);
+  const int shift =
+      x.list_mask
+          ? load_shared<int>(t.lists[operand] + matrix * int{sizeof(uint64_t)}) & x.list_mask
+          : 0;
+  return t.shared[operand] + matrix * x.shared[BATCH] + shift +
+         (operand == C ? 0 : room * x.room_step);
+}
+
+WEFT_FN int start_of(const tile &t, const item &own, int operand) {
+  return start_of(t, operand, own.matrix, own.room);
 }
 
 }  // namespace weft
