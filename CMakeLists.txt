@@ -128,8 +128,7 @@ set_property(SOURCE backends/host/elementwise/portable_arithmetic.c backends/hos
   PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 list(APPEND weft_generic_objects $<TARGET_OBJECTS:weft_portable>)
 
-set(weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/blas/kernels.hpp
-  ${PROJECT_SOURCE_DIR}/backends/cuda/copy_kernel.h)
+set(weft_kernel_headers ${PROJECT_SOURCE_DIR}/backends/cuda/blas/kernels.hpp)
 set(weft_all_objects $<TARGET_OBJECTS:weft_objects>
   ${weft_generic_objects} ${weft_avx2_objects} ${weft_avx512_objects} ${weft_neon_objects})
 set(weft_cuda_sources backend.c capture.c copy.c driver.c event.c launch.c loaded.c memory.c open.c queue.c

@@ -18,13 +18,33 @@ typedef struct {
   weft_cuda_queue *queue;
 } copier;
 
-/* The device entry is called directly, so that the kernel's host loops are not compiled in. */
-static weft_status launch(copier c, const weft_strided_copy *copy, weft_pass *pass) {
-  const weft_kernel kernel = {.pattern = WEFT_PATTERN_FOR,
+WEFT_DECLARE_DEVICE_ENTRY(weft_copy_tiles)
+
+/* The device entries are called directly, so that no host loops are compiled in. */
+static weft_status launch(copier c, weft_pattern pattern, const weft_strided_copy *copy,
+                          weft_pass *pass) {
+  const weft_kernel kernel = {.pattern = pattern,
                               .name = c.operation,
                               .argument_size = sizeof *copy,
-                              .device = WEFT_DEVICE_ENTRY(weft_copy_elements)};
+                              .device = pattern == WEFT_PATTERN_TEAM
+                                            ? WEFT_DEVICE_ENTRY(weft_copy_tiles)
+                                            : WEFT_DEVICE_ENTRY(weft_copy_elements)};
   return weft_cuda_launch(c.queue, &kernel, copy, pass);
+}
+
+/* A tile is square, unless one axis is too short for that. */
+static weft_status copy_by_tiles(copier c, weft_strided_copy *copy, int64_t planes) {
+  const weft_copy_axis *axes = copy->axes.at;
+  const int shorter = axes[1].extent < axes[0].extent;
+  int bits = 1;
+  while (2 * bits < WEFT_TRANSPOSE_TILE_BITS && 1 << bits < axes[shorter].extent) bits++;
+  copy->tile_bits[shorter] = bits, copy->tile_bits[!shorter] = WEFT_TRANSPOSE_TILE_BITS - bits;
+  const int64_t sides[] = {1 << copy->tile_bits[0], 1 << copy->tile_bits[1]};
+  weft_pass pass = {.ranges[2] = weft_upto(planes * divide_up(axes[0].extent, sides[0]) *
+                                           divide_up(axes[1].extent, sides[1])),
+                    .as.team = {.size = WEFT_TRANSPOSE_THREADS,
+                                .scratch_bytes = sides[0] * (sides[1] + 1) * copy->from.size}};
+  return launch(c, WEFT_PATTERN_TEAM, copy, &pass);
 }
 
 static weft_copy_side side_of(const weft_view *v) {
@@ -42,7 +62,12 @@ static weft_status copy_by_kernel(copier c, const weft_view *dst, const weft_vie
   weft_pass pass = {.ranges = {weft_upto(1), weft_upto(copy.axes.at[1].extent),
                                weft_upto(copy.axes.at[0].extent)}};
   for (int d = 2; d < copy.axes.rank; d++) pass.ranges[0].end *= copy.axes.at[d].extent;
-  return launch(c, &copy, &pass);
+  /* In a smaller plane, a block's threads share their sectors through the cache. */
+  const bool fills_tiles =
+      2 * pass.ranges[1].end * pass.ranges[2].end >= 1 << WEFT_TRANSPOSE_TILE_BITS;
+  if (copy.axes.transposing && fills_tiles && (uintptr_t)copy.src % (uintptr_t)copy.from.size == 0)
+    return copy_by_tiles(c, &copy, pass.ranges[0].end);
+  return launch(c, WEFT_PATTERN_FOR, &copy, &pass);
 }
 
 /* The bytes to move if the copy is one block, else 0. */

@@ -193,6 +193,12 @@ WEFT_FN weft_bf16 to_bf16(float x) {
   return y;
 }
 
+// x, though the compiler does not know it. So what follows from x is computed again, and not kept.
+WEFT_FN int64_t disguised(int64_t x) {
+  asm volatile("" : "+l"(x));
+  return x;
+}
+
 WEFT_FN uint32_t high_product(uint32_t x, uint32_t y) { return __umulhi(x, y); }
 
 WEFT_FN float to_f32_towards_zero(double x) { return __double2float_rz(x); }

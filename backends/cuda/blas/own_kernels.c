@@ -2,6 +2,13 @@
 
 #include "backends/cuda/blas/sizes.h"
 
+bool weft_cuda_has_pieces(const weft_loops *loops, const weft_slot *slot, int first_loop,
+                          int64_t offset) {
+  uintptr_t bits = (uintptr_t)slot->data + (uintptr_t)offset;
+  for (int d = first_loop; d < loops->rank; d++) bits |= (uintptr_t)slot->steps[d];
+  return slot->access != WEFT_GIVEN && !slot->conjugated && bits % WEFT_CUDA_PIECE == 0;
+}
+
 static weft_kernel described(const char *operation, weft_pattern pattern, weft_device_entry entry,
                              int argument_size) {
   static const weft_view_use no_views[] = {WEFT_LAST_VIEW};
@@ -24,9 +31,8 @@ weft_status weft_cuda_run_own_loop(const char *operation, weft_space *space,
 
 weft_status weft_cuda_run_own_teams(const char *operation, weft_space *space,
                                     weft_device_entry entry, const void *arguments,
-                                    int argument_size, int64_t teams) {
+                                    int argument_size, weft_league league) {
   weft_kernel kernel = described(operation, WEFT_PATTERN_TEAM, entry, argument_size);
-  kernel.team_size = WEFT_CUDA_OWN_TEAM;
-  const weft_league league = weft_teams(teams, kernel.team_size, 0);
+  kernel.team_size = league.team_size;
   return weft_launch_teams(space, &kernel, arguments, &league);
 }

@@ -1,5 +1,6 @@
 /* Triangular solves on a GPU. */
 #include "backends/cuda/blas/own_kernels.h"
+#include "backends/cuda/blas/sizes.h"
 #include "backends/cuda/solve/jobs.h"
 #include "blas/solve/backend.h"
 
@@ -19,7 +20,8 @@ static weft_status triangular(const char *operation, weft_space *space, const we
   const int64_t columns = ranges[0].end * ranges[1].end * ranges[2].end;
   const int type = s->loops.slots[WEFT_X].held;
   if (weft_teams_can_solve(s) && s->order >= TEAM_ORDER && columns < FEW_COLUMNS)
-    return weft_cuda_run_own_teams(operation, space, teams[type], s, sizeof *s, columns);
+    return weft_cuda_run_own_teams(operation, space, teams[type], s, sizeof *s,
+                                   weft_teams(columns, WEFT_CUDA_OWN_TEAM, 0));
   return weft_cuda_run_own_loop(operation, space, loops[type], s, sizeof *s, 3, ranges);
 }
 

@@ -4,6 +4,9 @@
 
 #include <weft/kernel.h>
 
+#define WEFT_RECALL_CHUNK(is_numbered)
+#define WEFT_FOLD_BY_PIECES(...) __builtin_unreachable();
+
 #define WEFT_FOLD_ALONE(lanes_used, count, reducer, variable, ...)                              \
   WEFT_VALUE(reducer) lanes[WEFT_WARP_SIZE];                                                    \
   int used = lanes_used;                                                                        \

@@ -11,11 +11,13 @@ typedef struct {
   char *at[WEFT_SLOTS];
   int64_t first; /* the place of the chunk's first element in its vector */
   int count;
+  int64_t i, j, k, number; /* what it was found by; the last only if it was found by its number */
 } weft_chunk;
 
 /* Finds the chunk at index (i, j, k). i counts through a vector's chunks fastest, and then through
    the outer loops. */
 WEFT_FN void weft_find_chunk(const weft_fold *f, int64_t i, int64_t j, int64_t k, weft_chunk *c) {
+  c->i = i, c->j = j, c->k = k;
   const int64_t chunk = weft_take_digit(&i, f->chunks);
   weft_locate(&f->loops, i, j, k, c->at);
   c->first = chunk * WEFT_CHUNK;
@@ -24,6 +26,18 @@ WEFT_FN void weft_find_chunk(const weft_fold *f, int64_t i, int64_t j, int64_t k
   c->at[WEFT_Y] += c->first * f->along[WEFT_Y];
   c->at[WEFT_OUT] += chunk * f->loops.slots[WEFT_OUT].size;
   c->at[WEFT_SECOND_OUT] += chunk * f->loops.slots[WEFT_SECOND_OUT].size;
+}
+
+/* The same by one number, which counts through all the chunks. Returns whether there is such a one.
+ */
+WEFT_FN bool weft_find_numbered_chunk(const weft_fold *f, int64_t number, weft_chunk *c) {
+  if (number >= f->count) return false;
+  c->number = number;
+  const int64_t chunk = weft_take_digit(&number, f->chunks);
+  const int64_t k = weft_take_digit(&number, f->loops.extents[0]);
+  const int64_t j = weft_take_digit(&number, f->loops.extents[1]);
+  weft_find_chunk(f, number * f->chunks + chunk, j, k, c);
+  return true;
 }
 
 /* A sum of squares between these limits has lost nothing to underflow, and adding such sums cannot

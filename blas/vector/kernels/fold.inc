@@ -1,12 +1,13 @@
 /* The reductions of one floating-point type. Sums of sizes and of squares keep the parts of complex
    numbers apart until the end, so that they vectorise as real ones do. */
-#define X TYPED(weft_element_of)(way, f, c, WEFT_X, i)
-#define Y TYPED(weft_element_of)(way, f, c, WEFT_Y, i)
+#define X TYPED(weft_element_of)(way, f, c, loaded, WEFT_X, i)
+#define Y TYPED(weft_element_of)(way, f, c, loaded, WEFT_Y, i)
 #define KEY TYPED(weft_key)(X, factor, op == WEFT_IAMAX)
 #define TAG (((const int64_t *)c->at[WEFT_Y])[i])
 
-WEFT_FN T TYPED(weft_element_of)(weft_way way, const weft_fold *f, const weft_chunk *c, int o,
-                                 int64_t i) {
+WEFT_FN T TYPED(weft_element_of)(weft_way way, const weft_fold *f, const weft_chunk *c,
+                                 const T *loaded, int o, int64_t i) {
+  if (way >= WEFT_BY_PIECES) return loaded[o];
   const weft_slot *slot = &f->loops.slots[o];
 #if T_PARTS == 1 && SINGLE
   if (way == WEFT_WIDENING_BY_WARP) {
@@ -14,6 +15,15 @@ WEFT_FN T TYPED(weft_element_of)(weft_way way, const weft_fold *f, const weft_ch
     return weft_f32_either(slot->stored == WEFT_F16, weft_f32_from_f16(x),
                            weft_f32_from_bits((uint32_t)x.bits << 16));
   }
+#elif T_PARTS == \
+    1 /* It can only be misaligned, and a call would cost a GPU's kernel its registers. */
+  if (way == WEFT_ALONE && slot->access == WEFT_CONVERTED) {
+    uint64_t bits = 0;
+    WEFT_UNROLL(1)
+    for (int b = 7; b >= 0; b--) bits = bits << 8 | (uint8_t)c->at[o][i * f->along[o] + b];
+    return weft_f64_from_bits(bits);
+  }
+  if (way == WEFT_ALONE) return *(const T *)(c->at[o] + i * f->along[o]);
 #endif
   if (way == WEFT_ALONE) return TYPED(weft_load)(slot, c->at[o] + i * f->along[o]);
   return *(const T *)(c->at[o] + i * WEFT_PLAIN_STEP(f->along[o], sizeof(T)));
@@ -40,7 +50,7 @@ WEFT_FN PART TYPED(weft_key)(T x, PART factor, bool by_size) {
    chunk is read twice more, from a cache: once to find its largest part, and once to sum the
    squares scaled by that part. */
 WEFT_FN T TYPED(weft_squares)(WEFT_FOLD_PARAMETERS, int *exponent) {
-  T sum;
+  T sum, loaded[2] = {weft_identity(T)};
   *exponent = 0;
   if (f->is_above) {
     int most;
@@ -73,12 +83,12 @@ WEFT_FN T TYPED(weft_squares)(WEFT_FOLD_PARAMETERS, int *exponent) {
 
 WEFT_FN void TYPED(weft_fold)(WEFT_FOLD_PARAMETERS) {
   const int op = f->is_above && (f->op == WEFT_DOT || f->op == WEFT_ASUM) ? WEFT_SUM : f->op;
-  T value;
+  T value, loaded[2] = {weft_identity(T)};
   int64_t tag = 0;
   if (op == WEFT_DOT) {
     const PART sign = f->conjugates_y ? -1 : 1;
     (void)sign;
-    WEFT_FOLD(T, value, {
+    WEFT_FOLD_AS(WEFT_READS_BOTH, T, value, {
       const T y = Y;
       value = OF_T(mul_add)(X, OF_PARTS(RE(y), sign * IM(y)), value);
     });
@@ -112,10 +122,14 @@ WEFT_FN void TYPED(weft_fold)(WEFT_FOLD_PARAMETERS) {
             (key > least) | ((least != least) & (key == key)); /* with no branch */
         place = weft_min(place, is_beaten ? INT32_MAX : (int)i);
       });
-      tag = weft_place_of(f, c, place);
+      tag = place;
     }
   }
-  WEFT_WARP_ONCE(team) TYPED(weft_deliver)(f, c->at, value, tag);
+  WEFT_WARP_ONCE(team) {
+    WEFT_RECALL_CHUNK(way != WEFT_ALONE)
+    TYPED(weft_deliver)
+    (f, c->at, value, weft_gives_place(op) ? weft_place_of(f, c, (int)tag) : tag);
+  }
 }
 
 #define ALONE TYPED(weft_fold_alone)

@@ -12,7 +12,8 @@ WEFT_FN int64_t weft_integer_of(weft_way way, const weft_fold *f, const weft_chu
 #define X weft_integer_of(way, f, c, i)
 WEFT_FN void weft_fold_integers(WEFT_FOLD_PARAMETERS) {
   const weft_slot *x = &f->loops.slots[WEFT_X];
-  int64_t value, tag = 0;
+  int64_t value = 0, tag = 0;
+  WEFT_UNUSED int64_t loaded[2]; /* no kernel folds integers by pieces */
   if (f->op == WEFT_SUM) {
     WEFT_FOLD(int64_t, value, value = weft_join(int64_t, value, X));
   } else if (f->op == WEFT_PRODUCT) {
@@ -29,10 +30,14 @@ WEFT_FN void weft_fold_integers(WEFT_FOLD_PARAMETERS) {
     if (weft_gives_place(f->op)) {
       int place;
       WEFT_FOLD(WEFT_MIN_OF(int), place, place = weft_min(place, X == value ? (int)i : INT32_MAX));
-      tag = weft_place_of(f, c, place);
+      tag = place;
     }
   }
-  WEFT_WARP_ONCE(team) weft_deliver_integer(f, c->at, value, tag);
+  WEFT_WARP_ONCE(team) {
+    WEFT_RECALL_CHUNK(way != WEFT_ALONE)
+    weft_deliver_integer(f, c->at, value,
+                         weft_gives_place(f->op) ? weft_place_of(f, c, (int)tag) : 0);
+  }
 }
 #undef X
 

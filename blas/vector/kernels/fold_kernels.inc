@@ -9,13 +9,9 @@ WEFT_FOR_3D(ALONE, weft_fold, f, i, j, k) {
 }
 
 WEFT_TEAM_OF(WEFT_OWN_TEAM, BY_WARPS, weft_fold, f, team) {
-  int64_t rest = team.league_rank * weft_warp_count(team) + team.warp;
-  if (rest >= f->count) return;
-  const int64_t chunk = weft_take_digit(&rest, f->chunks);
-  const int64_t k = weft_take_digit(&rest, f->loops.extents[0]);
-  const int64_t j = weft_take_digit(&rest, f->loops.extents[1]);
   weft_chunk c;
-  weft_find_chunk(f, rest * f->chunks + chunk, j, k, &c);
+  if (!weft_find_numbered_chunk(f, team.league_rank * weft_warp_count(team) + team.warp, &c))
+    return;
   if (WIDENS && f->loops.slots[WEFT_X].access == WEFT_CONVERTED) {
     FOLD(WEFT_WIDENING_BY_WARP, f, team, &c);
   } else {

@@ -8,12 +8,17 @@
 
 namespace weft {
 
-/* K is a kernel's traits. The parameters are grid constants, so that taking their address makes no
-   copy. The launch bounds say that one block for each multiprocessor is enough; otherwise ptxas
-   spills registers to fit more blocks. */
-#define WEFT_GLOBAL(most_threads, name)                           \
-  static __global__ void __launch_bounds__(most_threads, 1) name( \
-      const __grid_constant__ typename K::arguments given, const __grid_constant__ weft_pass pass)
+/* The threads of the kernel with traits K that a multiprocessor's registers must hold. For a user's
+   kernel one block is enough; otherwise ptxas spills registers to fit more blocks. */
+template <class K>
+constexpr int resident_threads = 1;
+
+/* The parameters are grid constants, so that taking their address makes no copy. */
+#define WEFT_GLOBAL(most_threads, name)                                                    \
+  static __global__ void __launch_bounds__(most_threads,                                   \
+                                           (resident_threads<K> - 1) / (most_threads) + 1) \
+      name(const __grid_constant__ typename K::arguments given,                            \
+           const __grid_constant__ weft_pass pass)
 
 /* Unrolling would start each thread with a 64-bit division. */
 #define WEFT_ACROSS_GRID(index, range, axis)                                                    \

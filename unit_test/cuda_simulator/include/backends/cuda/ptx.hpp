@@ -89,6 +89,8 @@ WEFT_FN float to_f32(weft_f16 x) { return weft_f32_from_f16(x); }
 WEFT_FN weft_f16 to_f16(float x) { return weft_f16_from_f32(x); }
 WEFT_FN weft_bf16 to_bf16(float x) { return weft_bf16_from_f32(x); }
 
+WEFT_FN int64_t disguised(int64_t x) { return x; }
+
 WEFT_FN uint32_t high_product(uint32_t x, uint32_t y) { return uint64_t{x} * y >> 32; }
 
 WEFT_FN float to_f32_towards_zero(double x) {
