@@ -72,17 +72,6 @@ scalar scalar_of(cublasComputeType_t compute_type, double value) {
   return x;
 }
 
-// cuBLAS reads these on the device. They are sent once, off the clock, while Weft sends its own in
-// each call.
-std::shared_ptr<void> pointers_on_device(const gemm_operands &data, const weft_view &batch) {
-  const std::vector<void *> pointers = pointers_to(batch);
-  const auto bytes = static_cast<int64_t>(pointers.size() * sizeof(void *));
-  std::shared_ptr<void> copy = data.scratch(bytes);
-  require(weft_deep_copy(data.space(), weft_vector(copy.get(), WEFT_U8, WEFT_DEVICE, bytes),
-                         weft_vector(pointers.data(), WEFT_U8, WEFT_HOST, bytes)));
-  return copy;
-}
-
 std::function<cublasStatus_t()> product_call(void *library, cublasHandle_t handle,
                                              const gemm_case &shape, const gemm_operands &data) {
   const cublasComputeType_t compute_type = compute_type_of(shape);
@@ -92,8 +81,8 @@ std::function<cublasStatus_t()> product_call(void *library, cublasHandle_t handl
   const int count = static_cast<int>(shape.count);
   if (shape.pointers) {
     const auto gemm = reinterpret_cast<by_pointers>(dlsym(library, "cublasGemmBatchedEx"));
-    return [=, &shape, a = pointers_on_device(data, data.a), b = pointers_on_device(data, data.b),
-            c = pointers_on_device(data, data.c)] {
+    return [=, &shape, a = data.pointers_on_device(data.a), b = data.pointers_on_device(data.b),
+            c = data.pointers_on_device(data.c)] {
       return gemm(handle, transa, transb, shape.m, shape.n, shape.k, &alpha,
                   static_cast<void **>(a.get()), type, shape.a().leading,
                   static_cast<void **>(b.get()), type, shape.b().leading, &beta,

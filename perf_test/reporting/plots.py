@@ -1,6 +1,7 @@
 """The report's figures, each as the text of an SVG."""
 
 import io
+import statistics
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -38,6 +39,26 @@ def by_type(results: Results) -> dict[str, list[tuple[int, dict[str, float]]]]:
         if size.isdigit():
             types.setdefault(dtype, []).append((int(size), speeds))
     return types
+
+
+def every_suite(suites: dict[str, dict[str, float]]) -> str:
+    figure = Figure(figsize=(11, 0.9 + 0.27 * len(suites)), layout="constrained")
+    axes = figure.subplots()
+    for row, cases in enumerate(suites.values()):
+        ratios = list(cases.values())
+        colours = ["C3" if ratio < 1 else "C0" for ratio in ratios]
+        axes.scatter(ratios, [row] * len(ratios), s=14, c=colours, alpha=0.4, linewidths=0)
+        axes.plot(statistics.geometric_mean(ratios), row, "D", color="black", markersize=5)
+    axes.axvline(1, color="black", linewidth=1)
+    axes.set(xscale="log", xlabel="Weft's speed over the best peer's")
+    axes.set_yticks(range(len(suites)), list(suites))
+    axes.set_ylim(len(suites) - 0.5, -0.5)
+    low, high = axes.get_xlim()
+    ticks = [x for x in (0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200) if low <= x <= high]
+    axes.set_xticks(ticks, [f"{x:g}" for x in ticks])
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.grid(alpha=0.3)
+    return as_svg(figure)
 
 
 def speed_against_size(results: Results) -> str:

@@ -23,6 +23,16 @@ def beside_weft(own: list[float], weft: list[float]) -> float:
     return statistics.median(x / w for x, w in zip(own, weft)) * statistics.median(weft)
 
 
+def ratios_of(results: Results, is_time: bool) -> dict[str, float]:
+    """Weft's speed over the best peer's, for each case that has a peer. A copy is no peer."""
+    ratios = {}
+    for case, figures in results.items():
+        speeds = {who: 1 / x if is_time else x for who, x in figures.items() if who != "copy"}
+        if "weft" in speeds and len(speeds) > 1:
+            ratios[case] = speeds.pop("weft") / max(speeds.values())
+    return ratios
+
+
 class RunError(Exception):
     pass
 
@@ -40,6 +50,7 @@ class Runner:
     folder: Path
 
     def output(self, program: str, *arguments: str) -> str:
+        """`program` is one of the benchmarks, or an absolute path."""
         done = subprocess.run(
             [self.programs / program, *arguments],
             capture_output=True,

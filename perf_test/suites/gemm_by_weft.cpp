@@ -4,6 +4,8 @@
 
 namespace {
 
+constexpr int runs_to_settle = 13;  // which end a GPU plan's race
+
 weft_gemm_group group_of(const gemm_case &shape, const gemm_operands &data) {
   return {shape.count,
           weft_select(data.a, 0, 0),
@@ -19,6 +21,32 @@ weft_status make_plan(weft_space *space, const gemm_case &shape, const gemm_oper
                         : weft_gemm_plan_create(space, data.a, data.b, data.c, plan);
 }
 
+std::shared_ptr<void> array_for(const gemm_case &shape, const gemm_operands &data,
+                                const weft_view &batch) {
+  if (shape.on_gpu && !shape.host_arrays) return data.pointers_on_device(batch);
+  const auto pointers = std::make_shared<std::vector<void *>>(pointers_to(batch, shape.scattered));
+  return {pointers, static_cast<void *>(pointers->data())};
+}
+
+product product_of(weft_space *space, const gemm_case &shape, const gemm_operands &data,
+                   const std::shared_ptr<weft_gemm_plan> &plan) {
+  const weft_scalar one = weft_real(1), beta = weft_real(shape.beta);
+  if (!shape.pointers) {
+    return [=, &data] {
+      require(plan
+                  ? weft_gemm_plan_run(plan.get(), one, data.a.data, data.b.data, beta, data.c.data)
+                  : weft_gemm(space, one, data.a, data.b, beta, data.c));
+    };
+  }
+  return [=, group = group_of(shape, data), x = array_for(shape, data, data.a),
+          y = array_for(shape, data, data.b), z = array_for(shape, data, data.c)] {
+    void *const *a = static_cast<void **>(x.get()), *const *b = static_cast<void **>(y.get()),
+                *const *c = static_cast<void **>(z.get());
+    require(plan ? weft_gemm_plan_run_grouped(plan.get(), &one, a, b, &beta, c)
+                 : weft_gemm_pointers(space, &group, one, a, b, beta, c));
+  };
+}
+
 }  // namespace
 
 space_handle open_space(const std::string &settings) {
@@ -28,22 +56,14 @@ space_handle open_space(const std::string &settings) {
 }
 
 product product_by_weft(weft_space *space, const gemm_case &shape, const gemm_operands &data) {
-  const weft_scalar one = weft_real(1), beta = weft_real(shape.beta);
   weft_gemm_plan *made = nullptr;
   if (shape.planned) require(make_plan(space, shape, data, &made));
-  const std::shared_ptr<weft_gemm_plan> plan(made, weft_gemm_plan_destroy);
-  if (!shape.pointers) {
-    return [=, &data] {
-      require(plan
-                  ? weft_gemm_plan_run(plan.get(), one, data.a.data, data.b.data, beta, data.c.data)
-                  : weft_gemm(space, one, data.a, data.b, beta, data.c));
-    };
+  product multiply = product_of(space, shape, data, {made, weft_gemm_plan_destroy});
+  for (int run = 0; shape.planned && shape.on_gpu && run < runs_to_settle; run++) {
+    multiply();
+    require(weft_fence(space));
   }
-  return [=, group = group_of(shape, data), a = pointers_to(data.a, shape.scattered),
-          b = pointers_to(data.b, shape.scattered), c = pointers_to(data.c, shape.scattered)] {
-    require(plan ? weft_gemm_plan_run_grouped(plan.get(), &one, a.data(), b.data(), &beta, c.data())
-                 : weft_gemm_pointers(space, &group, one, a.data(), b.data(), beta, c.data()));
-  };
+  return multiply;
 }
 
 weft_status describe_product(weft_space *space, const gemm_case &shape, const gemm_operands &data,

@@ -9,8 +9,8 @@
 const char *const case_syntax =
     "A suite is one of: cache, streamed, streamed-beta0, transposed, padded, applications,\n"
     "columns, interleaved, scattered, scattered-plain, large, narrow, halves, gpu, gpu-types,\n"
-    "gpu-transposed, gpu-pointers, gpu-large; or random=SEED, 200 cases with sides up to 100;\n"
-    "or small=SEED, with sides up to 24.\n"
+    "gpu-transposed, gpu-pointers, gpu-plans, gpu-large; or random=SEED, 200 cases with sides up\n"
+    "to 100; or small=SEED, with sides up to 24.\n"
     "A case is TYPE:SIZE[:OPTION...], such as f64:8 or cf32:7x13x5:TN:pad=3:streamed.\n"
     "  TYPE           f32, f64, cf32 or cf64; f16 or bf16, into f32; i8, times u8 into i32,\n"
     "                 or on a GPU times i8, as cuBLAS takes no other\n"
@@ -25,6 +25,7 @@ const char *const case_syntax =
     "  narrow         f16 or bf16 gives a result of the same type\n"
     "  precision=P, math=M, reproducible=R   Weft's policy\n"
     "  pointers       Weft gets arrays of pointers, as does cuBLAS\n"
+    "  host-arrays    the same, but on a GPU Weft's arrays are in host memory\n"
     "  scattered      all get arrays of pointers, in a random order\n"
     "  plan           Weft runs a plan that was made before the clock started\n"
     "  interleaved    batch stride 1, beside MKL's compact GEMM\n";
@@ -103,6 +104,8 @@ void parse_option(const std::string &option, int all_threads, gemm_case &shape) 
     (option == "pointers" ? shape.pointers : shape.interleaved) = true;
   } else if (option == "scattered") {
     shape.pointers = shape.scattered = true;
+  } else if (option == "host-arrays") {
+    shape.pointers = shape.host_arrays = true;
   } else if (option == "plan") {
     shape.planned = true;
   } else if (option == "narrow" && dtype_is_half(shape.dtype)) {
@@ -185,7 +188,10 @@ std::vector<std::string> gpu_words(const std::string &suite) {
     for (const char *option : {":tn", ":nt"}) add(reals, {"8", "23", "64"}, option);
     for (const char *option : {":cn", ":tt"}) add({"cf32"}, {"8", "23", "64"}, option);
   } else if (suite == "gpu-pointers") {
-    add(reals, {"4:batch=100000", "16:batch=100000", "32", "64", "256"}, ":pointers");
+    add(reals, {"2", "3", "4", "8", "16", "23", "32", "64", "256"}, ":pointers");
+    add({"f64"}, {"4:scattered", "16:scattered", "16:host-arrays", "16:host-arrays:plan"});
+  } else if (suite == "gpu-plans") {
+    add(reals, {"4", "16", "32", "64"}, ":plan");
   }
   return words;
 }

@@ -28,7 +28,7 @@ struct gemm_case {
   int64_t count = 0;
   int threads = 1;
   bool interleaved = false, shared_a = false, shared_b = false, pointers = false, on_gpu = false;
-  bool scattered = false, planned = false;
+  bool scattered = false, planned = false, host_arrays = false;
 
   stored_matrix a() const;
   stored_matrix b() const;
@@ -66,6 +66,9 @@ class gemm_operands {
 
   weft_space *space() const { return space_; }
   std::shared_ptr<void> scratch(int64_t bytes) const;  // beside the operands
+
+  // The array of pointers to a batch's matrices, in the GPU's memory.
+  std::shared_ptr<void> pointers_on_device(const weft_view &batch) const;
 
   // Notes what the next product should leave in a sample of C, to within four times the bound of
   // Weft's plan, and then whether it did.

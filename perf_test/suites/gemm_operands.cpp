@@ -68,6 +68,15 @@ std::shared_ptr<void> gemm_operands::scratch(int64_t bytes) const {
   return {v.data, [space = space_, v](void * /*data*/) { weft_view_free(space, v); }};
 }
 
+std::shared_ptr<void> gemm_operands::pointers_on_device(const weft_view &batch) const {
+  const std::vector<void *> pointers = pointers_to(batch, shape_.scattered);
+  const auto bytes = static_cast<int64_t>(pointers.size() * sizeof(void *));
+  std::shared_ptr<void> copy = scratch(bytes);
+  require(weft_deep_copy(space_, weft_vector(copy.get(), WEFT_U8, WEFT_DEVICE, bytes),
+                         weft_vector(pointers.data(), WEFT_U8, WEFT_HOST, bytes)));
+  return copy;
+}
+
 // Of a vector or one element.
 std::vector<std::complex<double>> gemm_operands::values_of(weft_view v) const {
   std::vector<std::complex<double>> values(static_cast<size_t>(v.rank ? v.extents[0] : 1));

@@ -3,6 +3,7 @@
 // [--benchmark_* flags]
 #include <benchmark/benchmark.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -60,25 +61,37 @@ weft_status by_binary(weft_space *on, const kernel_operands * /*a*/) {
   return weft_binary(on, Op, as(y, Dtype), as(x, Dtype), as(z, Dtype));
 }
 
+template <weft_dtype Dtype>
 weft_status by_blas_axpy(weft_space *on, const kernel_operands * /*a*/) {
-  return weft_axpy(on, weft_real(2), as(x, WEFT_F64), as(y, WEFT_F64));
+  return weft_axpy(on, weft_real(2), as(x, Dtype), as(y, Dtype));
+}
+
+weft_status by_scal(weft_space *on, const kernel_operands * /*a*/) {
+  return weft_scal(on, weft_real(-1), as(y, WEFT_F64));
+}
+
+template <weft_status (*Call)(weft_space *, weft_view, weft_view)>
+weft_status by_reducing(weft_space *on, const kernel_operands * /*a*/) {
+  return Call(on, as(x, WEFT_F64), weft_select(as(z, WEFT_F64), 0, 0));
 }
 
 // Of the whole arrays, if Length is 0.
-template <int64_t Length>
+template <int64_t Length, weft_dtype Dtype = WEFT_F64>
 weft_status by_dots(weft_space *on, const kernel_operands *a) {
   const int64_t length = Length ? Length : a->count, count = a->count / length;
   const auto rows = [&](const double *data) {
-    return weft_matrix(data, WEFT_F64, WEFT_DEVICE, WEFT_ROW_MAJOR, count, length);
+    return weft_matrix(data, Dtype, WEFT_DEVICE, WEFT_ROW_MAJOR, count, length);
   };
-  return weft_dot(on, rows(a->x), rows(a->y), weft_vector(z.data, WEFT_F64, WEFT_DEVICE, count));
+  return weft_dot(on, rows(a->x), rows(a->y), weft_vector(z.data, Dtype, WEFT_DEVICE, count));
 }
 
-template <weft_layout Layout>
+// The matrix has `width` columns, if Rows is 0.
+template <weft_layout Layout, int64_t Rows = 0>
 weft_status by_gemv(weft_space *on, const kernel_operands *a) {
-  const int64_t rows = a->count / width;
-  return weft_gemv(on, weft_real(1), weft_matrix(a->x, WEFT_F64, WEFT_DEVICE, Layout, rows, width),
-                   weft_vector(a->y, WEFT_F64, WEFT_DEVICE, width), weft_real(0),
+  const int64_t rows = Rows ? Rows : a->count / width, columns = a->count / rows;
+  return weft_gemv(on, weft_real(1),
+                   weft_matrix(a->x, WEFT_F64, WEFT_DEVICE, Layout, rows, columns),
+                   weft_vector(a->y, WEFT_F64, WEFT_DEVICE, columns), weft_real(0),
                    weft_vector(z.data, WEFT_F64, WEFT_DEVICE, rows));
 }
 
@@ -184,13 +197,22 @@ int main(int argc, char **argv) {
   race("mul:cf32", {"weft", by_binary<WEFT_MUL, WEFT_CF32>, WEFT_F32, 3, &z, 1, 6}, nullptr);
   race("div:cf32", {"weft", by_binary<WEFT_DIV, WEFT_CF32>, WEFT_F32, 3, &z, 0, 3}, nullptr);
   race("div:cf64", {"weft", by_binary<WEFT_DIV, WEFT_CF64>, WEFT_F64, 3, &z, 0, 3}, nullptr);
-  race("weft_axpy", {"weft", by_blas_axpy, WEFT_F64, 3, &y, count - 1, 5}, nullptr);
+  race("weft_axpy", {"weft", by_blas_axpy<WEFT_F64>, WEFT_F64, 3, &y, count - 1, 5}, nullptr);
+  race("weft_axpy:f32", {"weft", by_blas_axpy<WEFT_F32>, WEFT_F32, 3, &y, count, 5}, nullptr);
+  race("weft_scal", {"weft", by_scal, WEFT_F64, 2, &y, count - 1, -3}, nullptr);
+  race("weft_asum", {"weft", by_reducing<weft_asum>, WEFT_F64, 1, &z, 0, total}, nullptr);
+  race("weft_nrm2", {"weft", by_reducing<weft_nrm2>, WEFT_F64, 1, &z, 0, std::sqrt(total)},
+       nullptr);
+  race("weft_dot:f32:4096", {"weft", by_dots<4096, WEFT_F32>, WEFT_F32, 2, &z, 1, 3 * 4096},
+       nullptr);
   race("weft_dot", {"weft", by_dots<0>, WEFT_F64, 2, &z, 0, 3 * total}, nullptr);
   race("weft_dot:8", {"weft", by_dots<8>, WEFT_F64, 2, &z, 1, 24}, nullptr);
   race("weft_dot:32", {"weft", by_dots<32>, WEFT_F64, 2, &z, 1, 96}, nullptr);
   race("weft_gemv:rows", {"weft", by_gemv<WEFT_ROW_MAJOR>, WEFT_F64, 1, &z, 1, 3 * width}, nullptr);
   race("weft_gemv:columns", {"weft", by_gemv<WEFT_COLUMN_MAJOR>, WEFT_F64, 1, &z, 1, 3 * width},
        nullptr);
+  race("weft_gemv:4096-rows",
+       {"weft", by_gemv<WEFT_COLUMN_MAJOR, 4096>, WEFT_F64, 1, &z, 1, 3 * total / 4096}, nullptr);
   race_report report({"weft", "copy", "cub"}, race_report::unit::gigabytes);
   benchmark::RunSpecifiedBenchmarks(&report);
 

@@ -168,7 +168,7 @@ void sweep::print_crossovers() const {
   }
 }
 
-constexpr std::array shared_sizes = {"auto", "4", "8", "16", "24", "48", "64"};
+constexpr std::array shared_sizes = {"auto", "8", "16", "24", "36", "64", "96"};
 
 void sweep::print_tiles(const gemm_case &shape) const {
   std::vector<std::string> blocks = {"auto"};

@@ -14,6 +14,8 @@ from functools import partial
 from subprocess import PIPE
 from typing import Any
 
+from turns import Turns, add_output_option, save
+
 ROUNDS = 7
 TURN_SECONDS = 0.1
 Call = Callable[[], Any]
@@ -88,6 +90,8 @@ def main() -> None:
         "beneath", nargs="*", help="libraries that both contestants preload, such as a LAPACK"
     )
     parser.add_argument("--copies", type=int, default=1, help="processes to run at once")
+    parser.add_argument("--only", default="", help="the workloads whose names contain this")
+    add_output_option(parser)
     options = parser.parse_args()
     for path in (options.library, *options.beneath):
         if not os.path.isfile(path) or " " in path or ":" in path:
@@ -95,13 +99,19 @@ def main() -> None:
     preloads = ([options.library, *options.beneath], options.beneath)
     contestants = [Contestant(each, options.copies) for each in preloads]
     print(f"{'ms':<16}{'weft':>10}{'without':>10}{'ratio':>8}")
+    names = [name for name in contestants[0].workloads if options.only in name]
+    if not names:
+        parser.error(f"--only matches none of the workloads: {' '.join(contestants[0].workloads)}")
     ratios = []
-    for name in contestants[0].workloads:
+    turns: Turns = {}
+    for name in names:
         rounds = [[each.take_turn(name) for each in contestants] for _ in range(ROUNDS)]
-        weft, without = (statistics.median(times) for times in zip(*rounds, strict=True))
+        turns[name] = {"weft": [own for own, _ in rounds], "without": [x for _, x in rounds]}
+        weft, without = map(statistics.median, turns[name].values())
         ratios.append(statistics.median(other / own for own, other in rounds))
         print(f"{name:<16}{1e3 * weft:>10.3f}{1e3 * without:>10.3f}{ratios[-1]:>8.2f}")
     print(f"geometric mean {statistics.geometric_mean(ratios):.2f}, worst {min(ratios):.2f}")
+    save(turns, options.benchmark_out)
 
 
 if __name__ == "__main__":

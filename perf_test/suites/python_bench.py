@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy
 import weft
+from turns import Turns, add_output_option, save
 
 OPERATIONS = ("matmul", "solve", "inv", "cholesky", "eigh", "svd")
 Call = Callable[[], Any]
@@ -67,7 +68,9 @@ def main() -> None:
     parser.add_argument("--operations", nargs="+", choices=OPERATIONS, default=OPERATIONS)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.02, help="the least for one timing")
+    add_output_option(parser)
     options = parser.parse_args()
+    turns: Turns = {}
     libraries: dict[str, ModuleType] = {"numpy": numpy, "weft": weft}
     if importlib.util.find_spec("torch"):
         libraries["torch"] = importlib.import_module("torch")
@@ -81,6 +84,7 @@ def main() -> None:
             for side in options.sides:
                 calls = contestants(libraries, operation, dtype, (options.count, side, side))
                 times = race(calls, options.rounds, options.seconds)
+                turns[f"{operation}:{dtype}:{side}"] = times
                 for peer, row in ratios.items():
                     row.append(statistics.median(numpy.divide(times[peer], times["weft"])))
             for peer, row in ratios.items():
@@ -88,6 +92,7 @@ def main() -> None:
                 print(f"{operation:9}{dtype:9}{peer:6}", *(f"{x:6.1f}" for x in row), flush=True)
     for peer, row in every.items():
         print(f"{peer}: geometric mean {statistics.geometric_mean(row):.1f}, worst {min(row):.2f}")
+    save(turns, options.benchmark_out)
 
     print("\nMicroseconds for one float64 matrix of 1 x 1, which is all overhead")
     for operation in options.operations:

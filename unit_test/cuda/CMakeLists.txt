@@ -85,7 +85,8 @@ if(TARGET weft_simulated)
     endif()
     weft_add_test(gpu_gemm_benchmark_simulated simulated_gemm_bench --race ${peer}
       f16:7x13x9:TN:pad=3:narrow:batch=5:gpu bf16:8:pointers:batch=3:gpu cf64:5:CN:batch=2:gpu
-      f32:8:precision=tf32:batch=2:gpu i8:8:TN:batch=2:gpu i8:5:batch=2:gpu)
+      f32:8:precision=tf32:batch=2:gpu i8:8:TN:batch=2:gpu i8:5:batch=2:gpu
+      f64:3:scattered:plan:batch=9:gpu f32:4:host-arrays:batch=3:gpu)
     set_property(TEST gpu_gemm_benchmark_simulated APPEND PROPERTY ENVIRONMENT SIMULATOR_HAS_CUBLAS=1
       SIMULATOR_CUBLAS_IS_LENIENT=1)
 

@@ -1,5 +1,6 @@
 /* What the simulator can count of GEMM: memory traffic, bank conflicts, busy warps and overlap.
-   With the argument "table" it prints those for every size, and with "table pointers" by pointers.
+   With the argument "table" it prints those for every size, and a second may be transposed,
+   pointers or interleaved.
  */
 #include <cuda_simulator.h>
 #include <stdio.h>
@@ -11,7 +12,8 @@ enum {
   WAVEFRONT = 128,
   H100_KIBIBYTES = 227,
   OPERAND_BYTES = 16 << 10,
-  BY_POINTERS = 4
+  BY_POINTERS = 4,
+  INTERLEAVED = 8
 };
 
 typedef struct {
@@ -28,6 +30,15 @@ static traffic traffic_of(weft_space *space, weft_dtype dtype, int64_t side, int
                           int64_t count) {
   const int64_t matrix_bytes = side * side * (int64_t)weft_dtype_size(dtype);
   tower t = make_tower(space, dtype, count ? count : 4 + OPERAND_BYTES / matrix_bytes, side);
+  if (how & INTERLEAVED) {
+    const tower dense = t;
+    t = make_tower(space, dtype, t.count, side);
+    weft_view *views[] = {&t.a, &t.b, &t.c};
+    for (int o = 0; o < 3; o++)
+      *views[o] =
+          weft_batch(views[o]->data, dtype, WEFT_DEVICE, WEFT_INTERLEAVED, t.count, side, side);
+    assert_done(space, weft_deep_copy(space, t.a, dense.a));
+  }
   if (how & 1) t.a = weft_transpose(t.a);
   if (how & 2) t.b = weft_transpose(t.b);
   if (how & BY_POINTERS) t = with_device_arrays(space, t);
@@ -49,7 +60,11 @@ static traffic traffic_of(weft_space *space, weft_dtype dtype, int64_t side, int
 
 static const weft_dtype dtypes[] = {WEFT_F16, WEFT_F32, WEFT_F64, WEFT_CF32, WEFT_CF64};
 
-static int print_table(int how) {
+static int print_table(const char *form) {
+  const int how = form[0] == 't'   ? 1
+                  : form[0] == 'p' ? BY_POINTERS
+                  : form[0] == 'i' ? INTERLEAVED
+                                   : 0;
   cuda_simulator_become(90, H100_KIBIBYTES);
   weft_space *space = NULL;
   if (weft_space_create("cuda,check_overlap=0", &space) != WEFT_OK)
@@ -60,7 +75,8 @@ static int print_table(int how) {
       const int64_t count =
           4 << (63 -
                 __builtin_clzll(1 + OPERAND_BYTES / (side * side * weft_dtype_size(dtypes[d]))));
-      const traffic x = traffic_of(space, dtypes[d], side, how, 2 * count);
+      const traffic x =
+          traffic_of(space, dtypes[d], side, how, how == INTERLEAVED && count < 8 ? 16 : 2 * count);
       printf("%-4s %2d %10.2f %14.0f %11.1f %9.0f%% %4.0f%%\n", weft_dtype_name(dtypes[d]), side,
              x.crossings, x.request_bytes, x.wavefronts, 100 * x.conflicts, 100 * x.busy);
     }
@@ -155,7 +171,7 @@ TEST(tiny_matrices_by_pointers_share_tiles) {
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1 && strcmp(argv[1], "table") == 0) return print_table(argc > 2 ? BY_POINTERS : 0);
+  if (argc > 1 && strcmp(argv[1], "table") == 0) return print_table(argc > 2 ? argv[2] : "");
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(up_to_64_each_operand_crosses_memory_once_in_wide_accesses),
       cmocka_unit_test(a_short_inner_loop_of_a_large_batch_still_fills_its_tiles),

@@ -75,7 +75,7 @@ static void check_trial(int trial, const char *on_host, const char *on_gpu, type
   const int64_t longest = trial % 4 ? 24 : trial % 8 ? 5 : 70;
   const int64_t m = random_between(1, longest), n = random_between(1, longest);
   const int64_t k = random_between(0, trial % 7 ? 50 : has_one_chain ? 256 : 300);
-  const int64_t elements = getenv("TEST_IS_SLOW") || getenv("TEST_IS_SERIALISED") ? 30000 : 1500000;
+  const int64_t elements = getenv("TEST_IS_SLOW") || getenv("TEST_IS_SERIALISED") ? 30000 : 4000000;
   const int64_t count = 5 + elements / (m * n + (m + n) * k + 16);
   const operand x[] = {make(host, gpu, types.a, count, m, k, is_tidy),
                        make(host, gpu, types.b, count, k, n, is_tidy),

@@ -114,10 +114,17 @@ else()
 endif()
 
 if(SYSTEM_PYTHON AND EXISTS /usr/lib/python3/dist-packages/matplotlib AND WEFT_ENABLE_PERF_TESTS)
-  weft_add_test(report ${scripts}/report.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:weft-info> ${SYSTEM_PYTHON})
+  set(with_package "")
+  if(WEFT_ENABLE_PYTHON AND BUILD_SHARED_LIBS)
+    set(with_package --python=${Python_EXECUTABLE})
+  endif()
+  weft_add_test(report ${scripts}/report.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:weft-info> ${SYSTEM_PYTHON} ${with_package})
+  set_property(TEST report APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 elseif(WEFT_ENABLE_PERF_TESTS)
   weft_add_skipped_test(report "Debian's python3-matplotlib")
 endif()
+
+weft_add_test(architectures ${scripts}/architectures.sh ${PROJECT_SOURCE_DIR})
 
 find_program(QEMU_X86_64 qemu-x86_64)
 if(QEMU_X86_64 AND weft_avx2_objects)
