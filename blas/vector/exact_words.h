@@ -34,6 +34,7 @@ WEFT_FN void weft_add_exactly(int64_t *words, double x) {
 /* Propagates carries, so that every digit but the last is among the 2^32 values from `least`. With
    `least` = -2^31, a negative sum has as few nonzero digits as a positive sum. */
 WEFT_FN void weft_carry(int64_t *words, int64_t least) {
+  WEFT_UNROLL(1) /* or a GPU keeps every word in a register */
   for (int w = 0; w + 1 < WEFT_DIGITS; w++) {
     const int64_t carry = (words[w] - least) >> 32;
     words[w] -= carry * (INT64_C(1) << 32);
@@ -44,6 +45,7 @@ WEFT_FN void weft_carry(int64_t *words, int64_t least) {
 /* Adds one thread's words to the total that all share. */
 WEFT_FN void weft_hand_in(int64_t *words, int64_t *total) {
   weft_carry(words, INT32_MIN);
+  WEFT_UNROLL(1)
   for (int w = 0; w < WEFT_EXACT_SUM_WORDS; w++) {
     if (words[w]) weft_atomic_add(&total[w], words[w]);
   }

@@ -19,7 +19,7 @@
       apart from the payloads of NaNs. The one exception is math=auto on a GPU, where each call
       picks the unit that multiplies (docs/gemm-cuda.md).
     - On CUDA a call is queued, and may return WEFT_ERROR_DEVICE. The matrices must stay valid until
-      a fence; the arrays of groups, scalars and pointers only until the call returns.
+      a fence; arrays in host memory only until the call returns.
     - Many threads may make calls at once, even on the same space or the same plan.
 
     After any of these errors, C is unchanged:
@@ -54,7 +54,7 @@ typedef struct weft_gemm_group {
   uint64_t reserved[3]; /**< zero */
 } weft_gemm_group;
 
-/** A batch of mixed shapes. The pointer arrays, in host memory, list group 0's matrices, then group
+/** A batch of mixed shapes. The pointer arrays list group 0's matrices, then group
     1's, and so on. alpha and beta have one entry for each group. With A[e], B[e] and C[e] for the
     matrices at a[e], b[e] and c[e], the result is that of this loop:
 
@@ -64,7 +64,12 @@ typedef struct weft_gemm_group {
 
     Several entries may name exactly the same C, with the same type, extents and strides. Those
     entries run in the loop's order, so with beta = 1 they accumulate. Any other overlap with a C is
-    refused. */
+    refused.
+
+    On CUDA the three arrays of pointers may instead all be in device memory. They are then read in
+    queue order, and must stay valid until a fence. No two entries may then share a C. The GPU
+    checks only for a NULL pointer, and for a c[e] that equals a[e], b[e] or another c. If it finds
+    one, the call writes nothing, and the next call that waits gives WEFT_ERROR_ARGUMENT. */
 WEFT_API weft_status weft_gemm_grouped(weft_space *space, int64_t group_count,
                                        const weft_gemm_group *groups, const weft_scalar *alpha,
                                        const void *const *a, const void *const *b,
@@ -104,7 +109,9 @@ WEFT_API weft_status weft_gemm_plan_run_views(weft_gemm_plan *plan, weft_scalar 
                                               weft_view b, weft_scalar beta, weft_view c);
 
 /** Runs a plan from weft_gemm_plan_create_grouped(). The arrays are those of weft_gemm_grouped(),
-    and get the same checks. Allocation and graphs are as for weft_gemm_plan_run(). */
+    and get the same checks, except that those which have not changed since the last run are not
+    checked in full again. Allocation and graphs are as for weft_gemm_plan_run(), but a run on
+    arrays in device memory borrows workspace from the space. */
 WEFT_API weft_status weft_gemm_plan_run_grouped(weft_gemm_plan *plan, const weft_scalar *alpha,
                                                 const void *const *a, const void *const *b,
                                                 const weft_scalar *beta, void *const *c);
@@ -142,14 +149,14 @@ typedef struct weft_gemm_info {
   double relative_error, operand_underflow, absolute_error;
   /** @} */
   /** Where the code for most of the work comes from: "compiled" with the library, "generated" for
-      this shape, or "raced" if it is also the quickest of several that have been timed. */
+      this shape, or "raced" if it is the quickest of several that have been timed. */
   const char *kernel;
   uint64_t reserved[5]; /**< for later versions */
 } weft_gemm_info;
 
-/** Describes how a plan would now run with alpha = beta = 1. On the host a race may later change
-    its path and kernel, but never its arithmetic. For a grouped plan, `group` chooses the group to
-   describe; for any other plan, pass 0. */
+/** Describes how a plan would now run with alpha = beta = 1. A race may later change its path and
+   kernel, but never its arithmetic. For a grouped plan, `group` chooses the group to describe; for
+   any other plan, pass 0. */
 WEFT_API weft_status weft_gemm_plan_info(const weft_gemm_plan *plan, int64_t group,
                                          weft_gemm_info *info);
 

@@ -34,7 +34,7 @@ static knob host_knobs[] = {
     {0}};
 static knob gpu_knobs[] = {{.key = "gemm_path", .values = {"tiny", "tiled", "interleaved"}},
                            {.key = "gemm_block", .values = {"16", "32", "64"}},
-                           {.key = "gemm_shared", .values = {"12", "24", "48", "64"}},
+                           {.key = "gemm_shared", .values = {"24", "36", "64", "96"}},
                            {.key = "gemm_cublas", .values = {"off", "16", "33", "129"}},
                            {0}};
 
