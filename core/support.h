@@ -31,9 +31,9 @@ static inline int64_t divide_up(int64_t x, int64_t y) {
 }
 static inline int64_t round_up(int64_t x, int64_t y) { return divide_up(x, y) * y; }
 
-/* The least that is at least x. */
-static inline int weft_power_of_two_from(int x) {
-  return x > 1 ? 2 << (31 - __builtin_clz((unsigned)x - 1)) : 1;
+/* The least power of two that is at least x. */
+static inline int64_t weft_power_of_two_from(int64_t x) {
+  return x > 1 ? INT64_C(2) << (63 - __builtin_clzll((uint64_t)x - 1)) : 1;
 }
 
 /* For x, y >= 0. */

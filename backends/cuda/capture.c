@@ -32,6 +32,7 @@ struct weft_cuda_block {
   weft_cuda_block *next;
   void *memory;
   int64_t bytes;
+  bool is_decoy;
   atomic_int holders; /* the queue, and a graph while the block is lent */
 };
 
@@ -41,22 +42,25 @@ static void let_go(void *block) {
 
 static weft_cuda_block *reuse(const weft_cuda_queue *queue, int64_t bytes) {
   for (weft_cuda_block *b = queue->blocks; b; b = b->next) {
-    if (b->bytes == bytes && atomic_compare_exchange_strong(&b->holders, &(int){1}, 2)) return b;
+    if (b->bytes == bytes && !b->is_decoy &&
+        atomic_compare_exchange_strong(&b->holders, &(int){1}, 2))
+      return b;
   }
   return NULL;
 }
 
 static weft_status add_block(const char *operation, weft_cuda_queue *queue, int64_t bytes,
-                             weft_cuda_block **added) {
-  weft_cuda_block *b = weft_heap_allocate(operation, "a graph's workspace", 1, sizeof *b);
+                             bool is_decoy, weft_cuda_block **added) {
+  weft_cuda_block *b = weft_heap_allocate(operation, "workspace", 1, sizeof *b);
   if (!b) return WEFT_ERROR_MEMORY;
-  *b = (weft_cuda_block){.next = queue->blocks, .bytes = bytes, .holders = 2};
+  *b = (weft_cuda_block){
+      .next = queue->blocks, .bytes = bytes, .is_decoy = is_decoy, .holders = is_decoy ? 1 : 2};
   const enum cudaStreamCaptureMode mode = weft_cuda_swap_capture_mode(cudaStreamCaptureModeRelaxed);
   const cudaError_t error = cudaMalloc(&b->memory, (size_t)bytes);
   weft_cuda_swap_capture_mode(mode);
   if (error != cudaSuccess) {
     free(b);
-    return weft_cuda_fail(operation, "allocating a graph's workspace", error);
+    return weft_cuda_fail(operation, "allocating workspace on the device", error);
   }
   while (!atomic_compare_exchange_weak(&queue->blocks, &b->next, b)) continue;
   *added = b;
@@ -67,10 +71,9 @@ static weft_status add_block(const char *operation, weft_cuda_queue *queue, int6
    instantiated twice. */
 weft_status weft_cuda_lend_to_graph(const char *operation, weft_cuda_queue *queue,
                                     cudaGraph_t graph, int64_t bytes, void **memory) {
-  int64_t size = 1; /* a power of two, so that a block suits many requests */
-  while (size < bytes) size *= 2;
+  const int64_t size = weft_power_of_two_from(bytes); /* so that a block suits many requests */
   weft_cuda_block *b = reuse(queue, size);
-  if (!b) WEFT_TRY(add_block(operation, queue, size, &b));
+  if (!b) WEFT_TRY(add_block(operation, queue, size, false, &b));
   *memory = b->memory;
   cudaUserObject_t loan = NULL;
   cudaError_t error = cudaUserObjectCreate(&loan, b, let_go, 1, cudaUserObjectNoDestructorSync);
@@ -81,6 +84,15 @@ weft_status weft_cuda_lend_to_graph(const char *operation, weft_cuda_queue *queu
     let_go(b);
   }
   return weft_cuda_status(operation, "giving a graph its workspace", error);
+}
+
+weft_status weft_cuda_find_decoy(const char *operation, weft_cuda_queue *queue, int64_t bytes,
+                                 void **memory) {
+  weft_cuda_block *b = queue->blocks;
+  while (b && !(b->is_decoy && b->bytes >= bytes)) b = b->next;
+  if (!b) WEFT_TRY(add_block(operation, queue, weft_power_of_two_from(bytes), true, &b));
+  *memory = b->memory;
+  return WEFT_OK;
 }
 
 void weft_cuda_free_loans(weft_cuda_queue *queue) {

@@ -25,4 +25,9 @@ weft_status weft_cuda_lend_to_graph(const char *operation, weft_cuda_queue *queu
                                     cudaGraph_t graph, int64_t bytes, void **memory);
 void weft_cuda_free_loans(weft_cuda_queue *queue);
 
+/* Device memory whose contents never matter, so that all runs and graphs share it. It lasts as long
+   as the loans do. */
+weft_status weft_cuda_find_decoy(const char *operation, weft_cuda_queue *queue, int64_t bytes,
+                                 void **memory);
+
 #endif

@@ -8,8 +8,16 @@
 typedef struct {
   weft_cuda_context context;
   cudaEvent_t event;
-  bool is_captured;
+  weft_cuda_capture capture; /* that it was recorded in */
 } marker;
+
+weft_status weft_cuda_create_event(const char *operation, unsigned flags, cudaEvent_t *event) {
+  cudaEvent_t made = NULL;
+  WEFT_TRY(
+      weft_cuda_status(operation, "creating an event", cudaEventCreateWithFlags(&made, flags)));
+  *event = made;
+  return WEFT_OK;
+}
 
 cudaError_t weft_cuda_poll(cudaEvent_t event, bool *is_done) {
   const cudaError_t error = cudaEventQuery(event);
@@ -24,14 +32,10 @@ void weft_cuda_drop_event(cudaEvent_t event) {
 }
 
 static weft_status record(const char *operation, const weft_cuda_queue *queue, marker *m) {
-  weft_cuda_capture capture;
-  WEFT_TRY(weft_cuda_find_capture(operation, queue, &capture));
-  m->is_captured = capture.is_under_way;
-  cudaEvent_t event = NULL;
-  WEFT_TRY(weft_cuda_status(operation, "creating an event",
-                            cudaEventCreateWithFlags(&event, cudaEventDisableTiming)));
-  m->event = event;
-  return weft_cuda_status(operation, "recording an event", cudaEventRecord(event, queue->stream));
+  WEFT_TRY(weft_cuda_find_capture(operation, queue, &m->capture));
+  WEFT_TRY(weft_cuda_create_event(operation, cudaEventDisableTiming, &m->event));
+  return weft_cuda_status(operation, "recording an event",
+                          cudaEventRecord(m->event, queue->stream));
 }
 
 weft_status weft_cuda_record_event(const char *operation, weft_space *space, void **mark) {
@@ -52,23 +56,35 @@ static weft_status refuse_captured(const char *operation) {
                      "it, during that capture");
 }
 
+static weft_status queue_wait(const char *operation, const weft_cuda_queue *queue,
+                              const marker *m) {
+  weft_cuda_capture own;
+  WEFT_TRY(weft_cuda_find_capture(operation, queue, &own));
+  if (own.is_under_way && !(m->capture.is_under_way && m->capture.id == own.id)) {
+    return WEFT_REFUSE(
+        operation,
+        "the space is being captured, and the event is not of that capture; wait for "
+        "it before the capture begins");
+  }
+  return weft_cuda_status(operation, "queueing a wait for the event",
+                          cudaStreamWaitEvent(queue->stream, m->event, 0));
+}
+
 weft_status weft_cuda_await_event(const char *operation, weft_space *space, void *mark) {
   const marker *m = mark;
   const weft_cuda_queue *queue = space ? space->state : NULL;
-  if (!queue && m->is_captured) return refuse_captured(operation);
+  if (!queue && m->capture.is_under_way) return refuse_captured(operation);
   weft_cuda_context callers = weft_cuda_enter(queue ? queue->context : m->context);
-  const weft_status status = queue
-                                 ? weft_cuda_status(operation, "queueing a wait for the event",
-                                                    cudaStreamWaitEvent(queue->stream, m->event, 0))
-                                 : weft_cuda_status(operation, "work queued on the device",
-                                                    cudaEventSynchronize(m->event));
+  const weft_status status = queue ? queue_wait(operation, queue, m)
+                                   : weft_cuda_status(operation, "work queued on the device",
+                                                      cudaEventSynchronize(m->event));
   weft_cuda_leave(callers);
   return status;
 }
 
 weft_status weft_cuda_query_event(const char *operation, void *mark, int *is_done) {
   const marker *m = mark;
-  if (m->is_captured) return refuse_captured(operation);
+  if (m->capture.is_under_way) return refuse_captured(operation);
   weft_cuda_context callers = weft_cuda_enter(m->context);
   const enum cudaStreamCaptureMode mode = weft_cuda_swap_capture_mode(cudaStreamCaptureModeRelaxed);
   bool found = false;

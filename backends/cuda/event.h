@@ -4,6 +4,9 @@
 
 #include "backends/cuda/queue.h"
 
+/* Leaves *event alone if it fails. */
+weft_status weft_cuda_create_event(const char *operation, unsigned flags, cudaEvent_t *event);
+
 /* cudaEventQuery, for which an event that is not done is no error. */
 cudaError_t weft_cuda_poll(cudaEvent_t event, bool *is_done);
 

@@ -17,19 +17,13 @@ enum {
   SMALL_TEAMS_PER_MULTIPROCESSOR = 8
 };
 
-static int64_t power_of_two_from(int64_t least, int64_t most) {
-  int64_t power = 1;
-  while (power < least && power < most) power *= 2;
-  return power;
-}
-
 static void lay_out_loop(const weft_cuda_queue *queue, const weft_pass *pass, weft_grid *grid) {
   int64_t threads_left = WEFT_MOST_LOOP_THREADS;
   int64_t blocks_left = (int64_t)queue->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
   for (int axis = 0; axis < 3; axis++) {
     const int64_t length = weft_range_length(pass->ranges[2 - axis]);
-    const int64_t threads = power_of_two_from(
-        length, axis == 2 ? min_i64(threads_left, MOST_THREADS_DEEP) : threads_left);
+    const int64_t threads = weft_power_of_two_from(
+        min_i64(length, axis == 2 ? min_i64(threads_left, MOST_THREADS_DEEP) : threads_left));
     const int64_t blocks =
         min_i64(divide_up(length, threads), min_i64(blocks_left, MOST_BLOCKS_ACROSS));
     grid->threads[axis] = (uint32_t)threads;

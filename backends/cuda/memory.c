@@ -1,5 +1,6 @@
 #include "backends/cuda/memory.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,11 +75,12 @@ static cudaError_t look_up(const void *data, struct cudaPointerAttributes *found
   return cudaSuccess;
 }
 
-/* Asks the operating system, because reading an invalid address would crash. */
-static bool host_can_read(const void *data) {
+/* Returns 0 if the host can read the address, EFAULT if it cannot, or another errno if the
+   operating system will not say. Simply reading an invalid address would crash. */
+static int try_to_read(const void *data) {
   char byte;
   const struct iovec to = {&byte, 1}, from = {(void *)data, 1};
-  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1 ? 0 : errno;
 }
 
 /* During a capture, cudaMallocAsync gives an address that has no memory until the graph runs, and
@@ -89,7 +91,7 @@ static weft_status identify(const char *operation, const weft_cuda_queue *queue,
   if (found->type != cudaMemoryTypeUnregistered || v->memory != WEFT_DEVICE) return WEFT_OK;
   weft_cuda_capture capture;
   WEFT_TRY(weft_cuda_find_capture(operation, queue, &capture));
-  if (capture.is_under_way && !host_can_read(v->data)) {
+  if (capture.is_under_way && try_to_read(v->data) != 0) {
     found->type = cudaMemoryTypeDevice;
     found->device = queue->device;
   }
@@ -147,19 +149,21 @@ weft_status weft_cuda_check_address(const char *operation, const char *name,
   return WEFT_OK;
 }
 
+/* An address that CUDA does not know is the host's, unless it is surely a capture's. */
 weft_status weft_cuda_is_on_device(const char *operation, const weft_space *space, const void *data,
                                    bool *answer) {
-  const weft_cuda_queue *queue = space->state;
-  *answer = weft_cuda_allocation_of(data).device >= 0;
+  const weft_cuda_allocation allocation = weft_cuda_allocation_of(data);
+  *answer = allocation.device >= 0;
   if (*answer) return WEFT_OK;
+  if (weft_span_is_empty(allocation.range)) {
+    weft_cuda_capture capture;
+    WEFT_TRY(weft_cuda_find_capture(operation, space->state, &capture));
+    *answer = capture.is_under_way && try_to_read(data) == EFAULT;
+    return WEFT_OK;
+  }
   struct cudaPointerAttributes found;
-  weft_cuda_context callers = weft_cuda_enter(queue->context);
-  const weft_status status =
-      identify(operation, queue, &(weft_view){.data = (void *)data, .memory = WEFT_DEVICE}, &found);
-  weft_cuda_leave(callers);
-  WEFT_TRY(status);
-  *answer = found.type == cudaMemoryTypeDevice ||
-            (found.type == cudaMemoryTypeHost && found.hostPointer != data);
+  WEFT_TRY(weft_cuda_status(operation, "looking up an address", look_up(data, &found)));
+  *answer = found.type == cudaMemoryTypeHost && found.hostPointer != data;
   return WEFT_OK;
 }
 

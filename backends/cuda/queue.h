@@ -40,11 +40,12 @@ typedef struct {
   cudaMemPool_t pool; /* of workspace, lent in stream order so that callers need no lock */
   weft_cuda_reports *reports;
   atomic_uint marks;                 /* that have been taken since the last wait */
-  _Atomic(weft_cuda_block *) blocks; /* every block that has been lent to a graph */
+  _Atomic(weft_cuda_block *) blocks; /* every block that has been lent to a graph, or is a decoy */
   weft_abilities abilities;
   pthread_mutex_t cublas_lock;
   weft_cublas *cublas; /* NULL until it is looked for */
   weft_cuda_loaded loaded[WEFT_CUDA_MOST_LOADED];
+  atomic_bool has_array_kernels; /* those of gemm/arrays.h are loaded */
   char name[160];
 } weft_cuda_queue;
 

@@ -94,8 +94,8 @@ weft_status weft_run_fold(const char *operation, weft_space *space, int op, int6
   const weft_view *out = arguments[WEFT_OUT].view;
   WEFT_TRY(weft_check_arguments(operation, space, arguments, NULL));
   if (weft_is_empty(out)) return WEFT_OK;
-  int64_t results = 1, above = 0, bytes = 0;
-  for (int d = 0; d < out->rank; d++) results *= out->extents[d];
+  const int64_t results = weft_element_count(out);
+  int64_t above = 0, bytes = 0;
   for (int64_t left = length; left > WEFT_CHUNK; above += left) left = divide_up(left, WEFT_CHUNK);
   const bool is_staged = !(backend->computable >> out->memory & 1);
   if (above == 0 && !is_staged)

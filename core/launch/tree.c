@@ -76,8 +76,7 @@ static WEFT_NOINLINE weft_status check_result(const weft_space *space, const wef
                                               const weft_view *v) {
   WEFT_TRY(weft_check_kernel_view(space, kernel, "result", v, space->backend->copyable));
   WEFT_TRY(weft_check_writable(kernel->name, "result", v));
-  int64_t bytes = dtype_size(v->dtype);
-  for (int d = 0; d < v->rank; d++) bytes *= v->extents[d];
+  const int64_t bytes = weft_element_count(v) * dtype_size(v->dtype);
   const bool dense = bytes == dtype_size(v->dtype) || (v->rank == 1 && v->strides[0] == 1);
   if (kernel->value_dtype &&
       ((int)v->dtype != kernel->value_dtype || bytes != kernel->value_size)) {

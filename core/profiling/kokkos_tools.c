@@ -191,8 +191,7 @@ static const char *label_of(const weft_view *v) {
 }
 
 void weft_tools_begin_copy(const weft_view *dst, const weft_view *src) {
-  uint64_t bytes = (uint64_t)dtype_size(dst->dtype);
-  for (int d = 0; d < dst->rank; d++) bytes *= (uint64_t)dst->extents[d];
+  const uint64_t bytes = (uint64_t)(weft_element_count(dst) * dtype_size(dst->dtype));
   const callbacks *to = take_turn();
   if (to->begin_copy)
     to->begin_copy(handle_of(dst->memory), label_of(dst), dst->data, handle_of(src->memory),

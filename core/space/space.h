@@ -71,7 +71,7 @@ typedef struct {
      tell. */
   weft_status (*check_address)(const char *operation, const char *name, const weft_space *space,
                                const weft_view *v);
-  /* Finds whether an address is in device memory, which the host cannot read. */
+  /* Finds whether an address is in device memory, which the host cannot read. It needs `enter`. */
   weft_status (*is_on_device)(const char *operation, const weft_space *space, const void *data,
                               bool *answer);
   /* A range of addresses for which check_address answers as it does for `data`. It may be empty. */

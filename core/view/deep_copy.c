@@ -2,7 +2,6 @@
 #include <weft/memory.h>
 
 #include "core/profiling/watch.h"
-#include "core/view/convert.h"
 #include "core/view/overlap.h"
 
 static weft_status check_side(const char *operation, const char *name, const weft_space *space,

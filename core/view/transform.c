@@ -6,12 +6,6 @@ static bool is_valid(const weft_view *v) {
   return weft_view_measure(v, &span);
 }
 
-static int64_t element_count(const weft_view *v) {
-  int64_t count = 1;
-  for (int d = 0; d < v->rank; d++) count *= v->extents[d];
-  return count;
-}
-
 /* A view with NULL data stands for a shape alone, and stays so. */
 static void advance(weft_view *v, int64_t bytes) {
   if (v->data) v->data = (char *)v->data + bytes;
@@ -102,9 +96,9 @@ weft_view weft_reshape(weft_view v, int rank, const int64_t *extents) {
   weft_view result = weft_view_wrap(v.data, v.dtype, v.memory, rank, extents, NULL);
   if (result.invalid) return result;
   copy_marks(&v, &result);
-  const int64_t count = element_count(&v);
-  if (count != element_count(&result)) {
-    return weft_invalid_view(WEFT_FAULT_RESHAPE_COUNT, count, element_count(&result), 0);
+  const int64_t count = weft_element_count(&v);
+  if (count != weft_element_count(&result)) {
+    return weft_invalid_view(WEFT_FAULT_RESHAPE_COUNT, count, weft_element_count(&result), 0);
   }
   if (count == 0) return result;
 

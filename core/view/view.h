@@ -122,4 +122,11 @@ static inline int64_t weft_byte_stride(const weft_view *v, int dimension) {
   return v->extents[dimension] > 1 ? v->strides[dimension] * dtype_size(v->dtype) : 0;
 }
 
+/* Of a valid view. */
+static inline int64_t weft_element_count(const weft_view *v) {
+  int64_t count = 1;
+  for (int d = 0; d < v->rank; d++) count *= v->extents[d];
+  return count;
+}
+
 #endif

@@ -23,10 +23,14 @@ WEFT_API weft_status weft_event_record(weft_space *space, weft_event **event);
 
 /** Keeps the work that is queued on `space` from now on from starting until the event is done.
 
-    A CUDA space returns at once, even if the event is of another GPU. If the event was recorded in
-    a graph capture, the space joins that capture. A host space has no queue, so the call itself
-    waits, and gives WEFT_ERROR_DEVICE if the GPU faulted. A solver's bad matrix, and an abandoned
-    team, are still reported by the next call that waits on their own space. */
+    A CUDA space returns at once, even if the event is of another GPU. A host space has no queue, so
+    the call itself waits, and gives WEFT_ERROR_DEVICE if the GPU faulted. A solver's bad matrix, an
+    abandoned team and a bad pointer in a device's array are still reported by the next call that
+    waits on their own space.
+
+    An event that was recorded in a graph capture is good only during that capture, and a CUDA
+    space that waits for it joins the capture. A space that is being captured refuses any other
+    GPU event. */
 WEFT_API weft_status weft_event_wait(weft_space *space, const weft_event *event);
 
 /** Sets `*is_done` to 1 if the event is done, and otherwise to 0. It never waits. */

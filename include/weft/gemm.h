@@ -69,7 +69,8 @@ typedef struct weft_gemm_group {
     On CUDA the three arrays of pointers may instead all be in device memory. They are then read in
     queue order, and must stay valid until a fence. No two entries may then share a C. The GPU
     checks only for a NULL pointer, and for a c[e] that equals a[e], b[e] or another c. If it finds
-    one, the call writes nothing, and the next call that waits gives WEFT_ERROR_ARGUMENT. */
+    one, the call writes nothing, and the next call that waits gives WEFT_ERROR_ARGUMENT. With
+    check_overlap=0 it checks neither. */
 WEFT_API weft_status weft_gemm_grouped(weft_space *space, int64_t group_count,
                                        const weft_gemm_group *groups, const weft_scalar *alpha,
                                        const void *const *a, const void *const *b,

@@ -1,7 +1,5 @@
 #include "perf_test/suites/gemm_by_weft.hpp"
 
-#include <cstdio>
-
 namespace {
 
 constexpr int runs_to_settle = 13;  // which end a GPU plan's race

@@ -71,7 +71,7 @@ SPACE_TEST(a_plan_sends_only_what_has_changed_and_never_waits) {
     assert_true(counts.allocations == 0 && counts.waits == 0);
     assert_int_equal(counts.copies, changes && run != 1);
     assert_in_range(counts.launches, kernels, kernels + (run == 1 ? 16 : changes));
-    if (!changes) assert_lean(counts, kernels + 13); /* not one for each entry */
+    if (!changes) assert_lean(counts, kernels + 10); /* not one for each entry */
   }
   weft_gemm_plan_destroy(plan);
   for (int s = 0; s < SIZES; s++) assert_height(space, &towers[s], 15);
@@ -110,8 +110,28 @@ TEST(arrays_on_the_device_are_not_uploaded_and_large_ones_are_one_call_to_cublas
   }
 }
 
+TEST(large_entries_that_are_misaligned_for_a_batched_call_go_to_cublas_one_by_one) {
+  cuda_simulator_install_cublas(true);
+  weft_space *space = open_space("cuda,gemm_cublas=2");
+  const tower t = make_tower(space, WEFT_F32, 3, 16);
+  assert_int_equal(COUNTS_OF(add_by_pointers(space, &t, 1)).cublas_calls, 1);
+  weft_view moved = weft_select(t.a, 0, 2);
+  t.a_list[2] = moved.data = (float *)space_zeros(space, BYTES(float, 16 * 16 + 1)) + 1;
+  assert_ok(weft_deep_copy(space, moved, weft_select(t.a, 0, 2)));
+  assert_int_equal(COUNTS_OF(add_by_pointers(space, &t, 1)).cublas_calls, 3);
+  assert_height(space, &t, 2);
+
+  const tower aligned = with_device_arrays(space, make_tower(space, WEFT_F32, 3, 16));
+  assert_int_equal(COUNTS_OF(add_by_pointers(space, &aligned, 1)).allocations, 2);
+  assert_int_equal(COUNTS_OF(add_by_pointers(space, &aligned, 1)).allocations,
+                   1); /* the decoy is kept */
+  release_memory(space);
+  weft_space_destroy(space);
+}
+
 RUN_TESTS(
     cmocka_unit_test(a_call_switches_context_once_and_readies_a_kernel_only_the_first_time),
     cmocka_unit_test(a_plan_sends_only_what_has_changed_and_never_waits),
+    cmocka_unit_test(large_entries_that_are_misaligned_for_a_batched_call_go_to_cublas_one_by_one),
     cmocka_unit_test(a_plan_notices_that_its_matrices_have_been_freed),
     cmocka_unit_test(arrays_on_the_device_are_not_uploaded_and_large_ones_are_one_call_to_cublas))

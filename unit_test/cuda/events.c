@@ -97,7 +97,10 @@ SPACE_TEST(a_space_that_waits_for_a_captured_event_joins_the_graph) {
   cudaGraph_t graph = NULL;
   cudaGraphExec_t replay = NULL;
   weft_event *event = NULL;
+  assert_ok(weft_event_record(other, &event));
   assert_int_equal(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+  assert_refused(weft_event_wait(space, event), "not of that capture");
+  weft_event_destroy(event);
   go_there_and_back(space, other, x);
   assert_ok(weft_event_record(space, &event));
   assert_refused(weft_event_wait(host, event), "recorded in a graph capture");

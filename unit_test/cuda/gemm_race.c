@@ -57,6 +57,19 @@ TEST(a_plan_keeps_the_quickest_tiling_and_its_unit) {
   assert_int_equal(settle("", false, "raced").shared_bytes, usual.shared_bytes);
 }
 
+SPACE_TEST(a_race_ends_when_the_first_run_assigns_and_the_rest_add) {
+  const tower t = make_tower(space, WEFT_F64, 1100, 4);
+  weft_gemm_plan *plan = NULL;
+  assert_ok(weft_gemm_plan_create(space, t.a, t.b, t.c, &plan));
+  for (int run = 0; run < RUNS + 2; run++) {
+    assert_done(space, weft_gemm_plan_run(plan, weft_real(1), t.a.data, t.b.data,
+                                          weft_real(run > 0), t.c.data));
+  }
+  assert_string_equal(info_of(plan).kernel, "raced");
+  weft_gemm_plan_destroy(plan);
+  assert_height(space, &t, RUNS + 2);
+}
+
 SPACE_TEST(nothing_is_timed_in_a_capture_and_another_streams_capture_is_unharmed) {
   const tower t = make_tower(space, WEFT_F64, 1100, 4);
   weft_space *other = open_space("cuda");
@@ -86,6 +99,7 @@ int main(void) {
   cuda_simulator_set_multiprocessors(1);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_plan_keeps_the_quickest_tiling_and_its_unit),
+      cmocka_unit_test(a_race_ends_when_the_first_run_assigns_and_the_rest_add),
       cmocka_unit_test(nothing_is_timed_in_a_capture_and_another_streams_capture_is_unharmed)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,8 +17,9 @@ built() {
 expect() { [[ $1 == *"$2"* ]] || { echo "\"$1\" lacks \"$2\"" && exit 1; }; }
 
 expect "$(built auto)" '75:75;80:80;80:90;80:100;80:120;80:ptx '
-expect "$(built auto 12.6 90)" '75:75;80:80;90:90;90:ptx '
+expect "$(built auto 12.6 90)" '75:75;80:80;90:90;80:ptx;90:ptx '
 expect "$(built ' 9.0, sm_86;90a ')" '86:86;86:90;90a:90a;86:ptx '
+expect "$(built 75)" '75:75;75:ptx '
 expect "$(built hopper)" 'use "auto", "native", or compute capabilities'
 
 printf '#!/bin/sh\nprintf "9.0\\n8.6\\n9.0\\n"\n' >nvidia-smi

@@ -1,5 +1,7 @@
 #include "support/oracle.h"
 
+#include "support/steps.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -9,7 +11,6 @@ static number times(number x, number y) {
   return (number){x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re};
 }
 static number plus(number x, number y) { return (number){x.re + y.re, x.im + y.im}; }
-static bool is_zero(number x) { return x.re == 0 && x.im == 0; }
 
 static number *broadcast_values(weft_view v, weft_view c) {
   weft_view full = v;

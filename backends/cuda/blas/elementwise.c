@@ -57,7 +57,7 @@ static weft_status by_strips(const char *operation, weft_space *space,
 
 static weft_status by_pieces(const char *operation, weft_space *space, weft_device_entry entry,
                              weft_map m) {
-  const int64_t in_piece = WEFT_CUDA_PIECE / m.loops.slots[WEFT_OUT].size;
+  const int64_t in_piece = WEFT_PIECE / m.loops.slots[WEFT_OUT].size;
   m.loops.extents[0] /= in_piece;
   for (int o = 0; o < WEFT_SLOTS; o++) m.loops.slots[o].steps[0] *= in_piece;
   return launch(operation, space, entry, &m, WEFT_CUDA_STREAM_PIECES);
@@ -85,8 +85,8 @@ static weft_status map(const char *operation, weft_space *space, const weft_map_
                        weft_map *m) {
   const weft_cuda_queue *queue = space->state;
   const weft_slot *out = &m->loops.slots[WEFT_OUT];
-  const int64_t length = m->loops.extents[0], in_piece = WEFT_CUDA_PIECE / out->size;
-  const int64_t head = (int64_t)(-(uintptr_t)out->data % WEFT_CUDA_PIECE) / out->size;
+  const int64_t length = m->loops.extents[0], in_piece = WEFT_PIECE / out->size;
+  const int64_t head = (int64_t)(-(uintptr_t)out->data % WEFT_PIECE) / out->size;
   const int64_t pieces = (length - head) / in_piece, end = head + pieces * in_piece;
   const bool is_long = pieces >= (int64_t)WEFT_WARP_SIZE * WEFT_CUDA_STREAM_PIECES &&
                        pieces * m->loops.extents[1] * weft_plane_count(&m->loops) >=

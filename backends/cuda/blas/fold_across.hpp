@@ -45,7 +45,7 @@ WEFT_FN void fold_across(const weft_fold *f, weft_team team, Add add, Deliver de
   const int64_t x_step = f->along[WEFT_X] * WEFT_WARP_SIZE,
                 y_step = f->along[WEFT_Y] * WEFT_WARP_SIZE;
   const bool is_aligned =
-      (reinterpret_cast<uintptr_t>(c.at[WEFT_X]) | f->along[WEFT_X]) % WEFT_CUDA_PIECE == 0;
+      (reinterpret_cast<uintptr_t>(c.at[WEFT_X]) | f->along[WEFT_X]) % WEFT_PIECE == 0;
   T sums[count];
   UNROLLED
   for (T &sum : sums) sum = R::identity();

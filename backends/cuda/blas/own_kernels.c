@@ -6,7 +6,7 @@ bool weft_cuda_has_pieces(const weft_loops *loops, const weft_slot *slot, int fi
                           int64_t offset) {
   uintptr_t bits = (uintptr_t)slot->data + (uintptr_t)offset;
   for (int d = first_loop; d < loops->rank; d++) bits |= (uintptr_t)slot->steps[d];
-  return slot->access != WEFT_GIVEN && !slot->conjugated && bits % WEFT_CUDA_PIECE == 0;
+  return slot->access != WEFT_GIVEN && !slot->conjugated && bits % WEFT_PIECE == 0;
 }
 
 static weft_kernel described(const char *operation, weft_pattern pattern, weft_device_entry entry,

@@ -18,7 +18,7 @@ using held_as = std::conditional_t<std::is_same_v<Stored, half>, float, Stored>;
 
 template <class Stored>
 struct piece {
-  static constexpr int count = WEFT_CUDA_PIECE / sizeof(Stored);
+  static constexpr int count = WEFT_PIECE / sizeof(Stored);
   uint32_t words[4];
 
   __device__ __forceinline__ Stored operator[](int i) const {

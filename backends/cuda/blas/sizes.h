@@ -4,15 +4,16 @@
 
 #include <weft/launch.h>
 
+#include "backends/cuda/piece.h"
+
 enum {
   WEFT_CUDA_OWN_TEAM = 4 * WEFT_WARP_SIZE,
-  WEFT_CUDA_PIECE = 16,       /* the bytes in the widest access */
   WEFT_CUDA_STREAM_PIECES = 2 /* that a thread of a stream kernel loads at once, of each input */
 };
 
-/* The elements in a thread's strip, which fill at most its widest access of 16 bytes. The functions
+/* The elements in a thread's strip, which fill at most a piece. The functions
    kernels take one element, because their code is too long to repeat. */
 #define WEFT_CUDA_STRIP_LENGTH(family, size) \
-  ((family) == WEFT_FUNCTIONS ? 1 : (size) <= 4 ? 4 : 16 / (size))
+  ((family) == WEFT_FUNCTIONS ? 1 : (size) <= 4 ? 4 : WEFT_PIECE / (size))
 
 #endif

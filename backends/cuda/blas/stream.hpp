@@ -33,7 +33,7 @@ WEFT_FN void stream(const weft_map *m, int64_t i, int64_t j, int64_t k, Load loa
     left++;
     UNROLLED
     for (int o = WEFT_X; o <= WEFT_Y; o++) {
-      if (slots[o].access) in[o][n] = load_global<piece<Stored>>(at[o] + n * gap * WEFT_CUDA_PIECE);
+      if (slots[o].access) in[o][n] = load_global<piece<Stored>>(at[o] + n * gap * WEFT_PIECE);
     }
   }
   ROLLED
@@ -48,7 +48,7 @@ WEFT_FN void stream(const weft_map *m, int64_t i, int64_t j, int64_t k, Load loa
     UNROLLED
     for (int o = WEFT_OUT; o < WEFT_SLOTS; o++) {
       if (slots[o].access) store_global(at[o], piece_of<Stored>(out[o - WEFT_OUT], slots[o]));
-      at[o] += gap * WEFT_CUDA_PIECE;
+      at[o] += gap * WEFT_PIECE;
     }
     UNROLLED
     for (int n = 1; n < pieces; n++) in[0][n - 1] = in[0][n], in[1][n - 1] = in[1][n];

@@ -43,14 +43,14 @@ static bool lie_across(const weft_fold *f, int64_t multiprocessors) {
   const weft_slot *x = &f->loops.slots[WEFT_X], *y = &f->loops.slots[WEFT_Y];
   return (f->op == WEFT_SUM || (f->op == WEFT_DOT && y->steps[0] == 0)) && x->steps[0] == x->size &&
          f->along[WEFT_X] != x->size &&
-         f->loops.extents[0] * x->size >= NARROWEST_ACROSS * WEFT_CUDA_PIECE &&
+         f->loops.extents[0] * x->size >= NARROWEST_ACROSS * WEFT_PIECE &&
          (f->length >= LONG_ACROSS || f->count < multiprocessors * THREADS_PER_MULTIPROCESSOR);
 }
 
 /* Teams are as wide as they can be while each multiprocessor has one, and a wide team is full. */
 static weft_league league_across(const weft_fold *f, int64_t multiprocessors) {
   const weft_slot *x = &f->loops.slots[WEFT_X];
-  const int64_t in_piece = WEFT_CUDA_PIECE / x->size, vectors = f->loops.extents[0];
+  const int64_t in_piece = WEFT_PIECE / x->size, vectors = f->loops.extents[0];
   for (int width = WIDEST_ACROSS;; width /= 2) {
     const int64_t in_team = width * in_piece,
                   count = f->count / vectors * divide_up(vectors, in_team);
@@ -80,7 +80,7 @@ static weft_status fold(const char *operation, weft_space *space, const weft_fol
   }
   /* A chunk takes fewer threads by pieces, so that needs enough chunks to go round. */
   const int64_t piece_teams =
-      divide_up(f->count * x->size, WEFT_CUDA_OWN_TEAM * WEFT_CUDA_PIECE / WEFT_WARP_SIZE);
+      divide_up(f->count * x->size, WEFT_CUDA_OWN_TEAM * WEFT_PIECE / WEFT_WARP_SIZE);
   if (is_plain && by_pieces[stored] && piece_teams >= multiprocessors && have_pieces(f)) {
     return weft_cuda_run_own_teams(operation, space, by_pieces[stored], f, sizeof *f,
                                    weft_teams(piece_teams, WEFT_CUDA_OWN_TEAM, 0));

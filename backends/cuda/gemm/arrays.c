@@ -44,6 +44,13 @@ static weft_status take_memory(const char *operation, weft_cuda_queue *queue, in
   return WEFT_OK;
 }
 
+weft_status weft_cuda_load_inspection(const char *operation, weft_cuda_queue *queue) {
+  if (queue->has_array_kernels) return WEFT_OK;
+  WEFT_TRY(weft_cuda_status(operation, "loading a kernel", weft_cuda_load_array_kernels()));
+  queue->has_array_kernels = true;
+  return WEFT_OK;
+}
+
 void weft_cuda_end_inspection(weft_cuda_queue *queue, const weft_cuda_inspection *inspection) {
   if (inspection->is_pooled) weft_cuda_put_back(queue, inspection->memory);
 }
@@ -94,18 +101,18 @@ weft_status weft_cuda_inspect(const char *operation, const weft_cuda_grouped *pl
     decoy = max_i64(decoy, decoy_bytes(call, true));
     guarded = max_i64(guarded, call->count);
   }
-  if (weft_setting(plan->space, WEFT_KEY_CHECK_OVERLAP)) {
-    for (slots = ALIGNMENT; slots < 2 * plan->entry_count;) slots *= 2;
-  }
+  if (weft_setting(plan->space, WEFT_KEY_CHECK_OVERLAP))
+    slots = weft_power_of_two_from(max_i64(2 * plan->entry_count, ALIGNMENT));
   if (!slots && !guarded) return WEFT_OK;
 
   weft_cuda_queue *queue = plan->queue;
   const int64_t cleared = ALIGNMENT + slots * (int64_t)sizeof(uint32_t);
   const int64_t copies = round_up(guarded * WEFT_OPERANDS * (int64_t)sizeof(void *), ALIGNMENT);
-  WEFT_TRY(take_memory(operation, queue, cleared + copies + decoy, inspection));
+  WEFT_TRY(take_memory(operation, queue, cleared + copies, inspection));
   inspection->verdict = (int *)inspection->memory;
   inspection->arrays = inspection->memory + cleared;
-  inspection->decoy = inspection->arrays + copies;
+  if (decoy > 0)
+    WEFT_TRY(weft_cuda_find_decoy(operation, queue, decoy, (void **)&inspection->decoy));
   WEFT_TRY(
       weft_cuda_status(operation, "clearing workspace",
                        cudaMemsetAsync(inspection->memory, 0, (size_t)cleared, queue->stream)));

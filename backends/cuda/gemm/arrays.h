@@ -35,6 +35,7 @@ typedef struct {
   uint64_t decoy;
 } weft_cuda_array_guard;
 
+cudaError_t weft_cuda_load_array_kernels(void);
 cudaError_t weft_cuda_launch_check(const weft_cuda_array_check *check, unsigned blocks,
                                    cudaStream_t stream);
 cudaError_t weft_cuda_launch_guard(const weft_cuda_array_guard *guard, unsigned blocks,

@@ -41,6 +41,16 @@ static weft_cuda_request request_for(const weft_cuda_grouped *plan, int64_t g) {
       .is_pipelined = is_alone};
 }
 
+/* cuBLAS's batched call takes the caller's pointers as they are. */
+static bool starts_at_pointers(const weft_gemm_shape *shape) {
+  return !(shape->origin.a | shape->origin.b | shape->origin.c);
+}
+
+static weft_cublas_call call_for_entry(const weft_cuda_grouped *plan, int64_t g) {
+  return weft_cublas_call_for(plan->space, &plan->members[g].shape, (weft_gemm_axis){.extent = 1},
+                              true);
+}
+
 /* A chained member needs neither a kernel nor a library that it did not need when it was planned.
  */
 static weft_status choose(const char *operation, weft_cuda_grouped *plan, int64_t g) {
@@ -48,24 +58,22 @@ static weft_status choose(const char *operation, weft_cuda_grouped *plan, int64_
   const weft_gemm_shape *shape = &plan->members[g].shape;
   const weft_cuda_request request = request_for(plan, g);
   weft_cuda_choose(plan->space, shape, &request, &state->method);
-  if (!(shape->origin.a | shape->origin.b | shape->origin.c)) {
-    state->method.cublas = weft_cublas_call_for(plan->space, shape, request.along,
-                                                state->is_chained || plan->busy_count > 1);
+  if (state->is_chained) {
+    state->method.cublas = call_for_entry(plan, g);
+  } else if (starts_at_pointers(shape)) {
+    state->method.cublas =
+        weft_cublas_call_for(plan->space, shape, request.along, plan->busy_count > 1);
   }
   const weft_status status = weft_cuda_prepare(operation, plan->queue, &state->method);
   state->by_cublas = state->method.cublas.count > 0;
   return status;
 }
 
-static int64_t jobs_bytes(const weft_cuda_grouped *plan) {
-  return plan->member_count * (int64_t)sizeof(weft_cuda_job);
-}
-
 static weft_status open_table(const char *operation, weft_cuda_grouped *plan, bool has_arrays) {
   const int64_t segment = sizeof(weft_cuda_segment), pointers = WEFT_OPERANDS * sizeof(void *);
   const int64_t rest =
       has_arrays ? plan->entry_count * (pointers + segment) : plan->busy_count * segment;
-  return weft_cuda_table_open(operation, plan->queue, jobs_bytes(plan) + rest, plan->once,
+  return weft_cuda_table_open(operation, plan->queue, weft_cuda_jobs_bytes(plan) + rest, plan->once,
                               &plan->table);
 }
 
@@ -83,6 +91,8 @@ static weft_status make(const char *operation, weft_cuda_grouped *plan) {
     if (plan->members[g].empty) continue;
     weft_cuda_member *state = &plan->states[g];
     WEFT_TRY(choose(operation, plan, g));
+    if (call_for_entry(plan, g).count > 0)
+      WEFT_TRY(weft_cublas_open(operation, plan->queue, &state->entries_suit_cublas));
     int known = 0;
     while (known < plan->kernel_count && plan->kernels[known] != state->method.kernel) known++;
     if (known == plan->kernel_count) plan->kernels[plan->kernel_count++] = state->method.kernel;
@@ -91,7 +101,9 @@ static weft_status make(const char *operation, weft_cuda_grouped *plan) {
     WEFT_TRY(weft_cuda_race_open(operation, plan->space, &plan->members[g].shape, &request,
                                  &state->method, 1, &state->race));
   }
-  return plan->once ? WEFT_OK : open_table(operation, plan, true);
+  if (plan->once) return WEFT_OK;
+  WEFT_TRY(weft_cuda_load_inspection(operation, plan->queue));
+  return open_table(operation, plan, true);
 }
 
 weft_status weft_cuda_plan_grouped(const char *operation, weft_space *space, int64_t member_count,
@@ -133,6 +145,11 @@ static weft_status write_table(const char *operation, weft_cuda_grouped *plan,
   weft_cuda_find_chains(plan, list);
   for (int64_t g = 0; g < plan->member_count; g++) {
     weft_cuda_member *state = &plan->states[g];
+    if (state->entries_suit_cublas && !list->is_on_device) {
+      const weft_cublas_call call = call_for_entry(plan, g);
+      state->will_be_chained |= !starts_at_pointers(&plan->members[g].shape) ||
+                                !suits_cublas(&plan->members[g], &call, list);
+    }
     if (state->is_chained != state->will_be_chained) {
       state->is_chained = state->will_be_chained;
       WEFT_TRY(choose(operation, plan, g));
@@ -144,7 +161,7 @@ static weft_status write_table(const char *operation, weft_cuda_grouped *plan,
   const void *const arrays[] = {(const void *)list->a, (const void *)list->b,
                                 (const void *)list->c};
   const size_t array_bytes = (size_t)plan->entry_count * sizeof(void *);
-  char *end = plan->table.host + jobs_bytes(plan);
+  char *end = plan->table.host + weft_cuda_jobs_bytes(plan);
   for (int o = 0; o < WEFT_OPERANDS && !list->is_on_device; o++, end += array_bytes)
     memcpy(end, arrays[o], array_bytes);
   plan->segments_offset = end - plan->table.host;

@@ -16,9 +16,12 @@
 typedef struct {
   weft_cuda_method method;
   weft_cuda_race *race; /* for a launch of its own */
+  /* A chained member's entries are a segment each. So are those that cuBLAS can take only one by
+   * one. */
   bool is_chained, will_be_chained;
-  bool is_aligned; /* its pointers in the table suit cuBLAS */
-  bool by_cublas;  /* whether cuBLAS took its last run, or is expected to take the first */
+  bool entries_suit_cublas; /* each is large enough for a call of its own */
+  bool is_aligned;          /* its pointers in the table suit cuBLAS */
+  bool by_cublas;           /* whether cuBLAS took its last run, or is expected to take the first */
 } weft_cuda_member;
 
 typedef struct {
@@ -38,6 +41,10 @@ typedef struct {
   int64_t segments_offset, segment_count;
 } weft_cuda_grouped;
 
+static inline int64_t weft_cuda_jobs_bytes(const weft_cuda_grouped *plan) {
+  return plan->member_count * (int64_t)sizeof(weft_cuda_job);
+}
+
 static inline bool weft_cuda_has_own_launch(const weft_cuda_member *state) {
   return !state->is_chained && (state->method.job.is_pipelined || state->method.cublas.count > 0);
 }
@@ -46,7 +53,8 @@ static inline bool weft_cuda_has_own_launch(const weft_cuda_member *state) {
 weft_status weft_cuda_update_table(const char *operation, weft_cuda_grouped *plan,
                                    const weft_gemm_list *list);
 
-/* Sets each member's will_be_chained. */
+/* Sets will_be_chained for the members that have entries which share a C, and clears it for the
+ * rest. */
 void weft_cuda_find_chains(weft_cuda_grouped *plan, const weft_gemm_list *list);
 
 /* Writes the segments of the members that have no launch of their own, and returns their count. */
@@ -60,6 +68,10 @@ typedef struct {
   int *verdict; /* NULL if nothing is checked */
   char *decoy, *arrays;
 } weft_cuda_inspection;
+
+/* Loads the kernels that an inspection needs, which their first launch would otherwise stop to do.
+ */
+weft_status weft_cuda_load_inspection(const char *operation, weft_cuda_queue *queue);
 
 /* Queues the checks that the host cannot make. The inspection must be ended even if this fails. */
 weft_status weft_cuda_inspect(const char *operation, const weft_cuda_grouped *plan,

@@ -88,7 +88,7 @@ static weft_status launch_all(run *r) {
   if (r->list->is_on_device) {
     WEFT_TRY(weft_cuda_inspect(r->operation, plan, r->arrays, &r->inspection));
   } else {
-    char *const first = plan->table.sent + plan->member_count * (int64_t)sizeof(weft_cuda_job);
+    char *const first = plan->table.sent + weft_cuda_jobs_bytes(plan);
     for (int o = 0; o < WEFT_OPERANDS; o++)
       r->arrays[o] = first + o * plan->entry_count * (int64_t)sizeof(void *);
   }

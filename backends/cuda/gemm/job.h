@@ -14,6 +14,7 @@
 #include <cuda_runtime_api.h>
 #include <weft/scalar.h>
 
+#include "backends/cuda/piece.h"
 #include "blas/gemm/recipe.h"
 
 #ifdef __cplusplus
@@ -29,7 +30,6 @@ enum {
   WEFT_TILE_MOST_THREADS = 256,
   WEFT_TILE_HEADER_BYTES = 1152, /* of shared memory, where a block keeps its job */
   WEFT_TILE_PLACES = 3, /* tiles that a block knows of: being stored, being fetched, and the next */
-  WEFT_PIECE = 16,      /* the bytes in the widest access */
   WEFT_WARP_ROWS = 32,  /* the most that a warp sums on tensor cores */
   WEFT_WARP_COLUMNS = 16
 };

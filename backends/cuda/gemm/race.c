@@ -1,5 +1,6 @@
 #include "backends/cuda/gemm/race.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ static const struct {
 
 enum {
   MOST_ENTRANTS = 1 + WEFT_COUNT_OF(rivals),
-  TRIALS = 3,     /* of each entrant, of which the quickest counts */
+  TRIALS = 3,     /* of each entrant, of which the median counts */
   LEAST_WAVES = 4 /* of tiles; a shorter launch is mostly its own start */
 };
 static const float least_gain = 0.02F; /* over the usual tiling; less may be noise */
@@ -25,14 +26,17 @@ typedef struct {
   cudaEvent_t start, stop;
   bool is_running;
   int trials;
-  float milliseconds;
+  float milliseconds[TRIALS];
 } entrant;
 
 struct weft_cuda_race {
   atomic_bool is_busy, is_over;
   atomic_int leader;
   int count;
-  int reads_c; /* in the runs that are timed, since that changes their time; -1 before the first */
+  /* Reading C changes a run's time, so only runs that agree on it are timed. The race starts
+     again on the other kind if `other_runs`, which is their lead, passes 0. */
+  bool reads_c;
+  int other_runs;
   entrant entrants[MOST_ENTRANTS];
 };
 
@@ -46,20 +50,13 @@ static bool has_entered(const weft_cuda_race *race, const weft_cuda_job *job) {
   return false;
 }
 
-static weft_status create_event(const char *operation, cudaEvent_t *event) {
-  cudaEvent_t made = NULL;
-  WEFT_TRY(weft_cuda_status(operation, "creating an event", cudaEventCreateWithFlags(&made, 0)));
-  *event = made;
-  return WEFT_OK;
-}
-
 static weft_status enter(const char *operation, weft_cuda_queue *queue, weft_cuda_race *race,
                          const weft_cuda_method *method) {
   entrant *e = &race->entrants[race->count++];
   e->method = *method;
   WEFT_TRY(weft_cuda_prepare(operation, queue, &e->method));
-  WEFT_TRY(create_event(operation, &e->start));
-  return create_event(operation, &e->stop);
+  WEFT_TRY(weft_cuda_create_event(operation, 0, &e->start));
+  return weft_cuda_create_event(operation, 0, &e->stop);
 }
 
 weft_status weft_cuda_race_open(const char *operation, const weft_space *space,
@@ -74,7 +71,7 @@ weft_status weft_cuda_race_open(const char *operation, const weft_space *space,
   }
   weft_cuda_race *made = *race = weft_heap_allocate(operation, "a plan's race", 1, sizeof *made);
   if (!made) return WEFT_ERROR_MEMORY;
-  *made = (weft_cuda_race){.reads_c = -1};
+  *made = (weft_cuda_race){.count = 0};
   WEFT_TRY(enter(operation, space->state, made, usual));
   for (int r = 0; r < WEFT_COUNT_OF(rivals); r++) {
     weft_cuda_request changed = *request;
@@ -107,16 +104,21 @@ static void read_clock(weft_cuda_race *race, entrant *e) {
   float milliseconds = 0;
   if (!goes_well(race, weft_cuda_poll(e->stop, &is_done)) || !is_done) return;
   if (!goes_well(race, cudaEventElapsedTime(&milliseconds, e->start, e->stop))) return;
-  if (e->trials++ == 0 || milliseconds < e->milliseconds) e->milliseconds = milliseconds;
+  e->milliseconds[e->trials++] = milliseconds;
   e->is_running = false;
 }
 
+static float median_of(const entrant *e) {
+  const float *t = e->milliseconds;
+  return fmaxf(fminf(t[0], t[1]), fminf(fmaxf(t[0], t[1]), t[2]));
+}
+
 static void declare_winner(weft_cuda_race *race) {
-  float to_beat = race->entrants[0].milliseconds * (1 - least_gain);
+  float to_beat = median_of(race->entrants) * (1 - least_gain);
   int winner = 0;
   for (int e = 1; e < race->count; e++) {
-    if (race->entrants[e].milliseconds < to_beat)
-      winner = e, to_beat = race->entrants[e].milliseconds;
+    const float own = median_of(&race->entrants[e]);
+    if (own < to_beat) winner = e, to_beat = own;
   }
   race->leader = winner;
   race->is_over = true;
@@ -146,8 +148,13 @@ static bool can_be_timed(const weft_cuda_queue *queue, weft_cuda_race *race,
       capture.is_under_way) {
     return false;
   }
-  const int reads_c = !is_plain_zero(&job->beta);
-  if (race->reads_c < 0) race->reads_c = reads_c;
+  const bool reads_c = !is_plain_zero(&job->beta);
+  race->other_runs += reads_c == race->reads_c ? -1 : 1;
+  if (reads_c != race->reads_c && race->other_runs > 0) { /* Start again, on the commoner kind. */
+    race->reads_c = reads_c, race->other_runs = -2 * race->other_runs;
+    for (int e = 0; e < race->count; e++)
+      race->entrants[e].trials = 0, race->entrants[e].is_running = false;
+  }
   return race->reads_c == reads_c;
 }
 

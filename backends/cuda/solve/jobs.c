@@ -21,7 +21,7 @@ static void make_plan(const weft_cuda_queue *queue, const weft_solver_job *job, 
   const int64_t order = min_i64(job->problem.m, job->problem.n);
   const int members = order <= LARGEST_FOR_A_THREAD
                           ? 1
-                          : weft_power_of_two_from((int)min_i64(order, WEFT_WARP_SIZE));
+                          : (int)weft_power_of_two_from(min_i64(order, WEFT_WARP_SIZE));
   const int64_t step = job->problem.room | 1, bytes = step * job->real_bytes;
   const int64_t in_warp = WEFT_WARP_SIZE / members, warps = SHARED_BYTES / (bytes * in_warp);
   int64_t matrices = min_i64(warps * in_warp, WEFT_SOLVER_THREADS / members);

@@ -15,7 +15,7 @@ struct digits {
 
   WEFT_FN digits of(uint32_t number, const digits &radices) {
     digits x;
-    UNROLL
+    UNROLLED
     for (int d = 0; d + 1 < count; d++) x.at[d] = number % radices.at[d], number /= radices.at[d];
     x.at[count - 1] = number;
     return x;
@@ -23,7 +23,7 @@ struct digits {
 
   __device__ void add(const digits &step, const digits &radices) {
     uint32_t carry = 0;
-    UNROLL
+    UNROLLED
     for (int d = 0; d < count; d++) {
       at[d] += step.at[d] + carry;
       carry = d + 1 < count && at[d] >= radices.at[d];
@@ -64,7 +64,7 @@ WEFT_FN void move(const weft_cuda_solver_job &job, const weft_transfer &t, int64
                   Word *rooms) {
   const bool is_interleaved = t.batch_steps[0] > 0 && t.batch_steps[0] < t.steps[0];
   digits radices;
-  UNROLL
+  UNROLLED
   for (int d = 0; d < digits::count; d++) {
     radices.at[d] = is_interleaved
                         ? (d > 0 ? t.extents[d > 0 ? d - 1 : 0] : count)
@@ -76,7 +76,7 @@ WEFT_FN void move(const weft_cuda_solver_job &job, const weft_transfer &t, int64
     const uint32_t matrix = is_interleaved ? x.at[0] : x.at[WEFT_TRANSFER_RANK];
     int64_t offset = weft_batch_offset(&job.of, &t, first + matrix);
     int32_t place = t.at, height = t.height;
-    UNROLL
+    UNROLLED
     for (int d = 0; d < WEFT_TRANSFER_RANK; d++) {
       const auto i = static_cast<int32_t>(is_interleaved ? x.at[d + 1] : x.at[d]);
       offset += i * t.steps[d], place += i * t.places[d], height += i * t.slopes[d];

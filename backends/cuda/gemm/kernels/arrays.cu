@@ -57,6 +57,12 @@ cudaError_t launch(void (*kernel)(Argument), const Argument *argument, unsigned 
 
 }  // namespace
 
+cudaError_t weft_cuda_load_array_kernels() {
+  cudaFuncAttributes found = {};
+  const cudaError_t error = cudaFuncGetAttributes(&found, check_arrays);
+  return error == cudaSuccess ? cudaFuncGetAttributes(&found, guard_arrays) : error;
+}
+
 cudaError_t weft_cuda_launch_check(const weft_cuda_array_check *check, unsigned blocks,
                                    cudaStream_t stream) {
   return launch(check_arrays, check, blocks, stream);

@@ -48,7 +48,7 @@ static band band_at(const weft_spot *spot, int axis, int slots) {
 /* A vector with only rows in it is no longer than they need. */
 int weft_width_at(const weft_tiler *t, const weft_spot *spot) {
   if (t->variant.columns * t->variant.matrices > 1) return t->variant.width;
-  const int rows = weft_power_of_two_from(band_at(spot, ROWS, t->variant.rows).count);
+  const int rows = (int)weft_power_of_two_from(band_at(spot, ROWS, t->variant.rows).count);
   return (int)max_i64((int64_t)rows * t->parts * t->real_bytes, 16);
 }
 
