@@ -58,9 +58,11 @@ static weft_status add_block(const char *operation, weft_cuda_queue *queue, int6
   const enum cudaStreamCaptureMode mode = weft_cuda_swap_capture_mode(cudaStreamCaptureModeRelaxed);
   const cudaError_t error = cudaMalloc(&b->memory, (size_t)bytes);
   weft_cuda_swap_capture_mode(mode);
-  if (error != cudaSuccess) {
+  const weft_status status =
+      weft_cuda_status(operation, "allocating workspace on the device", error);
+  if (status != WEFT_OK) {
     free(b);
-    return weft_cuda_fail(operation, "allocating workspace on the device", error);
+    return status;
   }
   while (!atomic_compare_exchange_weak(&queue->blocks, &b->next, b)) continue;
   *added = b;

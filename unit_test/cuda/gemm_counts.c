@@ -74,7 +74,7 @@ static int print_table(const char *form) {
     for (int side = 2; side <= 64; side++) {
       const int64_t count =
           4 << (63 -
-                __builtin_clzll(1 + OPERAND_BYTES / (side * side * weft_dtype_size(dtypes[d]))));
+                __builtin_clzll(1 + OPERAND_BYTES / (weft_dtype_size(dtypes[d]) * side * side)));
       const traffic x =
           traffic_of(space, dtypes[d], side, how, how == INTERLEAVED && count < 8 ? 16 : 2 * count);
       printf("%-4s %2d %10.2f %14.0f %11.1f %9.0f%% %4.0f%%\n", weft_dtype_name(dtypes[d]), side,

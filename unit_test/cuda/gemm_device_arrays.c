@@ -94,7 +94,7 @@ SPACE_TEST(pointers_that_are_not_used_may_be_null) {
   const tower d = with_device_arrays(space, t);
   const weft_scalar ones[] = {weft_real(1), weft_real(1), weft_real(1)};
   assert_done(space, weft_gemm_grouped(space, 3, groups, ones, d.a_list, d.b_list, ones, d.c_list));
-  const float *c = from_space(space, t.c.data, BYTES(float, 9 * 16));
+  const float *c = from_space(space, t.c.data, BYTES(float, t.count * 16));
   for (int i = 0; i < 9 * 16; i++) assert_true(c[i] == (i / 16 < 6 ? 0 : (float)(i / 16 % 7 * 4)));
 }
 

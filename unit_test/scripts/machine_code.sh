@@ -5,7 +5,9 @@
 set -euo pipefail
 PATH=$(dirname "$1"):$PATH # it runs nvdisasm
 
-code=$("$1" -sass "$2" | c++filt)
+code=$(mktemp)
+trap 'rm -f "$code"' EXIT
+"$1" -sass "$2" | grep -v '^ */\* 0x' | c++filt >"$code"
 awk '
   function finish(wanted, found, i) {
     if (name !~ /(gemm|sparse|solver)_kernel/ || architecture < 80) return
@@ -26,7 +28,7 @@ awk '
     finish()
     for (kind in kernels) { print kernels[kind] " kernels with" kind; kinds++ }
     exit wrong || kinds != 8
-  }' <<<"$code"
+  }' "$code"
 
 # Loads are in flight together if nothing is computed from them or stored in between.
 awk '
@@ -38,7 +40,7 @@ awk '
   /Function :/ { finish(); name = $0; most = run = 0 }
   / LDG\.E\.128/ && ++run > most { most = run }
   / (FFMA|DFMA|FADD|DADD|STG)/ { run = 0 }
-  END { finish(); exit wrong || !kernels }' <<<"$code"
+  END { finish(); exit wrong || !kernels }' "$code"
 
 "$1" -res-usage "$2" | c++filt | awk '
   /Function/ { name = $0 }

@@ -33,6 +33,6 @@ weft_status weft_cuda_run_own_teams(const char *operation, weft_space *space,
                                     weft_device_entry entry, const void *arguments,
                                     int argument_size, weft_league league) {
   weft_kernel kernel = described(operation, WEFT_PATTERN_TEAM, entry, argument_size);
-  kernel.team_size = league.team_size;
+  kernel.team_size = (int32_t)league.team_size;
   return weft_launch_teams(space, &kernel, arguments, &league);
 }

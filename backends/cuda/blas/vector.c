@@ -43,7 +43,7 @@ static bool lie_across(const weft_fold *f, int64_t multiprocessors) {
   const weft_slot *x = &f->loops.slots[WEFT_X], *y = &f->loops.slots[WEFT_Y];
   return (f->op == WEFT_SUM || (f->op == WEFT_DOT && y->steps[0] == 0)) && x->steps[0] == x->size &&
          f->along[WEFT_X] != x->size &&
-         f->loops.extents[0] * x->size >= NARROWEST_ACROSS * WEFT_PIECE &&
+         f->loops.extents[0] * x->size >= (int64_t)NARROWEST_ACROSS * WEFT_PIECE &&
          (f->length >= LONG_ACROSS || f->count < multiprocessors * THREADS_PER_MULTIPROCESSOR);
 }
 
@@ -51,7 +51,7 @@ static bool lie_across(const weft_fold *f, int64_t multiprocessors) {
 static weft_league league_across(const weft_fold *f, int64_t multiprocessors) {
   const weft_slot *x = &f->loops.slots[WEFT_X];
   const int64_t in_piece = WEFT_PIECE / x->size, vectors = f->loops.extents[0];
-  for (int width = WIDEST_ACROSS;; width /= 2) {
+  for (int64_t width = WIDEST_ACROSS;; width /= 2) {
     const int64_t in_team = width * in_piece,
                   count = f->count / vectors * divide_up(vectors, in_team);
     if (width == NARROWEST_ACROSS || (count >= multiprocessors && 2 * vectors > in_team))

@@ -25,7 +25,7 @@ static weft_cuda_request request_for(const weft_cuda_grouped *plan, int64_t g) {
   const weft_gemm_member *member = &plan->members[g];
   const weft_gemm_shape *shape = &member->shape;
   if (plan->states[g].is_chained)
-    return (weft_cuda_request){.along = {1}, .by_pointers = true, .in_chains = true};
+    return (weft_cuda_request){.along = {.extent = 1}, .by_pointers = true, .in_chains = true};
   const double m = (double)shape->m.extent, n = (double)shape->n.extent,
                k = (double)shape->k.extent;
   const double bytes =
@@ -35,7 +35,7 @@ static weft_cuda_request request_for(const weft_cuda_grouped *plan, int64_t g) {
       plan->busy_count == 1 || bytes >= (double)multiprocessors * BYTES_FOR_OWN_LAUNCH;
   const int64_t tiles = multiprocessors * WEFT_LEAST_TILES_PER_MULTIPROCESSOR;
   return (weft_cuda_request){
-      .along = {member->count},
+      .along = {.extent = member->count},
       .least_tiles = is_alone ? tiles : divide_up(tiles * member->count, plan->entry_count),
       .by_pointers = true,
       .is_pipelined = is_alone};
@@ -172,7 +172,8 @@ static weft_status write_table(const char *operation, weft_cuda_grouped *plan,
 }
 
 static bool is_same_scalar(const weft_scalar *x, const weft_scalar *y) {
-  return memcmp(x, y, sizeof *x) == 0; /* NOLINT(*memory-comparison): the bits are what matter */
+  /* NOLINTNEXTLINE(*memory-comparison,cert-exp42-c,cert-flp37-c): the bits are what matter */
+  return memcmp(x, y, sizeof *x) == 0;
 }
 
 weft_status weft_cuda_update_table(const char *operation, weft_cuda_grouped *plan,

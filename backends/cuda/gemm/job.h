@@ -60,9 +60,9 @@ typedef struct {
   int32_t room_step;     /* to a second room, which is filled while the first is read; or 0 */
   int32_t list; /* where the pointers to a tile's matrices are kept, if it has several; or 0 */
   int32_t size; /* of an element */
-  uint8_t shift_mask; /* the address bits that it keeps in its room; 0 if it has a grain */
-  uint8_t list_mask;  /* the same for each pointer in its list */
-  uint8_t grain;
+  int32_t shift_mask; /* the address bits that it keeps in its room; 0 if it has a grain */
+  int32_t list_mask;  /* the same for each pointer in its list */
+  uint16_t grain;
   /* Both imply that runs are dense. `has_whole_steps`: the steps between runs are whole pieces. */
   bool is_one_run, has_whole_steps;
   weft_cuda_level levels[3];

@@ -59,7 +59,7 @@ static void lay_out_operand(const weft_cuda_job *job, int skew, bool has_list,
     if (level == 0) run_bytes = span;
   }
   const bool is_dense = run->global == 1;
-  const uint8_t mask = is_dense && run_bytes >= WEFT_PIECE ? (uint8_t)(WEFT_PIECE - x->size) : 0;
+  const int32_t mask = is_dense && run_bytes >= WEFT_PIECE ? WEFT_PIECE - x->size : 0;
   x->shift_mask = has_list ? 0 : mask;
   /* Matrices of whole pieces are seldom misaligned, so they are given no slack. */
   x->list_mask = has_list && (run_bytes | x->levels[1].global) % WEFT_PIECE != 0 ? mask : 0;
@@ -142,7 +142,7 @@ int64_t weft_cuda_lay_out(weft_cuda_job *job, const weft_cuda_reading *reading, 
     weft_cuda_operand *x = &job->operands[o];
     const bool has_fragments = o != WEFT_OPERAND_C && reading->fragment_bits;
     lay_out_operand(job, reading->skews[o], has_lists, x);
-    x->grain = (uint8_t)(reading->uses_grain || has_fragments ? grain_of(x, o) : WEFT_NO_GRAIN);
+    x->grain = (uint16_t)(reading->uses_grain || has_fragments ? grain_of(x, o) : WEFT_NO_GRAIN);
     if (has_fragments) {
       const weft_cuda_rewriting rewriting = rewriting_of(x, o, reading->fragment_bits);
       job->fragments[o].rewriting = (int32_t)rewriting;
