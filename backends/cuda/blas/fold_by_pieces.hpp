@@ -28,7 +28,7 @@ WEFT_FN typename R::value fold_pieces(const weft_fold *f, weft_team team, const 
     UNROLLED
     for (int n = 0; n < Inputs * Rows; n++) {
       in[n] = load_global<piece<Stored>>(c->at[n % Inputs] + ptrdiff_t{first} * size +
-                                         n / Inputs * WEFT_WARP_SIZE * size);
+                                         ptrdiff_t{n / Inputs} * WEFT_WARP_SIZE * size);
     }
     UNROLLED
     for (int n = 0; n < Rows * count; n++) {

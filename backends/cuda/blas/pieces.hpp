@@ -43,7 +43,7 @@ WEFT_FN piece<Stored> load_piece(const char *from, int count, bool is_aligned = 
     if (n >= count * parts) break;
     const auto x = load_global<
         std::conditional_t<word == 2, uint16_t, std::conditional_t<word == 4, uint32_t, uint64_t>>>(
-        from + n * word);
+        from + ptrdiff_t{n} * word);
     p.words[n * word / 4] |= static_cast<uint32_t>(x) << n * word % 4 * 8;
     if constexpr (word == 8) p.words[2 * n + 1] = static_cast<uint32_t>(x >> 32);
   }
