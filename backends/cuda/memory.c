@@ -181,8 +181,7 @@ weft_status weft_cuda_mark_for_copy(const char *operation, const weft_space *spa
   return WEFT_OK;
 }
 
-weft_span weft_cuda_allocation_around(const weft_space *space, const void *data) {
-  (void)space;
+weft_span weft_cuda_allocation_around(const void *data) {
   return weft_cuda_allocation_of(data).range;
 }
 

@@ -18,7 +18,7 @@ weft_status weft_cuda_check_address(const char *operation, const char *name,
 weft_status weft_cuda_is_on_device(const char *operation, const weft_space *space, const void *data,
                                    bool *answer);
 weft_status weft_cuda_mark_for_copy(const char *operation, const weft_space *space, weft_view *v);
-weft_span weft_cuda_allocation_around(const weft_space *space, const void *data);
+weft_span weft_cuda_allocation_around(const void *data);
 weft_status weft_cuda_borrow(const char *operation, weft_space *space, int64_t bytes,
                              weft_loan *loan);
 void weft_cuda_give_back(weft_space *space, weft_loan loan);

@@ -26,7 +26,7 @@ static weft_status look_up(const char *operation, const weft_space *space, point
   snprintf(name, sizeof name, "%s[%" PRId64 "]", array->name, entry);
   const weft_view first = {.data = (void *)array->data[entry], .memory = v->memory};
   WEFT_TRY(space->backend->check_address(operation, name, space, &first));
-  array->known = space->backend->allocation_around(space, first.data);
+  array->known = space->backend->allocation_around(first.data);
   array->known_memory = v->memory;
   return WEFT_OK;
 }
@@ -115,7 +115,7 @@ static bool is_still_allocated(const weft_space *space, const weft_gemm_last_run
     const weft_span before = last->allocations[o];
     if (weft_span_is_empty(before)) continue;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only looked up */
-    const weft_span now = space->backend->allocation_around(space, (const void *)before.low);
+    const weft_span now = space->backend->allocation_around((const void *)before.low);
     if (now.low != before.low || now.high != before.high) return false;
   }
   return true;

@@ -75,7 +75,7 @@ typedef struct {
   weft_status (*is_on_device)(const char *operation, const weft_space *space, const void *data,
                               bool *answer);
   /* A range of addresses for which check_address answers as it does for `data`. It may be empty. */
-  weft_span (*allocation_around)(const weft_space *space, const void *data);
+  weft_span (*allocation_around)(const void *data);
   /* If kernels cannot reach a pinned view at its address, marks the view WEFT_HOST, since a copy
      can still use it as ordinary memory. NULL on the host. */
   weft_status (*mark_for_copy)(const char *operation, const weft_space *space, weft_view *v);
