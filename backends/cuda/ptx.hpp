@@ -7,7 +7,7 @@
 // This one needs that before it.
 #include <weft/kernel/detail/cuda_ptx.h>
 
-#include <type_traits>
+#include "backends/cuda/raw.hpp"
 
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
@@ -62,12 +62,6 @@ WEFT_FN void store_shared(int address, T x) {
                  "r"(w[2]), "r"(w[3]));
   }
 }
-
-template <int Bytes>
-struct alignas(Bytes) raw {
-  std::conditional_t<Bytes >= 4, uint32_t, std::conditional_t<Bytes == 2, uint16_t, uint8_t>>
-      words[(Bytes + 3) / 4];
-};
 
 // The bytes may not be there until wait_for_copies().
 template <int Bytes>

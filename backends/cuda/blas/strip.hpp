@@ -3,9 +3,8 @@
 #ifndef WEFT_BACKENDS_CUDA_BLAS_STRIP_HPP
 #define WEFT_BACKENDS_CUDA_BLAS_STRIP_HPP
 
-#include <type_traits>
-
 #include "backends/cuda/blas/sizes.h"
+#include "backends/cuda/raw.hpp"
 #include "blas/elementwise/backend.h"
 #include "blas/operands/access.h"
 
@@ -19,12 +18,6 @@
 
 namespace weft {
 
-template <int Bytes>
-struct alignas(Bytes) aligned_bytes {
-  std::conditional_t<Bytes >= 4, uint32_t, std::conditional_t<Bytes == 2, uint16_t, uint8_t>>
-      words[(Bytes + 3) / 4];
-};
-
 template <class T, int Lanes>
 WEFT_FN bool is_one_access(const weft_slot &slot, const char *start, int length) {
   return slot.access == WEFT_IN_PLACE && length == Lanes &&
@@ -36,7 +29,7 @@ WEFT_FN bool is_one_access(const weft_slot &slot, const char *start, int length)
 template <class T, int Lanes>
 WEFT_FN void bring(const weft_slot &slot, const char *start, int length, T (&array)[Lanes]) {
   if (is_one_access<T, Lanes>(slot, start, length)) {
-    const auto whole = *reinterpret_cast<const aligned_bytes<sizeof array> *>(start);
+    const auto whole = *reinterpret_cast<const raw<sizeof array> *>(start);
     memcpy(array, &whole, sizeof array);
     return;
   }
@@ -56,7 +49,7 @@ WEFT_FN void bring(const weft_slot &slot, const char *start, int length, T (&arr
 template <class T, int Lanes>
 WEFT_FN void take(const weft_slot &slot, char *start, int length, const T (&array)[Lanes]) {
   if (is_one_access<T, Lanes>(slot, start, length)) {
-    aligned_bytes<sizeof array> whole;
+    raw<sizeof array> whole;
     memcpy(&whole, array, sizeof array);
     *reinterpret_cast<decltype(whole) *>(start) = whole;
     return;

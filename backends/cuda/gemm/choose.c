@@ -46,10 +46,6 @@ static bool has_a_worker_for_each_item(const tiling *t) {
   return item_count(t) * t->worker.threads <= WEFT_TILE_MOST_THREADS;
 }
 
-static bool has_one_stage(const weft_cuda_job *job) {
-  return job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
-}
-
 static int64_t count_tiles(weft_cuda_job *job) {
   int64_t count = 1;
   for (int loop = 0; loop < WEFT_NO_LOOP; loop++) {
@@ -100,7 +96,7 @@ static void fit(tiling *t, int64_t wanted_bytes, int64_t most_bytes) {
 static void grow(tiling *t, int loop, int64_t wanted_bytes, int64_t spare_bytes,
                  int64_t least_tiles) {
   weft_cuda_job *job = t->job;
-  const bool one_stage = has_one_stage(job);
+  const bool one_stage = weft_cuda_has_one_stage(job);
   while (job->tile[loop] < job->extents[loop]) {
     const int32_t before = job->tile[loop];
     const bool has_idle_warp =
@@ -216,7 +212,7 @@ static void balance_warps(tiling *t) {
   const bool is_uneven = divide_up(t->job->tile[WEFT_LOOP_M], half) % 2 != 0;
   if (!is_uneven && 2 * item_count(t) * WEFT_WARP_SIZE > WEFT_TILE_MOST_THREADS) return;
   t->worker.sides[WEFT_LOOP_M] = half;
-  if (!has_one_stage(t->job) && !has_a_worker_for_each_item(t))
+  if (!weft_cuda_has_one_stage(t->job) && !has_a_worker_for_each_item(t))
     t->worker.sides[WEFT_LOOP_M] = WEFT_WARP_ROWS;
 }
 

@@ -1,4 +1,4 @@
-/* Launching one run of a grouped batch. */
+/* Launching one run of a grouped batch. The front end has entered the space's context. */
 #include "backends/cuda/gemm/grouped.h"
 
 typedef struct {
@@ -104,10 +104,8 @@ weft_status weft_cuda_run_grouped(const char *operation, void *state, const weft
   if (plan->busy_count == 0) return WEFT_OK;
   run r = {operation, plan, list, .arrays = {(char *)list->a, (char *)list->b, (char *)list->c}};
   pthread_mutex_lock(&plan->lock);
-  weft_cuda_context callers = weft_cuda_enter(plan->queue->context);
   const weft_status status = launch_all(&r);
   weft_cuda_end_inspection(plan->queue, &r.inspection);
-  weft_cuda_leave(callers);
   pthread_mutex_unlock(&plan->lock);
   return status;
 }

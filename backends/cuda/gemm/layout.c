@@ -134,8 +134,7 @@ static int64_t lay_out_fragments(weft_cuda_job *job, int operand, int bits, int6
 /* C's room comes first, so that it is in the same place for every entry of a chain. */
 int64_t weft_cuda_lay_out(weft_cuda_job *job, const weft_cuda_reading *reading, bool by_pointers) {
   const int64_t depth = job->tile[WEFT_LOOP_K], matrices = job->tile[WEFT_LOOP_BATCH];
-  const bool has_stages = depth < job->extents[WEFT_LOOP_K],
-             has_lists = by_pointers && matrices > 1;
+  const bool has_stages = !weft_cuda_has_one_stage(job), has_lists = by_pointers && matrices > 1;
   job->c_comes_late = job->is_pipelined && has_stages && depth < WEFT_GEMM_DEPTH;
   int64_t end = WEFT_TILE_HEADER_BYTES;
   for (int o = WEFT_OPERAND_C; o >= WEFT_OPERAND_A; o--) {

@@ -40,6 +40,10 @@ typedef struct {
   int fragment_bits; /* the bits in an element if the unit uses ldmatrix, else 0 */
 } weft_cuda_reading;
 
+static inline bool weft_cuda_has_one_stage(const weft_cuda_job *job) {
+  return job->tile[WEFT_LOOP_K] >= job->extents[WEFT_LOOP_K];
+}
+
 /* Places the operands of a job whose tile is set, and returns the shared memory that it needs. */
 int64_t weft_cuda_lay_out(weft_cuda_job *job, const weft_cuda_reading *reading, bool by_pointers);
 

@@ -4,19 +4,12 @@
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_BLOCK_STEP_HPP
 
 #include "backends/cuda/gemm/kernels/elements.hpp"
+#include "blas/operands/loops.h"
 
 namespace weft {
 
 WEFT_FN int exponent_of(float x, int least) {
-  const int stored = static_cast<int>(weft_bits_of_f32(x) >> 23 & 0xFF) - 127;
-  return stored > least ? stored : least;
-}
-
-WEFT_FN double power_of_two(int exponent) {
-  const uint64_t bits = static_cast<uint64_t>(exponent + 1023) << 52;
-  double x;
-  memcpy(&x, &bits, sizeof x);
-  return x;
+  return weft_max(static_cast<int>(weft_bits_of_f32(x) >> 23 & 0xFF) - 127, least);
 }
 
 // a(k) and b(k) are the factors.
@@ -33,11 +26,11 @@ WEFT_FN float block_step(const weft_tensor_model &model, Factor a, Factor b, int
     plain += static_cast<double>(x) * y;
   }
   if (!(fabs(plain) < INFINITY)) return static_cast<float>(plain);
-  const double scale = power_of_two(model.fraction - largest);
+  const double scale = weft_power_of_two(model.fraction - largest);
   double units = 0 + trunc(sum * scale);  // so that a total of zero is +0
   ROLLED
   for (int k = first; k < end; k++) units += trunc(static_cast<double>(a(k)) * b(k) * scale);
-  const double total = units * power_of_two(largest - model.fraction);
+  const double total = units * weft_power_of_two(largest - model.fraction);
   return fabs(total) < 0x1p128 ? to_f32_towards_zero(total) : static_cast<float>(total);
 }
 

@@ -2,6 +2,8 @@
 #ifndef WEFT_BACKENDS_CUDA_GEMM_KERNELS_ELEMENTS_HPP
 #define WEFT_BACKENDS_CUDA_GEMM_KERNELS_ELEMENTS_HPP
 
+#include <weft/kernel/minmax.h>
+
 #include <type_traits>
 
 #include "backends/cuda/gemm/job.h"
@@ -91,11 +93,6 @@ WEFT_FN float rounded_to(int format, float x) {
   if (format == WEFT_FORMAT_F16) return to_f32(to_f16(x));
   if (format == WEFT_FORMAT_BF16) return to_f32(to_bf16(x));
   return weft_f32_from_bits(tf32_bits(weft_bits_of_f32(x)));
-}
-
-template <class T>
-WEFT_FN T lesser(T x, T y) {
-  return x < y ? x : y;
 }
 
 }  // namespace weft

@@ -130,7 +130,7 @@ class fma_unit {
     lines found;
     UNROLLED
     for (int i = 0; i < Side; i++) {
-      const int line = lesser(s.first + i * s.gap, t.extents[operand] - 1);
+      const int line = weft_min(s.first + i * s.gap, t.extents[operand] - 1);
       found.at[i] = start + line * x.shared[operand];
     }
     found.step = x.shared[K];

@@ -35,8 +35,8 @@ class fragments {
     k_step_ = is_across_lines_ ? f.k_step : 4 / per_word;
     at_ = shared_origin() + f.offset + own.room * f.room_step + own.matrix * f.matrix_step +
           own_k() * k_step_ +
-          (is_across_lines_ ? lesser(line, last & ~7) * Element::size
-                            : lesser(line + lane() % 8, last) * f.line_step);
+          (is_across_lines_ ? weft_min(line, last & ~7) * Element::size
+                            : weft_min(line + lane() % 8, last) * f.line_step);
     part_step_ = f.part_step;
   }
 
@@ -151,7 +151,7 @@ class fragments<Element, WEFT_FORMAT_F64> {
     const int start = start_of(t, own, operand);
     UNROLLED
     for (int half = 0; half < 2; half++) {
-      const int line = lesser(first + 8 * half + lane() / 4, t.extents[operand] - 1);
+      const int line = weft_min(first + 8 * half + lane() / 4, t.extents[operand] - 1);
       at_[half] = start + line * t.job.operands[operand].shared[operand] + lane() % 4 * k_step_;
     }
   }

@@ -25,7 +25,7 @@ constexpr int resident_blocks_for(int registers) {
 WEFT_FN int after(int slot) { return slot == WEFT_TILE_PLACES - 1 ? 0 : slot + 1; }
 
 WEFT_FN int depth_from(const block_state &b, int64_t done) {
-  return done < b.k ? static_cast<int>(lesser<int64_t>(b.k - done, b.job.tile[K])) : 0;
+  return done < b.k ? static_cast<int>(weft_min(b.k - done, b.job.tile[K])) : 0;
 }
 
 // Starts to copy the stage of a tile that begins at `first_k`.
@@ -97,7 +97,7 @@ WEFT_FN void multiply_tiles(block_state &b, const weft_cuda_work &work, bool c_i
 
 // The first segment that ends after `block`. If each has one tile, the first guess is right.
 WEFT_FN int64_t segment_of(const weft_cuda_segment *segments, int64_t count, int64_t block) {
-  int64_t high = lesser(block, count - 1), low = 0;
+  int64_t high = weft_min(block, count - 1), low = 0;
   if (segments[high].end <= block) {
     low = high + 1, high = count - 1;
   } else if (high > 0 && segments[high - 1].end <= block) {

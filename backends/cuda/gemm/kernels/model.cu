@@ -36,7 +36,7 @@ class model_unit {
       for (int p = 0; p < Element::parts * Element::parts; p++) {
         sum_.at[p] =
             block_step(model, factors(A, p / Element::parts), factors(B, p % Element::parts), k,
-                       lesser(k + model.block, depth), sum_.at[p]);
+                       weft_min(k + model.block, depth), sum_.at[p]);
       }
     }
   }

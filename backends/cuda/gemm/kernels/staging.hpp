@@ -57,7 +57,7 @@ WEFT_FN char *at_address(uint64_t address) {
 // A dense batch is usually one run. All three copies do the same, in more instructions each.
 template <way Way>
 WEFT_FN void copy_one_run(const box &b) {
-  const int head = lesser(-b.shared & (WEFT_PIECE - 1), b.run_bytes);
+  const int head = weft_min(-b.shared & (WEFT_PIECE - 1), b.run_bytes);
   const int tail = head + ((b.run_bytes - head) & -WEFT_PIECE);
   const int rank = static_cast<int>(threadIdx.x),
             stride = static_cast<int>(blockDim.x) * WEFT_PIECE;
@@ -98,7 +98,8 @@ WEFT_FN void copy_runs(const weft_cuda_operand &x, const box &b) {
       }
     } else if (run < b.runs) {
       const int edge = (first & -WEFT_PIECE) + offset;
-      const int begin = offset ? edge : first, end = lesser(edge + WEFT_PIECE, first + b.run_bytes);
+      const int begin = offset ? edge : first,
+                end = weft_min(edge + WEFT_PIECE, first + b.run_bytes);
       const int together = inner.global == 1 ? end - begin : x.size;
       ROLLED
       for (int at = begin; at < end; at += together) {

@@ -33,7 +33,7 @@ class tensor_unit {
   // Every branch here is the whole warp's.
   WEFT_METHOD void add(const tile &t, const item &own, int depth) {
     const int row = own.shares[M] * t.job.warp_rows, column = own.shares[N] * WEFT_WARP_COLUMNS;
-    const int rows_left = lesser(t.extents[M] - row, t.job.warp_rows);
+    const int rows_left = weft_min(t.extents[M] - row, t.job.warp_rows);
     const weft_gemm_recipe recipe = t.job.recipe;
     if (rows_left <= 0 || column >= t.extents[N]) return;
     source a[] = {{t, own, A, row}, {t, own, A, row + 16}}, b(t, own, B, column);
@@ -58,7 +58,7 @@ class tensor_unit {
   WEFT_METHOD void finish(const tile &t, const item &own, turn now) {
     const epilogue<Element> end(t, now);
     const int row = own.shares[M] * t.job.warp_rows, column = own.shares[N] * WEFT_WARP_COLUMNS;
-    const int rows_left = lesser(t.extents[M] - row, t.job.warp_rows);
+    const int rows_left = weft_min(t.extents[M] - row, t.job.warp_rows);
     const int columns_left = t.extents[N] - column;
     const int g = lane() / 4, pair = lane() % 4 * 2;
     const int down = t.job.operands[C].shared[M], across = t.job.operands[C].shared[N];

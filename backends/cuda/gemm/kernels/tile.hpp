@@ -73,8 +73,7 @@ WEFT_FN void locate_operand(block_state &b, const weft_cuda_work &work, int oper
     first = take(index, job.tile_counts[loop]) * job.tile[loop];
     data += first * x.global[loop];
     if (operand == C) {
-      p.extents[loop] =
-          static_cast<int>(lesser<int64_t>(job.tile[loop], job.extents[loop] - first));
+      p.extents[loop] = static_cast<int>(weft_min(job.tile[loop], job.extents[loop] - first));
     }
   }
   if (work.by_pointers && !x.list) data += pointer_to(b, work, operand, first);
@@ -98,7 +97,7 @@ WEFT_FN void locate(block_state &b, const weft_cuda_work &work, int slot, int64_
   if (!job.operands[C].list) return;
   take(index, job.tile_counts[M] * job.tile_counts[N]);
   const int64_t first = index * job.tile[BATCH];
-  const int count = static_cast<int>(lesser<int64_t>(job.tile[BATCH], job.extents[BATCH] - first));
+  const int count = static_cast<int>(weft_min(job.tile[BATCH], job.extents[BATCH] - first));
   ROLLED
   for (int matrix = rank; matrix < count; matrix += static_cast<int>(blockDim.x)) {
     uint64_t pointers[WEFT_OPERANDS];

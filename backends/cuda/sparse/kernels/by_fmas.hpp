@@ -61,7 +61,7 @@ class by_fmas {
     const char *found = r.find(operand, at);
     UNROLLED
     for (int i = 0; i < Count; i++)
-      x[i] = r.input(operand, found, lesser(line_of(r, operand, i), r.job.extents[operand] - 1));
+      x[i] = r.input(operand, found, weft_min(line_of(r, operand, i), r.job.extents[operand] - 1));
   }
 
   template <int Steps, class Row>

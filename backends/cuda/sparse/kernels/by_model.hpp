@@ -26,7 +26,7 @@ struct by_model {
     };
     ROLLED
     for (int64_t left = int64_t{r.end - r.first_term} * r.job.k; left > 0; left -= model.block) {
-      const int depth = static_cast<int>(lesser<int64_t>(left, model.block));
+      const int depth = static_cast<int>(weft_min(left, model.block));
       UNROLLED
       for (int p = 0; p < parts * parts; p++) {
         sum.at[p] =
