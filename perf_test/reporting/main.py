@@ -140,7 +140,7 @@ def report_one_core(page: Page, runner: Runner, options: argparse.Namespace) -> 
         ("elementwise", "Elementwise operations", [options.peers], "cf32:div/"),
         ("kernel", "Kernels, beside code written by hand", [], "axpy:L1/"),
         ("types", "Narrow types beside 32-bit ones, and the exact sum", [], "^sum:i8:cache/"),
-        ("call", "One small product", [], "plan"),
+        ("call", "One small product", [options.peers], "plan"),
     ):
         only = [f"--benchmark_filter={few}"] if options.quick else []
         page.section(heading, "docs/performance.md describes the cases.")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 NO_GPU = 77
 COUNTERS = ("FLOP/s", "bytes/s", "rate")
+CEILINGS = ("copy", "memory")  # They only move the bytes, so they are not peers.
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 
 # For each case and contestant, a rate, or nanoseconds if there is no rate.
@@ -24,10 +25,10 @@ def beside_weft(own: list[float], weft: list[float]) -> float:
 
 
 def ratios_of(results: Results, is_time: bool) -> dict[str, float]:
-    """Weft's speed over the best peer's, for each case that has a peer. A copy is no peer."""
+    """Weft's speed over the best peer's, for each case that has a peer."""
     ratios = {}
     for case, figures in results.items():
-        speeds = {who: 1 / x if is_time else x for who, x in figures.items() if who != "copy"}
+        speeds = {who: 1 / x if is_time else x for who, x in figures.items() if who not in CEILINGS}
         if "weft" in speeds and len(speeds) > 1:
             ratios[case] = speeds.pop("weft") / max(speeds.values())
     return ratios

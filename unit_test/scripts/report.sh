@@ -16,3 +16,5 @@ grep -q '<tr><td>Kernels, beside code written by hand</td><td>1</td>' "$page"
 if grep -E '<script|src=|href="[^#]' "$page"; then exit 1; fi
 grep -q '"FLOP/s"' 'my report/host-cache.json'
 [[ $("${report[@]}" --spaces gpu 2>&1) == *'"gpu" is not a list from host, serial'* ]]
+PYTHONPATH=$1/perf_test/reporting "$3" -B -c 'from runs import ratios_of
+assert ratios_of({"case": {"weft": 4, "mkl": 2, "libxsmm": 1, "memory": 8, "copy": 8}}, False) == {"case": 2}'
