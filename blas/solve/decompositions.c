@@ -1,6 +1,5 @@
 /* The calls that use reflectors: QR, eigenvalues, the SVD and least squares. Each says what its
-   operands are and where they go in the room; kernels/run.inc is the other side of that agreement.
- */
+   operands are and where they go in the room; kernels/run.inc is the other side of that. */
 #include <float.h>
 #include <math.h>
 #include <weft/solvers.h>

@@ -1,5 +1,4 @@
-/* Reads a real matrix in the coordinate format of https://math.nist.gov/MatrixMarket/formats.html
- */
+/* Reads a real matrix in coordinate format: https://math.nist.gov/MatrixMarket/formats.html */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(*reserved-identifier,cert-dcl*): for getline */
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 /* What the simulator can count of GEMM: memory traffic, bank conflicts, busy warps and overlap.
    With the argument "table" it prints those for every size, and a second may be transposed,
-   pointers or interleaved.
- */
+   pointers or interleaved. */
 #include <cuda_simulator.h>
 #include <stdio.h>
 

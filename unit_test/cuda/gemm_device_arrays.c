@@ -1,5 +1,4 @@
-/* Arrays of pointers in device memory. With cuBLAS, the 16 x 16 matrices here are that library's.
- */
+/* Arrays of pointers in device memory. With cuBLAS, the 16 x 16 matrices here go to it. */
 #include <cuda_runtime_api.h>
 
 #include "cuda/tower.h"

@@ -3,8 +3,7 @@
    STAGED or WRAPPED, so a new call needs only a line here. */
 #include "cuda/staging.h"
 
-/* NOLINTBEGIN(*reserved*, bugprone-macro-parentheses): the linker's names, and lists of arguments
- */
+/* NOLINTBEGIN(*reserved*, bugprone-macro-parentheses): the linker's names; argument lists */
 #define WRAPPED(name, result, ...)               \
   __typeof__(name) __real_##name, __wrap_##name; \
   result __wrap_##name(__VA_ARGS__)

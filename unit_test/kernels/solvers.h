@@ -47,8 +47,7 @@ enum {
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Each type takes long to compile, and these two cover both sizes of real and both kinds of number.
- */
+/* Each type takes long to compile, and these two cover both sizes of real and kinds of number. */
 enum { FIXED_ORDER = 3 };
 #ifdef __CUDACC__ /* nvcc takes most of a minute over sizes that vary */
 KERNEL(weft_f64, double, double, FIXED_ORDER, FIXED_ORDER)

@@ -1,6 +1,5 @@
 /* Elementwise operations on a GPU. The stream kernels take the whole pieces of long dense operands.
-   Everything else goes to the portable kernels, where each thread takes a strip of a few elements.
- */
+   Everything else goes to the portable kernels, where each thread takes a short strip. */
 #include "backends/cuda/blas/own_kernels.h"
 #include "backends/cuda/blas/sizes.h"
 #include "backends/cuda/queue.h"

@@ -8,8 +8,7 @@
 #include "core/space/space.h"
 #include "core/view/dtype_table.h"
 
-/* For the lists of kernels in blas/<family>/backend.h: declarations, and rows of a table by type.
- */
+/* For the kernel lists in blas/<family>/backend.h: declarations, and rows of a table by type. */
 #define WEFT_CUDA_DECLARE(dtype, name) WEFT_DECLARE_DEVICE_ENTRY(name)
 #define WEFT_CUDA_ROW(dtype, name) [dtype] = WEFT_DEVICE_ENTRY(name),
 

@@ -51,8 +51,7 @@ static weft_cublas_call call_for_entry(const weft_cuda_grouped *plan, int64_t g)
                               true);
 }
 
-/* A chained member needs neither a kernel nor a library that it did not need when it was planned.
- */
+/* A chained member needs no kernel or library that it did not need when it was planned. */
 static weft_status choose(const char *operation, weft_cuda_grouped *plan, int64_t g) {
   weft_cuda_member *state = &plan->states[g];
   const weft_gemm_shape *shape = &plan->members[g].shape;

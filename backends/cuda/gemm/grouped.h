@@ -69,8 +69,7 @@ typedef struct {
   char *decoy, *arrays;
 } weft_cuda_inspection;
 
-/* Loads the kernels that an inspection needs, which their first launch would otherwise stop to do.
- */
+/* Loads an inspection's kernels, which their first launch would otherwise stop to do. */
 weft_status weft_cuda_load_inspection(const char *operation, weft_cuda_queue *queue);
 
 /* Queues the checks that the host cannot make. The inspection must be ended even if this fails. */

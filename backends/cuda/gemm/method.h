@@ -24,8 +24,7 @@ typedef struct {
   weft_gemm_axis along; /* the loop that a tile's matrices lie along; no steps if `by_pointers` */
   int64_t least_tiles;
   bool by_pointers, is_pipelined;
-  bool in_chains; /* the tile depends on C alone as far as it can, so that a chain keeps its blocks
-                   */
+  bool in_chains; /* the tile depends on C alone if it can, so that a chain keeps its blocks */
   int kibibytes;  /* of shared memory for a block, or 0 for the usual amount */
 } weft_cuda_request;
 
@@ -55,8 +54,7 @@ static inline weft_cuda_divisor weft_cuda_divisor_of(int64_t value) {
 weft_status weft_cuda_prepare(const char *operation, weft_cuda_queue *queue,
                               weft_cuda_method *method);
 
-/* The thread blocks to launch, for a kernel whose blocks each take every grid's worth of `blocks`.
- */
+/* The blocks to launch, for a kernel whose blocks each take every grid's worth of `blocks`. */
 unsigned weft_cuda_grid_of(const weft_cuda_queue *queue, int64_t blocks);
 
 /* Launches the method's job as the kernel's own argument. The work comes with its operands and its

@@ -15,8 +15,7 @@ typedef __mmask16 compared;
 #else
 typedef __mmask8 compared;
 #endif
-/* gcc 12.2 may spill a comparison's 8 or 16 bits and read 32 back, unless they pass through here.
- */
+/* gcc 12.2 may spill a comparison's 8 or 16 bits and read 32 back, unless they pass this way. */
 WEFT_INLINE unsigned widened(compared bits) {
   OPAQUE(bits);
   return bits;

@@ -26,8 +26,7 @@ typedef struct {
 
 WEFT_INLINE unsigned lane_bits(wholes holds) { return vec_unequal((vec)holds, vec_zero()); }
 
-/* Nothing is contracted in this build, and gcc 12 would take a vector of f32 apart for the barrier.
- */
+/* This build contracts nothing, and gcc 12 would take a vector of f32 apart for the barrier. */
 #undef WEFT_UNFUSED
 #define WEFT_UNFUSED(x) (x)
 

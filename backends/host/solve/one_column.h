@@ -1,6 +1,5 @@
 /* A triangular solve with one dense column. Its SIMD vectors run down that column. The unknowns are
-   solved a block at a time, and only the first block may be short, so no vector is partly filled.
- */
+   solved a block at a time, and only the first may be short, so no vector is partly filled. */
 #ifndef WEFT_BACKENDS_HOST_SOLVE_ONE_COLUMN_H
 #define WEFT_BACKENDS_HOST_SOLVE_ONE_COLUMN_H
 

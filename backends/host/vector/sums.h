@@ -51,8 +51,7 @@ WEFT_INLINE void sums_across(const int op, const bool shares_y, const int width,
   if (vectors > 1 && count > 0) short_sum_across(op, shares_y, 1, width, t, edge_of(count), sums);
 }
 
-/* The most bytes in one element of all the interleaved vectors. With more, lanes run across them.
- */
+/* The most bytes in one element of all interleaved vectors. With more, lanes run across them. */
 enum { LONGEST_INTERLEAVED = 256 };
 
 /* Any 32 elements of all `count` vectors are one dense row, which has an element for each lane of

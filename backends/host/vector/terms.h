@@ -1,7 +1,6 @@
 /* What the SIMD sums share. They keep the order of the fixed tree, in which element i goes to lane
    i % 32 and the lanes are then folded. Their `op` is a constant, and so is their `width`: the
-   number of lanes that have elements, rounded up to a power of two, or 0 for more than 32 elements.
- */
+   number of lanes that have elements, rounded up to a power of two, or 0 for over 32 elements. */
 #ifndef WEFT_BACKENDS_HOST_VECTOR_TERMS_H
 #define WEFT_BACKENDS_HOST_VECTOR_TERMS_H
 

@@ -10,8 +10,7 @@ RARE void OWN(fit_columns)(MATRIX a, SIZE m, SIZE n, WHOLE is_wanted, WHOLE *shi
   SYNC();
 }
 
-/* Where a large QR keeps its blocks: m rows of 16, and 16 rows of 16 more than A or Q has columns.
- */
+/* Room for a large QR's blocks: m rows of 16, and 16 rows of 16 more than A or Q has columns. */
 typedef struct {
   MATRIX panel, dots;
 } OWN(blocks);

@@ -28,8 +28,7 @@ WEFT_FN void weft_find_chunk(const weft_fold *f, int64_t i, int64_t j, int64_t k
   c->at[WEFT_SECOND_OUT] += chunk * f->loops.slots[WEFT_SECOND_OUT].size;
 }
 
-/* The same by one number, which counts through all the chunks. Returns whether there is such a one.
- */
+/* The same by one number, which counts through all the chunks. Returns whether it exists. */
 WEFT_FN bool weft_find_numbered_chunk(const weft_fold *f, int64_t number, weft_chunk *c) {
   if (number >= f->count) return false;
   c->number = number;

@@ -1,5 +1,4 @@
-/* Any call of <weft/solvers.h> on a batch, with its operands' values kept apart from their layout.
- */
+/* Any call of <weft/solvers.h> on a batch, with its operands' values apart from their layout. */
 #ifndef WEFT_UNIT_TEST_BLAS_SOLVE_TRIALS_H
 #define WEFT_UNIT_TEST_BLAS_SOLVE_TRIALS_H
 

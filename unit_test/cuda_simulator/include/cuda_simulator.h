@@ -43,8 +43,7 @@ bool cuda_simulator_fail_after(int calls, cudaError_t error);
 /* The next kernel to run faults, and every later call fails as they do on a GPU. */
 void cuda_simulator_fault_next_kernel(void);
 
-/* An allocation ends near a page that faults. The next one starts just after such a page instead.
- */
+/* An allocation ends near a page that faults. The next starts just after such a page instead. */
 void cuda_simulator_guard_next_start(void);
 
 bool cuda_simulator_has_started(int device);
@@ -69,8 +68,7 @@ typedef struct {
   int64_t read_sectors, written_sectors; /* each counted once for a block, as with a cache */
   int64_t wavefronts, bank_conflicts;    /* turns of shared memory, and those that were repeats */
   /* A stage is a stretch between a block's barriers in which it sums. It is overlapped if copies
-     are in flight meanwhile. Each warp has as many turns as the stage's busiest has instructions.
-   */
+     are in flight meanwhile. A warp has as many turns as the stage's busiest has instructions. */
   int64_t stages, overlapped_stages;
   int64_t warp_turns, busy_warp_turns;
 } cuda_simulator_counts;

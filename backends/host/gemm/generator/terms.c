@@ -6,8 +6,7 @@
 
 enum { MOST_PREFETCHES = 40 /* for one term's matrix; more cost more than they save */ };
 
-/* R_AHEAD + o has operand o's list of indices if it is looked up, and otherwise where to prefetch.
- */
+/* R_AHEAD + o has operand o's list of indices if it is looked up, or else where to prefetch. */
 enum { R_LISTS = R_PACKED };
 /* A row that is one tile needs only the first loop's register. */
 static const int term_registers[WEFT_MOST_OPEN_ROWS] = {R_STARTS + 1, R_LOOP + 2, R_LOOP + 1};
