@@ -49,7 +49,7 @@ typedef struct {
 
 weft_status weft_check_triangle(const char *operation, weft_triangle triangle);
 
-/* Checks all but the operands' inner extents. One with sides has an `inner` of 2 on entry. */
+/* Checks all but the inner extents. An operand with sides has an `inner` of 2 on entry. */
 weft_status weft_start_solver(weft_solver_call *call, weft_solver solver, weft_space *space,
                               weft_solver_operand *operands, int count);
 

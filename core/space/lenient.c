@@ -33,7 +33,7 @@ static void read_environment(const bool *given, weft_settings *settings) {
 }
 
 /* isa and bind can be well spelt and still ask for more than this machine has. An error names only
-   the first such setting, so this tries each alone, and resets the environment's that fail. */
+   the first such setting, so this tries each alone, and resets variables that fail. */
 static void forgive_demands(const bool *given, weft_settings *settings) {
   const weft_key demanding[] = {WEFT_KEY_ISA, WEFT_KEY_BIND};
   for (int i = 0; i < WEFT_COUNT_OF(demanding); i++) {

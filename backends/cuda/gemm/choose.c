@@ -217,7 +217,7 @@ static void balance_warps(tiling *t) {
 }
 
 /* The items take as few rounds as a block's threads allow, and are spread evenly over the rounds.
-   No warp is there only to copy, as copies are asynchronous and few warps keep many in flight. */
+   No warp only copies, since copies are asynchronous and a few warps keep many in flight. */
 static int thread_count(const tiling *t) {
   const int64_t items = t->job->items, threads = t->worker.threads;
   const int64_t rounds = divide_up(items * threads, WEFT_TILE_MOST_THREADS);
